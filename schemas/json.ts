@@ -1,0 +1,26 @@
+import { z } from "zod";
+
+/** Named JSON values: a chain's inputs, its outputs, a request's `vars`. */
+export type Values = Record<string, unknown>;
+
+/** A JSON Schema with no `$ref` left in it. `{}` is any value. */
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+export const valuesSchema = z.record(z.string(), z.unknown());
+
+export function isObject(value: unknown): value is Values {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A string as it is, and any other value as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value ?? null);
+}
+
+/** Extends a JSON Pointer (RFC 6901). */
+export function pointerTo(base: string, ...segments: PropertyKey[]): string {
+  return segments.reduce<string>(
+    (pointer, segment) => `${pointer}/${String(segment).replaceAll("~", "~0").replaceAll("/", "~1")}`,
+    base,
+  );
+}

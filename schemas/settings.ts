@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { limitsSchema } from "./limits.js";
+import { nameSchema } from "./names.js";
+
+const httpUrl = z.url({ protocol: /^https?$/ });
+const strings = z.record(z.string(), z.string());
+const argv = z.tuple([z.string().min(1)], z.string()).describe("The program and its first arguments");
+const namespaces = z.array(nameSchema).default(["default"]).describe("The namespaces whose chains may use it");
+
+export const providerSchema = z.strictObject({
+  base_url: httpUrl.describe("An OpenAI-compatible server, such as `https://api.groq.com/openai/v1`"),
+  api_key: z.string().optional(),
+  headers: strings.optional().describe("Sent with every call"),
+  max_tokens_field: z
+    .enum(["max_tokens", "max_completion_tokens"])
+    .optional()
+    .describe("The field that carries `max_tokens`: by default `max_completion_tokens` for OpenAI itself"),
+  embedding_batch_size: z.int().positive().default(64).describe("The most texts in one embedding call"),
+});
+
+export const modelSchema = z.strictObject({
+  provider: z.string().default("default").describe("A provider's name, `default`, or `local` to run it in the process"),
+  id: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The provider's name for it, or a local one's source; by default its own name"),
+  fallbacks: z.array(z.string()).default([]).describe("The models to try in turn when it fails"),
+  price: z
+    .strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() })
+    .optional()
+    .describe("The price of a million tokens"),
+});
+
+export const credentialSchema = z.strictObject({
+  origin: httpUrl.transform((url) => new URL(url).origin).describe("The only origin that it is sent to"),
+  headers: strings.default({}),
+  query: strings.default({}),
+  namespaces,
+});
+
+export const commandSchema = z.strictObject({ argv, namespaces });
+
+export const mcpServerSchema = z.union([
+  z.strictObject({ url: httpUrl, headers: strings.default({}), namespaces }),
+  z.strictObject({ argv, env: strings.default({}), namespaces }),
+]);
+
+export const scopeSchema = z.enum(["run", "read", "write", "approve"]);
+
+export const keySchema = z.strictObject({
+  key: z.string().min(1),
+  name: z.string().min(1).optional().describe("What logs and approvals call it"),
+  namespace: nameSchema.default("default"),
+  scopes: z.array(scopeSchema).min(1).default(["run", "read"]),
+  requests_per_minute: z.int().positive().optional(),
+});
+
+/** The contents of `chainyard.yaml`. */
+export const settingsFileSchema = z.strictObject({
+  providers: z.record(z.string(), providerSchema).default({}),
+  models: z.record(z.string(), modelSchema).default({}),
+  credentials: z.record(z.string(), credentialSchema).default({}),
+  commands: z.record(z.string(), commandSchema).default({}),
+  mcp_servers: z.record(z.string(), mcpServerSchema).default({}),
+  keys: z.array(keySchema).default([]),
+  limits: limitsSchema.prefault({}),
+});
+
+export type ProviderSettings = z.infer<typeof providerSchema>;
+export type ModelSettings = z.infer<typeof modelSchema>;
+export type Credential = z.infer<typeof credentialSchema>;
+export type Command = z.infer<typeof commandSchema>;
+export type McpServer = z.infer<typeof mcpServerSchema>;
+export type Scope = z.infer<typeof scopeSchema>;
+export type Key = z.infer<typeof keySchema>;
+
+/** The file and the environment together. `OPENAI_BASE_URL` and `OPENAI_API_KEY` become the provider `default`. */
+export interface Settings extends z.infer<typeof settingsFileSchema> {
+  host: string;
+  port: number;
+  log_level: "fatal" | "error" | "warn" | "info" | "debug" | "trace" | "silent";
+  production: boolean;
+  /** The folder of the SQLite database, as an absolute path. */
+  data: string;
+  /** The folder that local models are downloaded to, as an absolute path. */
+  model_cache: string;
+  database_url?: string;
+  /** The bearer key with every right in every namespace. */
+  api_key?: string;
+  /** Private or loopback hosts that chains may reach, as `host` or `host:port`. */
+  allow_hosts: string[];
+  default_model?: string;
+  default_embedding_model?: string;
+}
