@@ -1,0 +1,4 @@
+import { migration as replicas } from "./003-replicas.js";
+import type { Migration } from "./migration.js";
+
+export const migrations: Migration[] = [replicas];
