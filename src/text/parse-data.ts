@@ -1,0 +1,32 @@
+import { parseJson } from "./parse-json.js";
+import { parseYaml } from "./parse-yaml.js";
+
+export interface ParseOptions {
+  format?: "json" | "yaml";
+  /** The most arrays and objects that may enclose one another. */
+  maxDepth: number;
+}
+
+/** Reads JSON or YAML as plain JSON data. What is wrong is an `invalid_request` with its cause, line and column. */
+export function parseData(text: string, { format, maxDepth }: ParseOptions): unknown {
+  const source = withoutBom(text);
+  if (format === "json" || (format === undefined && looksLikeJson(source))) return parseJson(source, maxDepth);
+  return parseYaml(source, { maxDepth, maxDocuments: 1 })[0] ?? null;
+}
+
+/** Reads the documents that `---` separates, leaving out the empty ones. */
+export function parseYamlDocuments(text: string, { maxDepth }: Pick<ParseOptions, "maxDepth">): unknown[] {
+  return parseYaml(withoutBom(text), { maxDepth, maxDocuments: Number.POSITIVE_INFINITY });
+}
+
+export function withoutBom(text: string): string {
+  return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+}
+
+/** Broken JSON counts, so that it gets JSON's advice. `{type: llm}` does not: it is YAML. */
+function looksLikeJson(text: string): boolean {
+  const opening = /^[\s[{]*/.exec(text)?.[0] ?? "";
+  const next = text.slice(opening.length, opening.length + 6);
+  if (opening.trim() === "") return /^\/[/*]/.test(next);
+  return !/^[A-Za-z_$'#&*]/.test(next) || /^(true|false|null)\b/.test(next);
+}
