@@ -1,0 +1,44 @@
+import { CsvError, parse } from "csv-parse/sync";
+import { type Block, unreadable } from "../document.js";
+import { commonest, tableBlocks } from "./table.js";
+
+/** In the order that settles a tie: commas are the likeliest to be in the cells too. */
+const delimiters = ["\t", ";", ",", "|"];
+const tolerant = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, ltrim: true };
+
+export function readCsv(text: string, count: (size: number) => void): Block[] {
+  const hint = /^"?sep=([^\n])"?[,;\t]*\n/i.exec(text);
+  // The hint's line stays as an empty one, so that an error names the right line.
+  const table = hint ? text.slice(hint[0].length - 1) : text;
+  const delimiter = hint?.[1] ?? detectDelimiter(table.slice(0, 64 * 1024));
+  let lastWholeLine = 0;
+  try {
+    const rows = parse(table, {
+      ...tolerant,
+      delimiter,
+      on_record(row: string[], { lines }) {
+        lastWholeLine = lines;
+        return row;
+      },
+    });
+    return tableBlocks(rows, count);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw unreadable(
+      `A quote in the row at line ${lastWholeLine + 1} of the CSV is never closed. ` +
+        "Close it, and write a quote inside a cell twice.",
+    );
+  }
+}
+
+/** The one that cuts the most rows into the same number of cells. */
+function detectDelimiter(sample: string): string {
+  const fits = delimiters.map((delimiter) => {
+    const rows = parse(sample, { ...tolerant, delimiter, to: 200, skip_records_with_error: true });
+    const widths = rows.map((row) => row.length).filter((width) => width > 1);
+    const usual = commonest(widths);
+    return { delimiter, rows: widths.length + widths.filter((width) => width === usual).length };
+  });
+  const best = fits.reduce((best, next) => (next.rows > best.rows ? next : best));
+  return best.rows > 0 ? best.delimiter : ",";
+}
