@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { valuesSchema } from "../json.js";
+import { childSchema, kindSchema, labelSchema, modelFields, namedChildrenSchema } from "./fields.js";
+
+export const choiceSchema = kindSchema("choice", "One decision, then one branch", {
+  choices: namedChildrenSchema.optional().describe("`{label: chain}`: the branches"),
+  tools: namedChildrenSchema
+    .optional()
+    .describe("`{name: chain}`, in place of `choices`: the chosen one gets `action_input` and gives `action_result`"),
+  picker: childSchema
+    .optional()
+    .describe("The chain that chooses; it also gets `choices`. Left out, the model chooses"),
+  instructions: z.string().optional().describe("Tells the built-in picker how to choose, a template"),
+  prompt: z.string().optional().describe("What the built-in picker chooses for, a template. By default `{{input}}`"),
+  choice_key: labelSchema.default("choice").describe("The output that holds the label"),
+  default: labelSchema.optional().describe("The label to take when the choice matches none"),
+  ignore_keys: z.array(z.string()).default([]).describe("Picker outputs that are returned but not passed on"),
+  prep_picker_output: z
+    .record(z.string(), valuesSchema)
+    .optional()
+    .describe("`{label: {name: value}}`, with templates: replaces the picker's other outputs for that branch"),
+  strict: z.boolean().default(false).describe("Refuses a picker output that a branch does not take"),
+  emit_io_info: z.boolean().default(false).describe("Adds the outputs `choice_inputs` and `choice_outputs`"),
+  ...modelFields,
+});
+
+export type ChoiceSpec = z.infer<typeof choiceSchema>;

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { valuesSchema } from "../json.js";
+import { kindSchema, modelFields } from "./fields.js";
+
+const exampleSchema = z.union([
+  z.strictObject({ input: z.union([z.string(), valuesSchema]), output: z.unknown() }),
+  z.strictObject({ role: z.enum(["user", "assistant"]), content: z.string() }),
+]);
+
+export type Example = z.infer<typeof exampleSchema>;
+
+export const signatureField = z
+  .string()
+  .optional()
+  .describe("Inputs and outputs in one line, such as `question, hint -> reasoning, answer: int`");
+
+export const promptFields = {
+  prompt: z.string().optional().describe("The user's message, a template. By default `{{input}}`"),
+  system: z.string().optional().describe("The system text, a template"),
+  examples: z
+    .array(exampleSchema)
+    .optional()
+    .describe("Exchanges to show first, each `{input, output}`, or messages, each `{role, content}`"),
+};
+
+export const llmSchema = kindSchema("llm", "One model call", {
+  ...promptFields,
+  signature: signatureField,
+  ...modelFields,
+});
+
+export type LlmSpec = z.infer<typeof llmSchema>;

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { valuesSchema } from "../json.js";
+import { idempotentField, kindSchema } from "./fields.js";
+
+export const methodSchema = z.enum(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]);
+export const credentialField = z.string().optional().describe("A configured credential's name");
+
+export const httpSchema = kindSchema("http", "One HTTP request", {
+  url: z.string().describe("A template whose origin is literal, or the credential's; placeholders are percent-encoded"),
+  method: methodSchema.default("GET").describe("Any but GET and HEAD is an unsafe call"),
+  query: valuesSchema.optional().describe("Query parameters, with templates"),
+  headers: valuesSchema.optional().describe("Headers, with templates"),
+  body: z.unknown().optional().describe("The body, with templates; anything but a string is sent as JSON"),
+  credential: credentialField,
+  accept_status: z.array(z.int().min(100).max(599)).default([]).describe("Statuses of 400 or more that are no failure"),
+  idempotent: idempotentField,
+});
+
+export const fetchSchema = kindSchema("fetch", "The readable text of a public page or file", {
+  url: z.string().default("{{input}}").describe("Its address, a template"),
+});
+
+export const codeSchema = kindSchema("code", "JavaScript in a sandbox", {
+  source: z.string().optional().describe("The program, never a template. Left out, the input `input` is the program"),
+});
+
+export const commandChainSchema = kindSchema("command", "A program that the operator configured", {
+  command: z.string().describe("A configured command's name"),
+  args: z.array(z.unknown()).default([]).describe("Further arguments, with templates"),
+  stdin: z.string().default("{{input}}").describe("Its standard input, a template"),
+  idempotent: idempotentField,
+});
+
+export const mcpSchema = kindSchema("mcp", "A tool of a configured MCP server", {
+  server: z.string().describe("A configured MCP server's name"),
+  tool: z.string().describe("The tool's name"),
+  arguments: z.unknown().optional().describe("Its arguments, with templates. Left out, the declared inputs"),
+  idempotent: idempotentField,
+});
+
+export type HttpSpec = z.infer<typeof httpSchema>;
+export type FetchSpec = z.infer<typeof fetchSchema>;
+export type CodeSpec = z.infer<typeof codeSchema>;
+export type CommandSpec = z.infer<typeof commandChainSchema>;
+export type McpSpec = z.infer<typeof mcpSchema>;

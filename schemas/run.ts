@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { valuesSchema } from "./json.js";
+import { pageSchemaOf } from "./page.js";
+
+export const runStatuses = ["queued", "running", "waiting", "succeeded", "failed", "cancelled"] as const;
+export type RunStatus = (typeof runStatuses)[number];
+
+export function hasEnded(status: string): boolean {
+  return status === "succeeded" || status === "failed" || status === "cancelled";
+}
+
+/** Whether the run is neither executing nor about to: it has ended, or it waits for a person. */
+export function isAtRest(status: string): boolean {
+  return status !== "queued" && status !== "running";
+}
+
+export const timeSchema = z.string().meta({ format: "date-time" });
+
+export const runErrorSchema = z
+  .object({
+    code: z.string().describe("A code of the error catalogue; more may be added"),
+    message: z.string(),
+    path: z.string().optional().describe("The path of the step that it comes from"),
+  })
+  .meta({ id: "RunError" });
+
+const usageSchema = z
+  .object({
+    model_calls: z.int(),
+    input_tokens: z.int().optional().describe("Left out where no provider said"),
+    output_tokens: z.int().optional(),
+    cost: z.number().optional().describe("Left out where no model that was called has a price"),
+  })
+  .meta({ id: "Usage" });
+
+const pendingApprovalSchema = z
+  .object({
+    id: z.string(),
+    path: z.string(),
+    message: z.string(),
+    outputs: valuesSchema.describe(
+      "`{name: JSON Schema}`: what the person may fill in. A `default` is the prefilled value",
+    ),
+  })
+  .meta({ id: "PendingApproval" });
+
+export const runSchema = z
+  .object({
+    id: z.string(),
+    chain: z
+      .object({ name: z.string(), version: z.int() })
+      .meta({ id: "ChainVersionRef" })
+      .optional()
+      .describe("Left out for an inline spec"),
+    status: z.string().describe(`One of ${runStatuses.join(", ")}; more may be added`),
+    conversation_id: z.string().optional(),
+    user: z.string().optional(),
+    metadata: z.record(z.string(), z.string()).optional(),
+    replay_of: z.string().optional().describe("The run that this one replays"),
+    text: z.string().optional().describe("The main output, as JSON where it is not a string"),
+    outputs: valuesSchema.optional(),
+    finish_reason: z
+      .string()
+      .optional()
+      .describe("Given when the model did not finish the answer: length, content_filter or refusal"),
+    warnings: z.array(runErrorSchema).optional().describe("Model calls that were cut, filtered or refused"),
+    error: runErrorSchema.optional(),
+    waiting_for: z.array(pendingApprovalSchema).optional(),
+    usage: usageSchema,
+    created_at: timeSchema,
+    finished_at: timeSchema.optional(),
+  })
+  .meta({ id: "Run" });
+
+export const runPageSchema = pageSchemaOf(runSchema, "RunPage");
+
+export type Run = z.infer<typeof runSchema>;
+export type RunError = z.infer<typeof runErrorSchema>;
+export type Usage = z.infer<typeof usageSchema>;
+export type PendingApproval = z.infer<typeof pendingApprovalSchema>;

@@ -1,0 +1,51 @@
+import type { ApprovalSpec } from "../../schemas/kinds/flow.js";
+import type { Body } from "../checker/chain.js";
+import { hasDefault } from "../checker/declared.js";
+import { anything, type Give, resultOf } from "../checker/gives.js";
+import type { Site } from "../checker/site.js";
+import { askPerson } from "../engine/approval.js";
+import { ChainyardError } from "../errors.js";
+
+/** Waits for a person, who may fill in or correct its `outputs`. */
+export function approval(spec: ApprovalSpec, site: Site): Body {
+  const message = site.text(spec.message, "message");
+  const fields = [...(site.declared.outputs ?? [])];
+  if (site.declared.outputs?.has("approved"))
+    site.error(["outputs", "approved"], "reserved_name", "is the decision's own name.");
+  site.take("input", [], { optional: true });
+  for (const [name] of fields) site.take(name, ["outputs", name], { optional: true });
+
+  // After a rejection that does not end the run, only what was prefilled is there.
+  const isSure = (schema = anything) => spec.on_reject === "fail" || hasDefault(schema);
+  const outputs = new Map<string, Give>([
+    ["approved", { schema: { type: "boolean" }, always: true }],
+    ["output", { schema: anything, always: true }],
+    ...fields.map(([name, schema]): [string, Give] => [name, { schema, always: name === "output" || isSure(schema) }]),
+  ]);
+  if (site.declared.outputs?.has("output") && spec.on_reject === "continue")
+    outputs.set("output", { schema: anything, always: true });
+
+  return {
+    gives: { outputs, main: outputs.get("output")?.schema ?? anything, mainName: "output" },
+    ownsOutputs: true,
+    async run(inputs, context) {
+      const prefilled = fields.map(([name, schema]) => {
+        const source = name === "output" && !Object.hasOwn(inputs, name) ? "input" : name;
+        return [name, Object.hasOwn(inputs, source) ? { ...schema, default: inputs[source] } : schema];
+      });
+      const question = {
+        path: context.path,
+        message: message.render(inputs, context),
+        outputs: Object.fromEntries(prefilled),
+      };
+      const { approved, outputs: filled, by } = await askPerson(context, question);
+      if (!approved && spec.on_reject === "fail") {
+        throw new ChainyardError(
+          "rejected",
+          `The approval was rejected${by === undefined ? "" : ` with the key "${by}"`}.`,
+        );
+      }
+      return resultOf({ approved, output: inputs.input ?? null, ...filled }, "output");
+    },
+  };
+}

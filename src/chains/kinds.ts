@@ -1,0 +1,26 @@
+import type { Kinds } from "../checker/compile-chain.js";
+import { approval } from "./approval.js";
+import { choice } from "./choice/choice.js";
+import { comparison } from "./comparison/comparison.js";
+import { fail } from "./fail.js";
+import { llm } from "./llm.js";
+import { loop } from "./loop.js";
+import { map } from "./map.js";
+import { parallel } from "./parallel.js";
+import { pipeline } from "./pipeline.js";
+import { ref } from "./ref.js";
+import { transform } from "./transform.js";
+
+export const kinds: Kinds = {
+  llm,
+  transform,
+  pipeline,
+  choice,
+  comparison,
+  parallel,
+  map,
+  loop,
+  fail,
+  approval,
+  ref,
+};
