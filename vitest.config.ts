@@ -1,5 +1,12 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+const needsPostgres = process.env.TEST_DATABASE_URL ? [] : ["**/*.postgres.test.ts"];
 
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 30_000, hookTimeout: 30_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, ...needsPostgres],
+    testTimeout: 30_000,
+    hookTimeout: 30_000,
+  },
 });

@@ -1,6 +1,6 @@
 import Libsql from "libsql";
 import type { Parameter } from "../database.js";
-import { numberPlaceholders } from "../placeholders.js";
+import { checkParameterCount, numberPlaceholders } from "../placeholders.js";
 import { fromStoredText, toStoredText } from "../stored-text.js";
 
 const mostPrepared = 500;
@@ -68,10 +68,7 @@ export class Connection {
 }
 
 function bind({ parameterCount }: Prepared, parameters: Parameter[]): unknown[] {
-  // libsql would fill the gap with the values of the statement's last use.
-  if (parameters.length !== parameterCount) {
-    throw new TypeError(`The statement takes ${parameterCount} parameters, and was given ${parameters.length}.`);
-  }
+  checkParameterCount(parameterCount, parameters);
   return parameters.map(toNative);
 }
 

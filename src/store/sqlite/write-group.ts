@@ -13,10 +13,18 @@ export function writeGroup(connection: Connection, commits: Statement[][]): Outc
     if (connection.inTransaction) connection.script("commit");
     return outcomes;
   } catch (error) {
-    if (connection.inTransaction) connection.script("rollback");
+    abandon(connection);
     if (commits.length === 1 || isBusy(error)) return commits.map(() => ({ error }));
     // One commit may have sunk them all, say by being too large for what is left of the disk.
     return commits.flatMap((statements) => writeGroup(connection, [statements]));
+  }
+}
+
+function abandon(connection: Connection): void {
+  try {
+    connection.script("rollback");
+  } catch {
+    // After some failures, such as a full disk, SQLite has rolled back by itself.
   }
 }
 
