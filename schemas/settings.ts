@@ -2,8 +2,12 @@ import { z } from "zod";
 import { limitsSchema } from "./limits.js";
 import { nameSchema } from "./names.js";
 
-const httpUrl = z.url({ protocol: /^https?$/ });
+export const httpUrl = z.url({ protocol: /^https?$/ });
 const strings = z.record(z.string(), z.string());
+const headers = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "cannot be an HTTP header's"),
+  z.string().regex(/^[\t\x20-\x7e\x80-\xff]*$/, "must be one line of Latin-1 text, as an HTTP header is"),
+);
 const argv = z.tuple([z.string().min(1)], z.string()).describe("The program and its first arguments");
 const namespaces = z.array(nameSchema).default(["default"]).describe("The namespaces whose chains may use it");
 
@@ -34,7 +38,7 @@ export const modelSchema = z.strictObject({
 
 export const credentialSchema = z.strictObject({
   origin: httpUrl.transform((url) => new URL(url).origin).describe("The only origin that it is sent to"),
-  headers: strings.default({}),
+  headers: headers.default({}),
   query: strings.default({}),
   namespaces,
 });
@@ -42,14 +46,20 @@ export const credentialSchema = z.strictObject({
 export const commandSchema = z.strictObject({ argv, namespaces });
 
 export const mcpServerSchema = z.union([
-  z.strictObject({ url: httpUrl, headers: strings.default({}), namespaces }),
+  z.strictObject({ url: httpUrl, headers: headers.default({}), namespaces }),
   z.strictObject({ argv, env: strings.default({}), namespaces }),
 ]);
 
 export const scopeSchema = z.enum(["run", "read", "write", "approve"]);
 
+export const logLevelSchema = z.enum(["fatal", "error", "warn", "info", "debug", "trace", "silent"]);
+
+export const bearerKeySchema = z
+  .string()
+  .regex(/^[\x21-\x7e]+$/, "must be ASCII letters, digits and punctuation, with no spaces");
+
 export const keySchema = z.strictObject({
-  key: z.string().min(1),
+  key: bearerKeySchema,
   name: z.string().min(1).optional().describe("What logs and approvals call it"),
   namespace: nameSchema.default("default"),
   scopes: z.array(scopeSchema).min(1).default(["run", "read"]),
@@ -79,7 +89,7 @@ export type Key = z.infer<typeof keySchema>;
 export interface Settings extends z.infer<typeof settingsFileSchema> {
   host: string;
   port: number;
-  log_level: "fatal" | "error" | "warn" | "info" | "debug" | "trace" | "silent";
+  log_level: z.infer<typeof logLevelSchema>;
   production: boolean;
   /** The folder of the SQLite database, as an absolute path. */
   data: string;

@@ -47,6 +47,6 @@ function decodeAs(buffer: Buffer, charset: string): string {
   return iconv().encodingExists(charset) ? iconv().decode(buffer, charset) : new TextDecoder(charset).decode(buffer);
 }
 
-function iconv(): typeof import("iconv-lite").default {
+function iconv(): typeof import("iconv-lite") {
   return createRequire(import.meta.url)("iconv-lite");
 }

@@ -1,0 +1,47 @@
+import fastify, { type FastifyBaseLogger, type FastifyServerOptions } from "fastify";
+import type { Logger } from "pino";
+import type { Settings } from "../../schemas/settings.js";
+import { guardRoutes } from "./access.js";
+import { readBodies } from "./bodies.js";
+import { docsRoutes } from "./docs.js";
+import { longestParameter } from "./http-errors.js";
+import { errorHandlerOf, refuseConnection } from "./problem.js";
+import { requestLogging } from "./request-log.js";
+import type { Server, ZodTypeProvider } from "./server.js";
+import { compileValidator } from "./validate.js";
+
+export type { Server } from "./server.js";
+
+const receiveRequestMs = 300_000;
+
+/** Fastify with access, bodies, validation, errors and the OpenAPI document in place, ready for routes. */
+export async function createServer(settings: Settings, log: Logger): Promise<Server> {
+  const handleError = errorHandlerOf(settings.limits, log);
+  const loggerInstance: FastifyBaseLogger = log;
+  const server = fastify({
+    loggerInstance,
+    ...requestLogging(log),
+    bodyLimit: settings.limits.request_bytes,
+    requestTimeout: receiveRequestMs,
+    routerOptions: { maxParamLength: longestParameter },
+    // Fastify's own 503 is not a problem document; what must be refused while draining, the services refuse.
+    return503OnClosing: false,
+    frameworkErrors: handleError,
+    clientErrorHandler: refuseConnection,
+    schemaController: zodController(),
+  }).withTypeProvider<ZodTypeProvider>();
+
+  server.setErrorHandler(handleError);
+  await guardRoutes(server, settings);
+  readBodies(server, settings.limits);
+  docsRoutes(server);
+  return server;
+}
+
+/** Given as factories, these keep Fastify from loading Ajv and its serialiser at all. */
+function zodController(): FastifyServerOptions["schemaController"] {
+  const serialize = (value: unknown) => JSON.stringify(value);
+  const compilersFactory = { buildValidator: () => compileValidator, buildSerializer: () => () => serialize };
+  // Fastify types these factories as Ajv's own.
+  return { compilersFactory } as unknown as FastifyServerOptions["schemaController"];
+}

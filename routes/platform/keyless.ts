@@ -1,0 +1,26 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { isIPv4 } from "node:net";
+import { ChainyardError } from "../../src/errors.js";
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|::1|\[::1\])$/i.test(host) || (host.startsWith("127.") && isIPv4(host));
+}
+
+/**
+ * With no key, only this machine's own programs are trusted, and a web page is not one. A page from elsewhere shows in
+ * its Origin, or, where its name was made to resolve to loopback, in the Host.
+ */
+export function refuseStrangers({ host = "", origin }: IncomingHttpHeaders): void {
+  if (!isLoopback(host.replace(/:\d+$/, ""))) {
+    throw new ChainyardError(
+      "forbidden",
+      "With no key set, the Host header must be localhost or a loopback address. Set CHAINYARD_API_KEY to serve other names.",
+    );
+  }
+  if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
+    throw new ChainyardError(
+      "forbidden",
+      "With no key set, requests from a web page of another Origin are refused. Set CHAINYARD_API_KEY and send it.",
+    );
+  }
+}
