@@ -27,7 +27,11 @@ export function readSettingsFile(variables: Variables, folder: string): Settings
   const written = text === "" ? {} : (parseFile(name, text) ?? {});
   if (!isObject(written)) throw wrongAt("", "expected sections such as providers:, models: and keys:.");
   // A section whose entries are all commented out is null.
-  const sections = Object.fromEntries(Object.entries(written).filter(([, section]) => section !== null));
+  const sections = Object.fromEntries(
+    Object.entries(written).filter(
+      ([section, value]) => value !== null || !Object.hasOwn(settingsFileSchema.shape, section),
+    ),
+  );
 
   const numbers = numberPointers(sections);
   const filled = mapStrings(sections, "", (value, pointer) => {

@@ -35,7 +35,16 @@ export async function createServer(settings: Settings, log: Logger): Promise<Ser
   await guardRoutes(server, settings);
   readBodies(server, settings.limits);
   docsRoutes(server);
+  closeConnectionsOnceIdle(server);
   return server;
+}
+
+/** Node closes only those that are idle when closing starts; any other would hold it for a whole keep-alive. */
+function closeConnectionsOnceIdle(server: Server): void {
+  server.addHook("preClose", async () => {
+    const timer = setInterval(() => server.server.closeIdleConnections(), 50).unref();
+    server.server.once("close", () => clearInterval(timer));
+  });
 }
 
 /** Given as factories, these keep Fastify from loading Ajv and its serialiser at all. */

@@ -59,7 +59,7 @@ function removeNoise(schema: core.JSONSchema.BaseSchema): void {
 
 /** Without a mapping, generated clients would take the components' names for the tags. */
 function addDiscriminator({ _zod: { def } }: core.$ZodTypes, schema: core.JSONSchema.BaseSchema): void {
-  if (def.type !== "union" || !("discriminator" in def)) return;
+  if (def.type !== "union" || !("discriminator" in def) || !schema.oneOf) return;
   const propertyName = String(def.discriminator);
   const mapping: Record<string, string> = {};
   for (const option of def.options) {

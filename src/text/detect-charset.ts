@@ -91,7 +91,8 @@ function scoreOf(text: string, candidate: Candidate, decode: Decode): number {
       else if (run.length > 1 && everyday.has(character)) points += 0.5;
     }
   }
-  return characters === 0 || (characters === 1 && candidate.everyday === undefined) ? 0 : points / characters;
+  // Any two letters are an ideograph in UTF-16, so a few frequent ones prove nothing there.
+  return points / (candidate.charset.startsWith("utf-16") ? characters + 4 : characters || 1);
 }
 
 const everydayByCharset = new Map<string, Set<string>>();
