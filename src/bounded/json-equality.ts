@@ -7,6 +7,7 @@ export function areEqual(left: unknown, right: unknown, work: Work): boolean {
   else work.spend(1);
   if (left === right) return true;
   if (Array.isArray(left)) {
+    work.spend(2);
     if (!Array.isArray(right) || left.length !== right.length) return false;
     return left.every((item, index) => areEqual(item, right[index], work));
   }

@@ -6,7 +6,8 @@ import { OutOfBounds, type Work } from "./work.js";
 
 const longestPattern = 1000;
 const largestProgram = 5000;
-const mostKept = 128;
+const mostKept = 256;
+const automatonBytesKept = 256 * 1024;
 const compilingMsInATurn = 1000;
 /** The most that one instruction costs for one character, which is when RE2 cannot keep its automaton in memory. */
 const worstMsForAnInstruction = 1e-4;
@@ -26,22 +27,25 @@ export function patternProblem(pattern: string): string | undefined {
 /** Whether an RE2 pattern matches anywhere in the text. Linear time is not enough: the pattern's size multiplies it. */
 export function matchesPattern(pattern: string, text: string, work: Work): boolean {
   const program = programs.get(pattern) ?? compileAtACost(pattern, work);
-  work.spend(32 + text.length * 2);
-  work.patternMs += text.length * ordinaryMsForACharacter;
+  work.spend(32 + text.length * 1.5);
+  work.patternMs += (32 + text.length) * ordinaryMsForACharacter;
   const worstMs = (text.length + 1) * program.programSize() * worstMsForAnInstruction;
   const started = performance.now();
   const found = worstMs < unwatchedMs ? program.test(text) : within(work.patternMs, () => program.test(text));
   // Capped by the worst case, so that a pause of the whole process is not held against a small match.
   work.patternMs -= Math.min(worstMs, performance.now() - started);
+  // The automaton grows as it is used, and an interrupted match may have left it half built.
+  const { dfa } = program.re2();
+  if (found === undefined || dfa.maxMem - dfa.memBudget > automatonBytesKept) programs.delete(pattern);
   if (found !== undefined && work.patternMs > 0) return found;
-  // An interrupted match may have left the program's automaton half built.
-  programs.delete(pattern);
   throw new OutOfBounds(`takes too long to match the pattern ${JSON.stringify(pattern.slice(0, 60))}`);
 }
 
 function compileAtACost(pattern: string, work: Work): RE2JS {
   work.spend(10_000 + pattern.length * 100);
+  const before = compilingMs;
   const program = programOf(pattern);
+  work.patternMs -= Math.min(pattern.length, compilingMs - before);
   if (typeof program === "string") throw new OutOfBounds(`uses a pattern that ${program}`);
   return program;
 }
@@ -59,7 +63,7 @@ function programOf(pattern: string): RE2JS | string {
     const program = engine.compile(engine.translateRegExp(pattern));
     if (program.programSize() > largestProgram) return "is too large once its repetitions are written out";
     // The one-pass engine, which anchored patterns get, is several times slower on long text than the automaton.
-    program.re2().onepass = null;
+    Object.assign(program.re2(), { onepass: null });
     if (programs.size >= mostKept) programs.delete(programs.keys().next().value ?? "");
     programs.set(pattern, program);
     return program;

@@ -1,3 +1,5 @@
+import { jsonSize } from "./json-size.js";
+
 /**
  * Ends a computation that went past a bound. Whoever began it says what that means to the user, so this never leaves
  * the module that catches it. The reason completes "it ...".
@@ -6,19 +8,28 @@ export class OutOfBounds {
   constructor(readonly reason: string) {}
 }
 
+const freeSteps = 2_000_000;
+const stepsForACharacterOfData = 6;
 const mostSteps = 16_000_000;
 const charactersInAStep = 8;
 const stepsForAKey = 16;
 
-/** What one synchronous computation over users' data may still do. A step is worth a few nanoseconds. */
+/**
+ * What one synchronous computation may still do. The allowance grows with its data, so that a runaway over a small
+ * input is stopped at once while a pass over a large one is not.
+ */
 export class Work {
-  #steps = mostSteps;
+  #spent = 0;
+  #allowed = freeSteps;
   /** A pattern's cost cannot be known beforehand, so it is timed instead of counted. */
   patternMs = 100;
 
+  /** `data` is asked for, and measured, only if the free steps run out. Without it the allowance is the largest. */
+  constructor(private readonly data?: () => unknown) {}
+
   spend(steps: number): void {
-    this.#steps -= steps;
-    if (this.#steps < 0) throw new OutOfBounds(`takes more than ${mostSteps.toLocaleString("en")} steps of work`);
+    this.#spent += steps;
+    if (this.#spent > this.#allowed) this.#extend();
   }
 
   /** Pays for one native pass over text. */
@@ -31,5 +42,13 @@ export class Work {
     // A large object is a hash table, whose keys are sorted each time that they are listed.
     this.spend(2 + keys.length * (keys.length > 100 ? stepsForAKey : 2));
     return keys;
+  }
+
+  #extend(): void {
+    const enough = mostSteps / stepsForACharacterOfData;
+    const size = this.data ? jsonSize(this.data(), { characters: enough, depth: 256 }) : enough;
+    this.#allowed = Math.min(mostSteps, freeSteps + size * stepsForACharacterOfData);
+    if (this.#spent <= this.#allowed) return;
+    throw new OutOfBounds(`takes more than the ${this.#allowed} steps of work allowed for data of this size`);
   }
 }

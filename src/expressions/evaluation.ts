@@ -18,8 +18,11 @@ export class Evaluation extends Work {
   readonly variables: unknown[] = [];
   #characters = 0;
 
-  constructor(readonly bindings: Bindings) {
-    super();
+  constructor(
+    readonly bindings: Bindings,
+    namesRead: string[],
+  ) {
+    super(() => namesRead.map((name) => bindings.lookup(name)));
   }
 
   /** Counts a value towards the size of the result. */
@@ -31,7 +34,7 @@ export class Evaluation extends Work {
 
   json(value: unknown): string {
     this.spend(8 + Math.floor(sizeOf(value) * (typeof value === "string" ? 0.5 : 1)));
-    const text = JSON.stringify(value);
+    const text = typeof value === "number" ? String(value) : JSON.stringify(value);
     requireRoom(text.length);
     return text;
   }

@@ -34,7 +34,7 @@ function refuse(node: ASTNode, message: string): never {
 function deeper(node: ASTNode, scope: Scope): Scope {
   if (scope.depth >= deepest) refuse(node, `The expression is nested more than ${deepest} deep.`);
   scope.counted.nodes++;
-  return { ...scope, depth: scope.depth + 1 };
+  return { variables: scope.variables, depth: scope.depth + 1, counted: scope.counted };
 }
 
 function resolve(node: ASTNode, outer: Scope): Expression {

@@ -15,7 +15,13 @@ export const typed: Record<JsonType, JsonSchema> = {
 
 /** A step may wrap what the step before it gave, twice over, so without bounds a schema could double at each. */
 const bounds = { characters: 64 * 1024, depth: 48 };
-const isSmall = (schema: JsonSchema) => jsonSize(schema, bounds) <= bounds.characters;
+const oversized = new WeakSet<JsonSchema>();
+
+function sizeOf(schema: JsonSchema): number {
+  const size = oversized.has(schema) ? Number.POSITIVE_INFINITY : jsonSize(schema, bounds);
+  if (size > bounds.characters) oversized.add(schema);
+  return size;
+}
 
 /** The one type that a schema allows, if it allows just one. */
 export function soleType(schema: JsonSchema): JsonType | undefined {
@@ -42,7 +48,7 @@ export function itemsOf(list: JsonSchema): JsonSchema {
 }
 
 export function listOf(items: JsonSchema): JsonSchema {
-  const kept = isSmall(items) ? items : bareType(items);
+  const kept = sizeOf(items) <= bounds.characters ? items : bareType(items);
   return Object.keys(kept).length === 0 ? typed.array : { type: "array", items: kept };
 }
 
@@ -51,7 +57,7 @@ export function objectOf(properties: [string, JsonSchema][]): JsonSchema {
   const required = [...new Set(properties.map(([name]) => name))];
   let room = bounds.characters * 4;
   const kept = properties.map(([name, schema]) => {
-    const size = jsonSize(schema, bounds);
+    const size = sizeOf(schema);
     if (size > room) return [name, bareType(schema)];
     room -= size;
     return [name, schema];

@@ -105,7 +105,7 @@ function find(evaluation: Evaluation, text: string, part: string, from: number):
   const head = part.slice(0, longestNativeSearch);
   for (let start = from; ; ) {
     const found = text.indexOf(head, start);
-    evaluation.scan((found < 0 ? text.length : found) - start + part.length);
+    evaluation.scan(2 * ((found < 0 ? text.length : found) - start + part.length));
     if (found < 0 || head.length === part.length || text.slice(found, found + part.length) === part) return found;
     start = found + 1;
   }

@@ -44,8 +44,9 @@ export function literalPrefix(source: string): string {
 }
 
 function asTemplate<Value>(part: Part<Value>, findings: Findings): Template<Value> {
+  const names = [...new Set(findings.reads.flatMap(({ path }) => path.slice(0, 1)))];
   const render: Template<Value>["render"] =
-    "constant" in part ? () => part.constant : (bindings) => part.evaluate(new Evaluation(bindings));
+    "constant" in part ? () => part.constant : (bindings) => part.evaluate(new Evaluation(bindings, names));
   return { ...findings, schema: part.schema, render };
 }
 

@@ -3,7 +3,7 @@ import { JsonSet } from "../bounded/json-equality.js";
 import { Work } from "../bounded/work.js";
 import { allowsType, type JsonType, jsonTypeOf, listedValues, quote, quoteSome, typesOf } from "./json-types.js";
 import { asSchema, itemSchema, listAt } from "./keywords.js";
-import { PairMemo, sameJson } from "./same-schema.js";
+import { sameSchema } from "./same-schema.js";
 
 export { fitsWithin } from "./fits-within.js";
 export { sameSchema } from "./same-schema.js";
@@ -11,8 +11,7 @@ export { sameSchema } from "./same-schema.js";
 /** A small schema that every value of any of these fits. */
 export function eitherSchema(schemas: JsonSchema[]): JsonSchema {
   const [first = {}] = schemas;
-  const memo = new PairMemo();
-  if (schemas.every((schema) => sameJson(first, schema, memo))) return first;
+  if (schemas.every((schema) => sameSchema(first, schema))) return first;
   const types = new Set<JsonType>();
   for (const schema of new Set(schemas)) {
     const own = typesOf(schema);

@@ -1,12 +1,11 @@
 import { isObject, type JsonSchema } from "../../schemas/json.js";
 import { allowsType, type JsonType, listedValues, typesOf } from "./json-types.js";
 import { asSchema, constraintsOf, itemSchema, listAt, propertySchema } from "./keywords.js";
-import { PairMemo, sameJson } from "./same-schema.js";
+import { PairMemo, samePart } from "./same-schema.js";
 import { validatorOf } from "./validator.js";
 
 interface Comparison {
   fits: PairMemo;
-  same: PairMemo;
   /** Unions multiply the pairs to compare; when none are left, the answer is the cautious one. */
   pairsLeft: number;
 }
@@ -31,7 +30,7 @@ const families = [
 
 /** True only when every value of `narrow` fits `wide`. False may also mean that it could not be shown. */
 export function fitsWithin(narrow: JsonSchema, wide: JsonSchema): boolean {
-  return fits(narrow, wide, { fits: new PairMemo(), same: new PairMemo(), pairsLeft: 100_000 });
+  return fits(narrow, wide, { fits: new PairMemo(), pairsLeft: 100_000 });
 }
 
 function fits(narrow: JsonSchema, wide: JsonSchema, comparison: Comparison): boolean {
@@ -60,12 +59,11 @@ function keeps(narrow: JsonSchema, wide: JsonSchema, keyword: string, comparison
   const concerned = keywordsOfType.find(([, keywords]) => keywords.includes(keyword))?.[0];
   if (types && concerned && !concerned.some((type) => types.includes(type))) return true;
   const family = families.find((keywords) => keywords.includes(keyword)) ?? [keyword];
-  if (family.every((member) => sameJson(narrow[member], wide[member], comparison.same))) return true;
+  if (family.every((member) => samePart(narrow[member], wide[member]))) return true;
 
   const within = (inner: unknown, outer: unknown) => fits(asSchema(inner), asSchema(outer), comparison);
-  // A bound that is absent is NaN, with which every comparison is false.
-  const bound = (name: string) => Number(narrow[name]);
-  const wanted = Number(wide[keyword]);
+  const bound = (name: string) => numberAt(narrow, name);
+  const wanted = numberAt(wide, keyword);
   switch (keyword) {
     case "type": {
       const allowed = typesOf(wide) ?? [];
@@ -113,4 +111,10 @@ function keeps(narrow: JsonSchema, wide: JsonSchema, keyword: string, comparison
     default:
       return false;
   }
+}
+
+/** A bound that is absent is NaN, with which every comparison is false. */
+function numberAt(schema: JsonSchema, keyword: string): number {
+  const bound = schema[keyword];
+  return typeof bound === "number" ? bound : Number.NaN;
 }

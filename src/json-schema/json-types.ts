@@ -32,11 +32,17 @@ export function listedValues(schema: JsonSchema): readonly unknown[] | undefined
   return Array.isArray(schema.enum) ? schema.enum : undefined;
 }
 
+/** An enum may be long, and is asked about for each placeholder that reads it. */
+const typesOfValues = new WeakMap<readonly unknown[], JsonType[]>();
+
 /** The types that `type`, or else `enum` or `const`, leaves open. Nothing means that they say nothing. */
 export function typesOf(schema: JsonSchema): readonly JsonType[] | undefined {
   if (schema.type !== undefined) return [schema.type].flat().filter(isJsonType);
   const values = listedValues(schema);
-  return values && [...new Set(values.map(jsonTypeOf))];
+  if (!values) return undefined;
+  const types = typesOfValues.get(values) ?? [...new Set(values.map(jsonTypeOf))];
+  typesOfValues.set(values, types);
+  return types;
 }
 
 export function allowsType(types: readonly JsonType[], type: JsonType): boolean {

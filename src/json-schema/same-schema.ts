@@ -1,11 +1,11 @@
 import { isObject, type JsonSchema } from "../../schemas/json.js";
 
-/** Answers for pairs of objects, so that structure which is shared many times is compared once. */
+/** Answers for pairs of objects that never change, so that structure which is shared many times is compared once. */
 export class PairMemo {
-  readonly #answers = new Map<object, Map<object, boolean>>();
+  readonly #answers = new WeakMap<object, WeakMap<object, boolean>>();
 
   answer(left: object, right: object, decide: () => boolean): boolean {
-    const answers = this.#answers.get(left) ?? new Map<object, boolean>();
+    const answers = this.#answers.get(left) ?? new WeakMap<object, boolean>();
     this.#answers.set(left, answers);
     const answer = answers.get(right) ?? decide();
     answers.set(right, answer);
@@ -13,21 +13,24 @@ export class PairMemo {
   }
 }
 
+const compared = new PairMemo();
+
 /** Whether two schemas are written alike, whatever the order of their keys. */
 export function sameSchema(a: JsonSchema, b: JsonSchema): boolean {
-  return a === b || sameJson(a, b, new PairMemo());
+  return samePart(a, b);
 }
 
-export function sameJson(left: unknown, right: unknown, memo: PairMemo): boolean {
+/** The same for any two parts of schemas. */
+export function samePart(left: unknown, right: unknown): boolean {
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {
-    const sameItems = () => left.every((item, index) => sameJson(item, right[index], memo));
-    return left.length === right.length && memo.answer(left, right, sameItems);
+    const sameItems = () => left.every((item, index) => samePart(item, right[index]));
+    return left.length === right.length && compared.answer(left, right, sameItems);
   }
   if (!isObject(left) || !isObject(right)) return false;
-  return memo.answer(left, right, () => {
+  return compared.answer(left, right, () => {
     const keys = Object.keys(left);
     if (keys.length !== Object.keys(right).length) return false;
-    return keys.every((key) => Object.hasOwn(right, key) && sameJson(left[key], right[key], memo));
+    return keys.every((key) => Object.hasOwn(right, key) && samePart(left[key], right[key]));
   });
 }

@@ -21,7 +21,7 @@ export function validatorOf(schema: JsonSchema): Validator {
   return (value) => {
     check ??= checkOf(schema);
     try {
-      const found = check(value, new Work());
+      const found = check(value, new Work(() => value));
       return found && { path: pointerTo("", ...found.trail.reverse()), message: found.explain() };
     } catch (error) {
       if (!(error instanceof OutOfBounds)) throw error;
