@@ -1,9 +1,8 @@
-import type { ParsedNode } from "yaml";
 import { withoutBom } from "./parse-data.js";
-import { keyOf } from "./parse-yaml.js";
+import { pairsOf } from "./parse-yaml.js";
 import { type Position, positionAt } from "./position.js";
 import { scanJson } from "./scan-json.js";
-import { yamlLibrary, yamlTrees } from "./yaml-tree.js";
+import { type YamlNode, yamlTrees } from "./yaml-tree.js";
 
 const deepest = 500;
 
@@ -26,24 +25,24 @@ function offsetInJson(text: string, segments: string[]): number | undefined {
 }
 
 function offsetInYaml(text: string, segments: string[]): number {
-  const { isMap, isScalar, isSeq } = yamlLibrary();
   let node = rootOf(text);
-  let found = node?.range[0] ?? 0;
+  let found = node?.offset ?? 0;
   for (const segment of segments) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && keyOf(key) === segment) : undefined;
-    const start = isSeq(node) ? node.items[Number(segment)] : pair?.key;
+    const pair =
+      node?.kind === "map" ? pairsOf(node).find(([key]) => key.kind === "scalar" && key.text === segment) : undefined;
+    const start = node?.kind === "list" ? node.children[Number(segment)] : pair?.[0];
     if (start === undefined) break;
-    found = start.range[0];
-    node = pair ? pair.value : start;
+    found = start.offset;
+    node = pair?.[1] ?? start;
   }
   return found;
 }
 
-function rootOf(text: string): ParsedNode | null {
+function rootOf(text: string): YamlNode | undefined {
   try {
-    return yamlTrees(text, deepest)[0]?.contents ?? null;
+    return yamlTrees(text, deepest)[0];
   } catch {
     // Text that does not parse has no places; its reader has already said why.
-    return null;
+    return undefined;
   }
 }

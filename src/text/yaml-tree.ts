@@ -1,72 +1,92 @@
 import { createRequire } from "node:module";
-import type { CST, Document, ErrorCode } from "yaml";
-import { syntaxError, tooDeep } from "./position.js";
+import type { Event, MappingEvent, ScalarEvent, SequenceEvent } from "js-yaml";
+import { syntaxError } from "./position.js";
+import { yamlAdvice, yamlReason } from "./yaml-advice.js";
 
-/** The parser's time goes by tokens, not bytes. This many is some 20,000 lines of ordinary YAML. */
-export const mostYamlTokens = 150_000;
-
-export const quoteTemplate = 'YAML reads an unquoted {{ as a nested map; put the value in quotes, as in "{{input}}"';
-
-const reasons: Partial<Record<ErrorCode, string>> = {
-  TAB_AS_INDENT: "YAML is indented with spaces, not tabs",
-  BLOCK_AS_IMPLICIT_KEY: 'a key cannot start here; check the indentation, and put quotes around text that holds ": "',
-  MULTILINE_IMPLICIT_KEY: 'a key must be on one line; check the indentation, and that it is followed by ": "',
-  BAD_DQ_ESCAPE: "this backslash starts no escape; write \\\\ for a backslash, or use single quotes",
-  BAD_SCALAR_START: "a value cannot start with this character; put it in quotes",
-  TAG_RESOLVE_FAILED: "YAML reads ! as the start of a tag; put the value in quotes",
-};
-
-/** The library takes longer to load than most requests take to answer, and many services never see YAML. */
-export function yamlLibrary(): typeof import("yaml") {
-  return createRequire(import.meta.url)("yaml");
+interface Placed {
+  offset: number;
+  anchor?: string;
 }
 
-/** YAML's syntax trees, in bounded time and depth. Duplicate keys and aliases are left to the caller. */
-export function yamlTrees(text: string, maxDepth: number): Document.Parsed[] {
-  const { Composer } = yamlLibrary();
-  // The library's own check for duplicate keys is quadratic.
-  const composer = new Composer({ schema: "core", resolveKnownTags: false, uniqueKeys: false });
-  const tokens = tokensOf(text, maxDepth);
-  const stackTraceLimit = Error.stackTraceLimit;
-  // It makes an Error for every mistake, and a text can be nothing but mistakes.
-  Error.stackTraceLimit = 0;
-  let documents: Document.Parsed[];
-  try {
-    documents = [...composer.compose(tokens, true, text.length)];
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit;
-  }
-  const error = documents.find(({ errors }) => errors.length > 0)?.errors[0];
-  if (error) throw syntaxError("YAML", text, error.pos[0], reasonFor(text, error.pos[0], error.code, error.message));
-  return documents;
-}
+export type YamlScalar = Placed & { kind: "scalar"; text: string; plain: boolean; value: unknown };
+export type YamlAlias = Placed & { kind: "alias"; name: string };
+/** A map's children are its keys and values in turn. */
+export type YamlCollection = Placed & { kind: "list" | "map"; children: YamlNode[] };
+export type YamlNode = YamlScalar | YamlAlias | YamlCollection;
 
-function tokensOf(text: string, maxDepth: number): CST.Token[] {
-  const { Lexer, Parser } = yamlLibrary();
-  const parser = new Parser();
-  const tokens: CST.Token[] = [];
-  let count = 0;
-  for (const lexeme of new Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) tokens.push(token);
-    if (tokens.at(-1)?.type === "error") return tokens;
-    // The stack also holds the document and the scalar being read.
-    if (parser.stack.length > maxDepth + 2) throw syntaxError("YAML", text, parser.offset - 1, tooDeep(maxDepth));
-    if (++count > mostYamlTokens) {
-      const reason = `it has more than ${mostYamlTokens} tokens, which is slow to read; send it as JSON`;
-      throw syntaxError("YAML", text, parser.offset, reason);
+/** The parser's time and memory go by lines and items, not by bytes. */
+export const mostYamlItems = 200_000;
+
+type Library = typeof import("js-yaml");
+
+/** The root of each document, in bounded time and depth. Duplicate keys and aliases are left to the caller. */
+export function yamlTrees(text: string, maxDepth: number): YamlNode[] {
+  refuseTooManyItems(text);
+  const library: Library = createRequire(import.meta.url)("js-yaml");
+  const { EVENT_ID } = library;
+  const roots: YamlNode[] = [];
+  const open: YamlNode[][] = [];
+  let offset = 0;
+  for (const event of eventsOf(library, text, maxDepth)) {
+    if (event.type === EVENT_ID.DOCUMENT) open.push(roots);
+    else if (event.type === EVENT_ID.POP) open.pop();
+    else if (event.type === EVENT_ID.ALIAS) {
+      const name = text.slice(event.anchorStart, event.anchorEnd);
+      open.at(-1)?.push({ kind: "alias", offset: event.anchorStart - 1, name });
+    } else {
+      const node = nodeOf(library, text, event);
+      // An empty value has no place of its own.
+      offset = node.offset = node.offset < 0 ? offset : node.offset;
+      open.at(-1)?.push(node);
+      if (node.kind !== "scalar") open.push(node.children);
     }
   }
-  return [...tokens, ...parser.end()];
+  return roots;
 }
 
-function reasonFor(text: string, offset: number, code: ErrorCode, message: string): string {
-  const end = text.indexOf("\n", offset);
-  const line = text.slice(text.lastIndexOf("\n", offset - 1) + 1, end === -1 ? undefined : end).slice(0, 1000);
-  if (/^ *\t/.test(line)) return `${reasons.TAB_AS_INDENT}`;
-  if (/(^ *|[:-] +)\{\{/.test(line)) return quoteTemplate;
-  if (/[{[][^"']*(\$\{|\{\{)/.test(line)) return "inside { } or [ ], a value that holds braces needs quotes";
-  if (/^ *\u00a0/.test(line)) return "this line is indented with no-break spaces; use plain ones";
-  if (/^ *\/\//.test(line)) return "a YAML comment starts with #";
-  // What follows a colon in the library's message is the text itself.
-  return reasons[code] ?? message.replace(/: .*/s, "").replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+function refuseTooManyItems(text: string): void {
+  if (text.length <= mostYamlItems) return;
+  const itemStart = /[\n,[{]|[-?] /g;
+  for (let count = 1; itemStart.test(text); count++) {
+    if (count <= mostYamlItems) continue;
+    const reason = `it has more than ${mostYamlItems} lines and items, which is slow to read; send it as JSON`;
+    throw syntaxError("YAML", text, itemStart.lastIndex - 1, reason);
+  }
+}
+
+function eventsOf({ parseEvents, YAMLException }: Library, text: string, maxDepth: number): Event[] {
+  try {
+    // The library's count runs a little ahead of the data's depth, which the caller checks exactly.
+    return parseEvents(text, { maxDepth: maxDepth + 3 });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const offset = Math.min(error.mark?.position ?? 0, text.length);
+    throw syntaxError("YAML", text, offset, yamlReason(error.reason, text, offset, maxDepth));
+  }
+}
+
+function nodeOf(
+  library: Library,
+  text: string,
+  event: ScalarEvent | SequenceEvent | MappingEvent,
+): YamlScalar | YamlCollection {
+  const anchor = event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
+  const tag = event.tagStart < 0 ? "" : text.slice(event.tagStart, event.tagEnd);
+  if (tag !== "" && !tag.startsWith("!!")) throw syntaxError("YAML", text, event.tagStart, yamlAdvice.tag);
+  if (event.type !== library.EVENT_ID.SCALAR) {
+    return {
+      kind: event.type === library.EVENT_ID.MAPPING ? "map" : "list",
+      offset: event.start,
+      anchor,
+      children: [],
+    };
+  }
+  const written = library.getScalarValue(text, event);
+  const plain = event.style === library.SCALAR_STYLE.PLAIN;
+  const typed = tag === "" ? plain : /^!!(int|float|bool|null)$/.test(tag);
+  const resolved = typed ? library.CORE_SCHEMA.resolveImplicitScalarTag(written).value : written;
+  const value = typeof resolved === "number" && !Number.isFinite(resolved) ? written : resolved;
+  const quoted =
+    event.style === library.SCALAR_STYLE.SINGLE_QUOTED || event.style === library.SCALAR_STYLE.DOUBLE_QUOTED;
+  return { kind: "scalar", offset: event.valueStart - (quoted ? 1 : 0), anchor, text: written, plain, value };
 }

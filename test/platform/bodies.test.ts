@@ -151,6 +151,14 @@ describe("validation", () => {
     ]);
   });
 
+  test("a body that is a million faults gets its first", async () => {
+    const { send } = await startPlatform({}, (server) =>
+      server.post("/names", { schema: { body: z.array(z.string()) }, config: { access } }, () => ({})),
+    );
+    expect((await send("POST", "/names", "[1, 2]")).body.errors).toHaveLength(2);
+    expect((await send("POST", "/names", JSON.stringify(Array(1_000_000).fill(1)))).body.errors).toHaveLength(1);
+  });
+
   test("a fault outside the body says which part it is in", async () => {
     const { send } = await startPlatform({}, routes);
     expect((await send("POST", "/optional?limit=11")).body.detail).toBe(

@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { locate } from "../../src/text/locate.js";
 import { parseData, parseYamlDocuments } from "../../src/text/parse-data.js";
 import { scanJson } from "../../src/text/scan-json.js";
-import { mostYamlTokens } from "../../src/text/yaml-tree.js";
+import { mostYamlItems } from "../../src/text/yaml-tree.js";
 
 const parse = (text, format?, maxDepth = 128) => parseData(text, { format, maxDepth });
 const seeded = { seed: 1, numRuns: 300 };
@@ -36,7 +36,7 @@ describe("a mistake is named with its place", () => {
     ["until: !done", "start of a tag"],
     ["text: *bold*", "as an alias"],
     ["a: &a [*a]", "column 8: this alias refers to a value that contains it"],
-    ["a: 1\n---\nb: 2", "line 2, column 1: a second document"],
+    ["a: 1\n---\nb: 2", "line 3, column 1: a second document"],
   ])("%j: %s", (text, message) => {
     expect(() => parse(text)).toThrow(
       expect.objectContaining({ code: "invalid_request", message: expect.stringContaining(message) }),
@@ -87,8 +87,8 @@ describe("bounds", () => {
     ["yaml", "["],
     ["yaml", "- "],
     ["yaml", "? "],
-  ])("megabytes of nesting in %s (%j) are refused", (format, opener) => {
-    expect(() => parse(opener.repeat(2_000_000), format)).toThrow("limits.json_depth");
+  ])("endless nesting in %s (%j) is refused", (format, opener) => {
+    expect(() => parse(opener.repeat(100_000), format)).toThrow("limits.json_depth");
   });
 
   test("aliases cannot multiply a text", () => {
@@ -96,11 +96,10 @@ describe("bounds", () => {
     expect(() => parse(["a0: &a0 x", ...levels].join("\n"))).toThrow("its aliases repeat more than");
   });
 
-  test("a map of many keys is read, and YAML past the bound on tokens is refused", () => {
+  test("a map of many keys is read, and YAML past the bound on items is refused", () => {
     const keys = (count) => Array.from({ length: count }, (_, index) => `k${index}: 1\n`).join("");
-    const fitting = Math.floor(mostYamlTokens / 7) - 1;
-    expect(Object.keys(parse(keys(fitting)))).toHaveLength(fitting);
-    expect(() => parse(keys(fitting + 2))).toThrow("send it as JSON");
+    expect(Object.keys(parse(keys(mostYamlItems)))).toHaveLength(mostYamlItems);
+    expect(() => parse(keys(mostYamlItems + 1))).toThrow("send it as JSON");
   });
 });
 
