@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { valuesSchema } from "../json.js";
+import { filterSchema, scoreThresholdSchema, topKSchema } from "../knowledge.js";
 import { nameSchema } from "../names.js";
 import { kindSchema, modelFields } from "./fields.js";
 import { promptFields } from "./llm.js";
 
 const searchFields = {
-  knowledge: z.array(nameSchema).min(1).describe("The knowledge bases to search"),
-  top_k: z.int().min(1).max(100).default(5).describe("The most passages"),
-  score_threshold: z.number().min(0).max(1).optional().describe("The least score of a passage"),
-  filter: valuesSchema.optional().describe("`{key: value or list}` over the documents' metadata, with templates"),
+  knowledge: z.array(nameSchema).min(1).max(32).describe("The knowledge bases to search"),
+  top_k: topKSchema,
+  score_threshold: scoreThresholdSchema,
+  filter: filterSchema.optional().describe("`{key: value or list}` over the documents' metadata, with templates"),
 };
 
 export const retrieveSchema = kindSchema("retrieve", "Finds passages in documents", searchFields);

@@ -9,6 +9,8 @@ import { map } from "./map.js";
 import { parallel } from "./parallel.js";
 import { pipeline } from "./pipeline.js";
 import { ref } from "./ref.js";
+import { retrievalQa } from "./retrieval-qa.js";
+import { retrieve } from "./retrieve.js";
 import { transform } from "./transform.js";
 
 export const kinds: Kinds = {
@@ -17,6 +19,8 @@ export const kinds: Kinds = {
   pipeline,
   choice,
   comparison,
+  retrieve,
+  retrieval_qa: retrievalQa,
   parallel,
   map,
   loop,

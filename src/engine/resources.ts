@@ -1,3 +1,4 @@
+import type { Reference, Search } from "../../schemas/knowledge.js";
 import type { Limits } from "../../schemas/limits.js";
 import type { McpClients } from "../mcp/mcp-clients.js";
 import type { Models } from "../models/model.js";
@@ -11,4 +12,5 @@ export interface Resources {
   outbound: Outbound;
   sandbox: Sandbox;
   mcp: McpClients;
+  knowledge: { search(namespace: string, search: Search, signal: AbortSignal): Promise<Reference[]> };
 }

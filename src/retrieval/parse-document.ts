@@ -9,8 +9,8 @@ import {
 } from "./document.js";
 import { readPlainText } from "./formats/plain-text.js";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
-const controls = /[\0-\x08\x0e-\x1f\x7f]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds them, and terminal colour codes
+const controls = /\x1b\[[\d;]{0,20}m|[\0-\x08\x0e-\x1f\x7f]/g;
 const invisible = /[\u00ad\u200b\ufeff]/g;
 const charsetParameter = /charset\s*=\s*["']?([\w:.-]+)/i;
 const declaredInPage = /<(?:meta\s[^>]{0,200}?charset|\?xml\s[^>]{0,200}?encoding)\s*=\s*["']?([\w:.-]+)/i;
@@ -45,7 +45,7 @@ async function readFormat(file: DocumentFile, format: Format, unpackedBytes: num
 function textOf({ bytes, contentType = "" }: DocumentFile, ownCharset?: string): string {
   const text = decodeText(bytes, charsetParameter.exec(contentType)?.[1] ?? ownCharset);
   const start = text.slice(0, 8192);
-  if ((start.match(controls)?.length ?? 0) > 2 + start.length / 20) {
+  if ((start.match(controls)?.filter((found) => found.length === 1).length ?? 0) > 2 + start.length / 20) {
     throw unreadable("The file is binary, and neither a PDF nor a DOCX. Send text, Markdown, HTML, PDF, DOCX or CSV.");
   }
   return text.replace(/\r\r\n|\r\n?|[\f\v\u0085\u2028\u2029]/g, "\n").replace(controls, "");

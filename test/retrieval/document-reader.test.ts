@@ -98,6 +98,8 @@ describe("files as people save them", () => {
     ["UTF-16", iconv.encode(clean, "utf16")],
     ["Windows-1252", iconv.encode(clean, "windows-1252")],
     ["semicolons", semicolons],
+    ["a Markdown fence", `\`\`\`csv\n${clean}\`\`\`\n`],
+    ["terminal colours", clean.replace("007", "\x1b[32m007\x1b[0m")],
     ["tabs", semicolons.replaceAll(";", "\t")],
     ["a sep= line", `sep=|\n${semicolons.replaceAll(";", "|")}`],
     ["empty rows and columns", `\n;;;\n${semicolons.replaceAll("\n", ";\n;;;\n\n")}`],

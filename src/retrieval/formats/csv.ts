@@ -6,7 +6,8 @@ import { commonest, tableBlocks } from "./table.js";
 const delimiters = ["\t", ";", ",", "|"];
 const tolerant = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, ltrim: true };
 
-export function readCsv(text: string, count: (size: number) => void): Block[] {
+export function readCsv(file: string, count: (size: number) => void): Block[] {
+  const text = file.startsWith("```") ? file.replace(/^```\w*$/gm, "") : file;
   const hint = /^"?sep=([^\n])"?[,;\t]*\n/i.exec(text);
   // The hint's line stays as an empty one, so that an error names the right line.
   const table = hint ? text.slice(hint[0].length - 1) : text;
