@@ -22,6 +22,17 @@ export const chainRefSchema = z
   .string()
   .regex(new RegExp(`^${name}(@([1-9][0-9]{0,8}|${alias}))?$`), "must be a chain's name, name@version or name@alias");
 
+export interface ChainRef {
+  name: string;
+  /** A version, an alias, or nothing for the latest version. */
+  at: number | string | undefined;
+}
+
+export function parseChainRef(ref: string): ChainRef {
+  const [name = ref, at] = ref.split("@");
+  return { name, at: at !== undefined && /^\d+$/.test(at) ? Number(at) : at };
+}
+
 /** An id that callers choose: a user, a conversation, a document, an idempotency key. */
 export const callerIdSchema = z
   .string()

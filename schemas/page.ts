@@ -13,6 +13,15 @@ export interface Page<Item> {
   next_cursor?: string;
 }
 
+/** The cursor of a list that is ordered by a number. */
+export const numberCursorSchema = z
+  .string()
+  .regex(/^\d{1,9}$/, "must be the next_cursor of the page before")
+  .optional()
+  .describe("The `next_cursor` of the page before");
+
+export const numberedPageQuerySchema = pageQuerySchema.extend({ cursor: numberCursorSchema });
+
 export function pageSchemaOf<Item extends z.ZodType>(item: Item, id: string) {
   return z.object({ data: z.array(item), next_cursor: z.string().optional() }).meta({ id });
 }

@@ -65,6 +65,7 @@ export const runSchema = z
       .describe("Given when the model did not finish the answer: length, content_filter or refusal"),
     warnings: z.array(runErrorSchema).optional().describe("Model calls that were cut, filtered or refused"),
     error: runErrorSchema.optional(),
+    had_effects: z.boolean().optional().describe("It made an unsafe call, which may have had its effect"),
     waiting_for: z.array(pendingApprovalSchema).optional(),
     usage: usageSchema,
     created_at: timeSchema,

@@ -1,6 +1,6 @@
 import type { ApprovalSpec } from "../../schemas/kinds/flow.js";
 import type { Body } from "../checker/chain.js";
-import { hasDefault } from "../checker/declared.js";
+import { hasDefault, project } from "../checker/declared.js";
 import { anything, type Give, resultOf } from "../checker/gives.js";
 import type { Site } from "../checker/site.js";
 import { askPerson } from "../engine/approval.js";
@@ -45,7 +45,7 @@ export function approval(spec: ApprovalSpec, site: Site): Body {
           `The approval was rejected${by === undefined ? "" : ` with the key "${by}"`}.`,
         );
       }
-      return resultOf({ approved, output: inputs.input ?? null, ...filled }, "output");
+      return resultOf({ approved, output: inputs.input ?? null, ...project(filled, new Map(fields)) }, "output");
     },
   };
 }

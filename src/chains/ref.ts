@@ -1,8 +1,7 @@
 import type { RefSpec } from "../../schemas/kinds/flow.js";
 import type { Body } from "../checker/chain.js";
 import { brokenChain, countSteps } from "../checker/compile-chain.js";
-import { pick } from "../checker/declared.js";
-import { inputNames, type Need } from "../checker/needs.js";
+import type { Need } from "../checker/needs.js";
 import type { Site } from "../checker/site.js";
 import { enter } from "../engine/context.js";
 
@@ -23,7 +22,6 @@ export function ref(spec: RefSpec, site: Site): Body {
   }
 
   const [name = spec.chain] = spec.chain.split("@");
-  const taken = inputNames(chain.needs);
   return {
     gives: chain.gives,
     description: chain.description,
@@ -32,7 +30,7 @@ export function ref(spec: RefSpec, site: Site): Body {
     passesMain: true,
     run: (inputs, context) =>
       chain.run(
-        pick(inputs, taken),
+        inputs,
         enter(context, name, "ref", { speaks: context.speaks, borrowed: true, steps: undefined, error: undefined }),
       ),
   };

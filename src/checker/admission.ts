@@ -1,11 +1,11 @@
 import { pointerTo, type Values } from "../../schemas/json.js";
 import { ChainyardError, type Fault } from "../errors.js";
 import { didYouMean } from "../text/suggest.js";
-import { mismatchFinder, pick } from "./declared.js";
+import { mismatchFinder } from "./declared.js";
 import { inputNames, type Needs } from "./needs.js";
 
 /** Refuses a run that lacks an input or a var which every path needs, or whose inputs do not fit, before it costs anything. */
-export function admissionOf(needs: Needs): (inputs: Values, vars: Values) => Values {
+export function admissionOf(needs: Needs): (inputs: Values, vars: Values) => void {
   const names = inputNames(needs);
   const requiredInputs = inputNames(needs, "always");
   const requiredVars = [...needs]
@@ -15,18 +15,17 @@ export function admissionOf(needs: Needs): (inputs: Values, vars: Values) => Val
   const findMismatches = mismatchFinder(schemas, "invalid_input");
 
   return (given, vars) => {
-    const inputs = pick(given, names);
     const faults = [
       ...absent(requiredInputs, given, "inputs", "input"),
       ...absent(requiredVars, vars, "vars", "var"),
-      ...findMismatches(inputs).map((fault) => ({
+      ...findMismatches(given).map((fault) => ({
         ...fault,
         path: `/inputs${fault.path}`,
         message: `The input ${fault.message}`,
       })),
     ];
     const [first] = faults;
-    if (!first) return inputs;
+    if (!first) return;
     const message = faults
       .slice(0, 5)
       .map((fault) => fault.message)

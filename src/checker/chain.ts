@@ -48,8 +48,10 @@ export interface CheckedChain extends Chain {
   depth: number;
   /** The most exchanges that it reads of each history, by thread. */
   windows: ReadonlyMap<string, number>;
-  /** The inputs that it takes, of those that a caller sent. It refuses a run that would fail for want of one. */
-  admit(inputs: Values, vars: Values): Values;
+  /** The inputs that a caller may give. It must be run with no others. */
+  inputNames: string[];
+  /** Refuses a run that would fail for want of an input. */
+  admit(inputs: Values, vars: Values): void;
 }
 
 /** What a spec may name. It is loaded beforehand, so checking does no I/O. */

@@ -6,7 +6,7 @@ import type { Chain, CheckedChain, Environment } from "./chain.js";
 import { compileChain, type Kinds } from "./compile-chain.js";
 import { Findings } from "./findings.js";
 import { schemaOf } from "./gives.js";
-import { inputSchemaOf, isPlainName, type Need, type Needs } from "./needs.js";
+import { inputNames, inputSchemaOf, isPlainName, type Need, type Needs } from "./needs.js";
 import { rootScope } from "./scope.js";
 import type { Compilation } from "./site.js";
 
@@ -36,7 +36,11 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
   }
   const { errors, warnings, size, depth, windows } = findings;
   if (errors.length > 0) return { errors, warnings };
-  const schemas = { inputSchema: inputSchemaOf(needs), outputSchema: schemaOf(chain.gives) };
+  const schemas = {
+    inputSchema: inputSchemaOf(needs),
+    outputSchema: schemaOf(chain.gives),
+    inputNames: inputNames(needs),
+  };
   return { chain: { ...chain, ...schemas, needs, warnings, size, depth, windows, admit: admissionOf(needs) } };
 }
 

@@ -113,8 +113,6 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry):
   }
   entry.duration_ms = Date.now() - entry.started_at;
   progress.rested();
-  // A safe call that was dropped has no outcome. The trace shows it, and a later execution may make it again.
-  if (failure && signal.aborted && !call.unsafe) throw signal.reason;
   const saved = journal.record(entry);
   if (saved) await saved;
   if (failure) throw failure;

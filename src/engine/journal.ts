@@ -24,6 +24,8 @@ export class Journal {
   ) {
     this.room = mostBytes;
     for (const entry of earlier.map(afterRestart)) {
+      // A call that was dropped at a shutdown, and certainly did no harm, is made again.
+      if (entry.error?.code === "interrupted") continue;
       this.byKey.set(entry.key, entry);
       this.room -= sizeOf(entry, this.room);
       if (mayHaveHadEffect(entry)) this.noteUnsafe(entry, undefined);

@@ -3,7 +3,9 @@ export type RunSignal =
   /** Its row has changed: it has ended, waits, or has saved its progress. */
   | "changed"
   /** A reader asks whoever executes it to save its progress. */
-  | "report";
+  | "report"
+  /** A caller asks whoever executes it to cancel it. */
+  | "cancel";
 
 export interface ClusterListener {
   signalled(signal: RunSignal, runId: string): void;

@@ -6,7 +6,7 @@ const mostSignalBytes = 7800;
 
 const payloadSchema = z.object({
   from: z.string(),
-  signals: z.array(z.tuple([z.enum(["changed", "report"]), z.string()])).default([]),
+  signals: z.array(z.tuple([z.enum(["changed", "report", "cancel"]), z.string()])).default([]),
   /** The sender was cut off, and the signals that it had for the others are lost. */
   lost: z.boolean().default(false),
 });

@@ -1,0 +1,67 @@
+import type { FastifyReply } from "fastify";
+import { runEventSchema } from "../schemas/event.js";
+import { type Run, runSchema } from "../schemas/run.js";
+import { runHeadersSchema } from "../schemas/run-request.js";
+import { toRunError } from "../src/engine/entry.js";
+import { ChainyardError, type ErrorCode, errorCatalogue, toChainyardError } from "../src/errors.js";
+import type { RunOrder } from "../src/services/runs/order.js";
+import type { Runs } from "../src/services/runs/runs.js";
+import type { Started } from "../src/services/runs/start-run.js";
+import { clientOf } from "./client-of.js";
+import type { EventStreams } from "./event-streams.js";
+
+/** What the routes that start a run have in common, in their schemas. */
+export const startsRun = {
+  tags: ["runs"],
+  headers: runHeadersSchema,
+  response: { 200: runSchema, 202: runSchema },
+  responseMedia: { "text/event-stream": runEventSchema },
+};
+
+/** The error that a run which failed or was cancelled is answered with. */
+export function failureOf({ id, error, had_effects }: Run): ChainyardError | undefined {
+  if (!error) return undefined;
+  const isKnown = (code: string): code is ErrorCode => Object.hasOwn(errorCatalogue, code);
+  const code = isKnown(error.code) ? error.code : "internal_error";
+  return new ChainyardError(code, error.message, { runId: id, path: error.path, hadEffects: had_effects });
+}
+
+/** Answers with a run in the service's own protocol: blocking, streaming, or at once. */
+export class RunReplies {
+  constructor(
+    private readonly runs: Runs,
+    private readonly streams: EventStreams,
+  ) {}
+
+  async answer(reply: FastifyReply, order: RunOrder): Promise<void> {
+    const client = clientOf(reply);
+    const started = await this.runs.start(order, client);
+    if (order.response_mode === "streaming") return this.stream(reply, started);
+    const run = order.response_mode === "background" ? started.run : await this.runs.outcome(started, client);
+    const failure = order.response_mode === "background" ? undefined : failureOf(run);
+    if (failure) throw failure;
+    if (order.response_mode === "background" || run.status !== "succeeded")
+      reply.code(202).header("location", `/v1/runs/${run.id}`);
+    reply.send(run);
+  }
+
+  stream(reply: FastifyReply, started: Started, lastEventId?: string): Promise<void> {
+    return this.streams.serve(reply, async (stream) => {
+      if (lastEventId !== undefined) stream.heartbeat();
+      try {
+        await this.runs.stream(
+          started,
+          (event, id) => stream.send(JSON.stringify(event), event.type, id),
+          clientOf(reply),
+          lastEventId,
+        );
+      } catch (thrown) {
+        // The run cannot be followed from here, which says nothing of how it ends.
+        const error = toChainyardError(thrown);
+        if (error.code === "internal_error")
+          reply.log.error({ err: error.cause, run_id: started.run.id }, "A stream failed");
+        stream.send(JSON.stringify({ type: "error", error: toRunError(error) }), "error");
+      }
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import { z } from "zod";
+import { runEventSchema } from "../schemas/event.js";
+import { callerIdSchema } from "../schemas/names.js";
+import { numberedPageQuerySchema } from "../schemas/page.js";
+import { runPageSchema, runSchema } from "../schemas/run.js";
+import { replayRequestSchema, resumeRequestSchema, runFilterSchema } from "../schemas/run-request.js";
+import { stepPageSchema } from "../schemas/step.js";
+import { ChainyardError } from "../src/errors.js";
+import type { Runs } from "../src/services/runs/runs.js";
+import { clientOf } from "./client-of.js";
+import type { Server } from "./platform/server.js";
+import type { RunReplies } from "./run-replies.js";
+
+const ofRun = { tags: ["runs"], params: z.object({ id: callerIdSchema }) };
+const givesRun = { response: { 200: runSchema } };
+
+const waitQuerySchema = z.object({
+  wait_ms: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(600_000)
+    .optional()
+    .describe("Holds the answer until the run ends or waits"),
+});
+
+const resumptionSchema = z.looseObject({
+  "last-event-id": z.string().optional().describe("The `id` of the last event that was received"),
+});
+
+/** Reading a run, and acting on one. */
+export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void {
+  server.get(
+    "/v1/runs",
+    {
+      schema: {
+        operationId: "listRuns",
+        summary: "List runs",
+        tags: ["runs"],
+        querystring: runFilterSchema.loose(),
+        response: { 200: runPageSchema },
+      },
+      config: { access: "read" },
+    },
+    ({ caller, query }) => runs.list(caller.namespace, query, metadataIn(query)),
+  );
+
+  server.get(
+    "/v1/runs/:id",
+    {
+      schema: { operationId: "getRun", summary: "Get a run", ...ofRun, querystring: waitQuerySchema, ...givesRun },
+      config: { access: "read" },
+    },
+    ({ caller, params, query: { wait_ms } }, reply) =>
+      runs.get(caller.namespace, params.id, wait_ms ? { ms: wait_ms, client: clientOf(reply) } : undefined),
+  );
+
+  server.delete(
+    "/v1/runs/:id",
+    {
+      schema: {
+        operationId: "deleteRun",
+        summary: "Delete a run and its trace, cancelling it if need be",
+        ...ofRun,
+        response: { 204: z.undefined() },
+      },
+      config: { access: "write" },
+    },
+    async ({ caller, params }, reply) => {
+      await runs.remove(caller.namespace, params.id);
+      return reply.code(204).send();
+    },
+  );
+
+  server.get(
+    "/v1/runs/:id/steps",
+    {
+      schema: {
+        operationId: "listRunSteps",
+        summary: "Get a run's trace",
+        ...ofRun,
+        querystring: numberedPageQuerySchema,
+        response: { 200: stepPageSchema },
+      },
+      config: { access: "read" },
+    },
+    ({ caller, params, query }) => runs.steps(caller.namespace, params.id, query),
+  );
+
+  server.get(
+    "/v1/runs/:id/events",
+    {
+      schema: {
+        operationId: "streamRunEvents",
+        summary: "Stream a run's events",
+        ...ofRun,
+        headers: resumptionSchema,
+        responseMedia: { "text/event-stream": runEventSchema },
+      },
+      config: { access: "read" },
+    },
+    async ({ caller: { namespace }, params, headers }, reply) =>
+      replies.stream(reply, { namespace, run: await runs.get(namespace, params.id) }, headers["last-event-id"]),
+  );
+
+  server.post(
+    "/v1/runs/:id/cancel",
+    { schema: { operationId: "cancelRun", summary: "Cancel a run", ...ofRun, ...givesRun }, config: { access: "run" } },
+    ({ caller, params }) => runs.cancel(caller.namespace, params.id),
+  );
+
+  server.post(
+    "/v1/runs/:id/resume",
+    {
+      schema: {
+        operationId: "resumeRun",
+        summary: "Answer an approval",
+        ...ofRun,
+        body: resumeRequestSchema,
+        ...givesRun,
+      },
+      config: { access: "approve" },
+    },
+    ({ caller, params, body }) => runs.resume(caller.namespace, params.id, body, caller.keyName),
+  );
+
+  server.post(
+    "/v1/runs/:id/replay",
+    {
+      schema: {
+        operationId: "replayRun",
+        summary: "Run a recorded run again, paying only for what changed",
+        description: "Needs the scope `read` as well, since its answer comes from the recorded run.",
+        ...ofRun,
+        body: replayRequestSchema,
+        response: { 200: runSchema, 202: runSchema },
+      },
+      config: { access: "run" },
+    },
+    async ({ caller, params, body }, reply) => {
+      caller.require("read");
+      return replies.answer(reply, await runs.replayOrder(caller.namespace, params.id, body));
+    },
+  );
+}
+
+const mostPairs = 16;
+
+/** The pairs of `metadata=key:value`, `metadata.key=value` and `metadata[key]=value`. */
+function metadataIn({ metadata = [], ...query }: { metadata?: string[] }): [string, string][] {
+  const pairs = metadata.map((pair): [string, string] => {
+    const colon = pair.indexOf(":");
+    if (colon < 1) throw new ChainyardError("invalid_request", "In the request's query: metadata must be key:value.");
+    return [pair.slice(0, colon), pair.slice(colon + 1)];
+  });
+  for (const [name, value] of Object.entries(query)) {
+    const key = /^metadata(?:\.(.+)|\[(.+)\])$/.exec(name);
+    if (key) pairs.push([key[1] ?? key[2] ?? "", String(value)]);
+  }
+  if (pairs.length <= mostPairs) return pairs;
+  throw new ChainyardError(
+    "invalid_request",
+    `In the request's query: at most ${mostPairs} metadata pairs can be matched.`,
+  );
+}

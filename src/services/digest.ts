@@ -1,0 +1,16 @@
+import { createHash } from "node:crypto";
+import { isObject } from "../../schemas/json.js";
+
+export function digestOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+/** A copy of an object with its keys in order. */
+export function sortedKeys(object: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** The same for values that differ only in the order of their keys. */
+export function digestOfValue(value: unknown): string {
+  return digestOf(JSON.stringify(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part)));
+}

@@ -1,0 +1,91 @@
+import type { Logger } from "pino";
+import type { Settings } from "../../schemas/settings.js";
+import type { Resources } from "../engine/resources.js";
+import { ChainyardError } from "../errors.js";
+import { openMcpClients } from "../mcp/mcp-clients.js";
+import { openModels } from "../models/open-models.js";
+import { openOutbound } from "../outbound/outbound.js";
+import { openSandbox } from "../sandbox/sandbox.js";
+import { chainStore } from "../store/chains.js";
+import { conversationStore } from "../store/conversations.js";
+import { openStore } from "../store/open-store.js";
+import { runStore } from "../store/runs.js";
+import { Catalog } from "./catalog/catalog.js";
+import { Compiler } from "./catalog/compiler.js";
+import { Conversations } from "./conversations.js";
+import { Changes } from "./runs/changes.js";
+import { Executor } from "./runs/executor.js";
+import type { RunParts } from "./runs/parts.js";
+import { Runs } from "./runs/runs.js";
+import { Sweeper } from "./runs/sweeper.js";
+import { Watcher } from "./runs/watcher.js";
+
+/** All that the routes and the command line call. */
+export interface Services {
+  catalog: Catalog;
+  runs: Runs;
+  conversations: Conversations;
+  /** Recovers what an earlier process left, and starts taking background runs. */
+  start(): Promise<void>;
+  /** Rejects with the reason why the service cannot take work. */
+  requireReady(): Promise<void>;
+  /** Takes no more runs, and lets those that are going finish or hands them back. */
+  drain(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Opens the store and wires the parts together. */
+export async function openServices(settings: Settings, log: Logger): Promise<Services> {
+  const { limits } = settings;
+  const store = await openStore(settings, log);
+  const resources: Resources = {
+    limits,
+    models: openModels(settings, log),
+    outbound: openOutbound(settings),
+    sandbox: openSandbox(settings),
+    mcp: openMcpClients(settings),
+  };
+  const chains = chainStore(store.database);
+  const catalog = new Catalog(chains, new Compiler(chains, { settings, models: resources.models.names }));
+  const parts: RunParts = {
+    store,
+    runs: runStore(store.database),
+    conversations: conversationStore(store.database),
+    catalog,
+    resources,
+    changes: new Changes(store.cluster),
+    limits,
+    log,
+  };
+  const executor = new Executor(parts);
+  const watcher = new Watcher(parts, executor);
+  const sweeper = new Sweeper(parts, executor, chains);
+  const runs = new Runs(parts, executor, watcher);
+
+  return {
+    catalog,
+    runs,
+    conversations: new Conversations(parts, runs),
+
+    async start() {
+      await sweeper.start();
+      await store.queue.start((runId) => executor.executeQueued(runId));
+    },
+
+    async requireReady() {
+      if (executor.draining) throw new ChainyardError("overloaded", "The service is shutting down.");
+      await store.database.probe();
+    },
+
+    async drain() {
+      await Promise.all([executor.drain(), store.queue.stop(), sweeper.stop()]);
+      watcher.close();
+    },
+
+    async close() {
+      const { models, outbound, sandbox, mcp } = resources;
+      await Promise.allSettled([models, outbound, sandbox, mcp].map((resource) => resource.close()));
+      await store.close();
+    },
+  };
+}

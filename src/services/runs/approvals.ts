@@ -1,0 +1,94 @@
+import { isObject, type JsonSchema, pointerTo, type Values } from "../../../schemas/json.js";
+import type { PendingApproval } from "../../../schemas/run.js";
+import { hasEnded } from "../../../schemas/run.js";
+import type { ResumeRequest } from "../../../schemas/run-request.js";
+import { hasDefault, mismatchFinder, project } from "../../checker/declared.js";
+import type { Decision, Question } from "../../engine/approval.js";
+import { type Entry, isSettled } from "../../engine/entry.js";
+import { ChainyardError, type Fault } from "../../errors.js";
+import { answerRun } from "../../store/run-writes.js";
+import { didYouMean } from "../../text/suggest.js";
+import { summaryOf } from "../../text/zod-faults.js";
+import { digestOf } from "../digest.js";
+import { enqueue, type RunParts } from "./parts.js";
+import { found, fullTraceOf } from "./record.js";
+
+export function pendingApprovalOf({ key, request }: Entry): PendingApproval {
+  // An entry's type says what its request is.
+  return { id: digestOf(key).slice(0, 16), ...(request as Question) };
+}
+
+/** Records a person's answer, if it is the first, and has the run go on. */
+export async function answerApproval(
+  parts: RunParts,
+  namespace: string,
+  id: string,
+  answer: ResumeRequest,
+  by: string | undefined,
+): Promise<void> {
+  const row = found(await parts.runs.whole(id), namespace, id);
+  if (hasEnded(row.status))
+    throw new ChainyardError("conflict", `The run has ended (${row.status}), and waits for no answer.`);
+  const { entries } = await fullTraceOf(parts.runs, row);
+  const entry = chooseQuestion(
+    entries.filter(({ type }) => type === "approval"),
+    answer.id,
+  );
+  const reply: Decision = { approved: answer.approved, outputs: fillIn(pendingApprovalOf(entry).outputs, answer), by };
+  const answered: Entry = { ...entry, reply, duration_ms: Date.now() - entry.started_at };
+  if (await parts.store.database.commit(answerRun(namespace, id, entry.key, JSON.stringify(answered))))
+    throw answeredAlready();
+  await enqueue(parts, id, row.epoch);
+}
+
+function answeredAlready(): ChainyardError {
+  return new ChainyardError("conflict", "The approval has been answered already, and the first answer stands.");
+}
+
+function chooseQuestion(questions: Entry[], id: string | undefined): Entry {
+  const open = questions.filter((entry) => !isSettled(entry));
+  const ids = open.map((entry) => pendingApprovalOf(entry).id);
+  if (id === undefined && open.length > 1) {
+    throw new ChainyardError(
+      "invalid_request",
+      `The run waits for ${open.length} approvals. Give the id of one: ${ids.join(", ")}.`,
+    );
+  }
+  const chosen = id === undefined ? open[0] : questions.find((entry) => pendingApprovalOf(entry).id === id);
+  if (chosen && !isSettled(chosen)) return chosen;
+  if (chosen || (id === undefined && questions.length > 0)) throw answeredAlready();
+  if (id === undefined) throw new ChainyardError("conflict", "The run is not waiting for an approval.");
+  throw new ChainyardError("not_found", `The run has no approval "${id}". It waits for: ${ids.join(", ") || "none"}.`);
+}
+
+/** What the person gave, over what was prefilled. An approval needs every field; a rejection keeps those that fit. */
+function fillIn(form: Values, { approved, outputs: given = {} }: ResumeRequest): Values {
+  const fields = new Map(
+    Object.entries(form).map(([name, schema]): [string, JsonSchema] => [name, isObject(schema) ? schema : {}]),
+  );
+  const values = project(given, fields);
+  const findMismatches = mismatchFinder(fields, "invalid_input");
+  if (!approved)
+    return Object.fromEntries(
+      Object.entries(values).filter(([name, value]) => findMismatches({ [name]: value }).length === 0),
+    );
+
+  const fault = (name: string, complaint: string): Fault => ({
+    path: pointerTo("", name),
+    code: "invalid_input",
+    message: `"${name}" ${complaint}`,
+  });
+  const isEmpty = (name: string) =>
+    !Object.hasOwn(values, name) || (values[name] === "" && !hasDefault(fields.get(name)));
+  const errors = [
+    ...Object.keys(given)
+      .filter((name) => !fields.has(name))
+      .slice(0, 20)
+      .map((name) => fault(name, `is not asked for.${didYouMean(name, fields.keys())}`)),
+    ...[...fields.keys()].filter(isEmpty).map((name) => fault(name, "must be filled in to approve.")),
+    ...findMismatches(values),
+  ].map((error) => ({ ...error, path: `/outputs${error.path}` }));
+  if (errors.length > 0)
+    throw new ChainyardError("invalid_input", `In the approval's outputs: ${summaryOf(errors)}`, { errors });
+  return values;
+}

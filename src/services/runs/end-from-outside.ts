@@ -1,0 +1,36 @@
+import { afterRestart, mayHaveHadEffect, toRunError } from "../../engine/entry.js";
+import { usageOf } from "../../engine/spending.js";
+import type { ChainyardError } from "../../errors.js";
+import { abandonRun } from "../../store/run-writes.js";
+import type { WholeRunRow } from "../../store/runs.js";
+import type { RunParts } from "./parts.js";
+import { fullTraceOf, runOf, type Trace } from "./record.js";
+
+/**
+ * Ends a run that no execution will end: one that is queued, waits, or has lost its replica. Raising its epoch shuts
+ * out any execution that is still going. It says whether the run was still as it had been read.
+ */
+export async function endFromOutside(parts: RunParts, row: WholeRunRow, error: ChainyardError): Promise<boolean> {
+  const saved = await fullTraceOf(parts.runs, row);
+  const entries = saved.entries.map(afterRestart);
+  const status = error.code === "cancelled" ? "cancelled" : "failed";
+  const steps = saved.steps.map((step) =>
+    step.status === "running" || step.status === "waiting" ? { ...step, status: "cancelled" as const } : step,
+  );
+  const trace: Trace = { ...saved, steps, entries, text: undefined };
+  const hadEffects = entries.some(mayHaveHadEffect);
+  const run = {
+    ...runOf(row),
+    status,
+    text: saved.text || undefined,
+    error: toRunError(error),
+    had_effects: hadEffects || undefined,
+    waiting_for: undefined,
+    usage: usageOf(entries),
+    finished_at: new Date().toISOString(),
+  };
+  const ending = { status, run: JSON.stringify(run), trace: JSON.stringify(trace), hadEffects } as const;
+  if (await parts.store.database.commit([abandonRun(row, ending)])) return false;
+  parts.changes.announce(row.id);
+  return true;
+}

@@ -1,0 +1,170 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Run } from "../../../schemas/run.js";
+import type { CheckedChain } from "../../checker/chain.js";
+import { ChainyardError, hasCode, toChainyardError } from "../../errors.js";
+import type { RunSignal } from "../../store/cluster.js";
+import { claimRun } from "../../store/run-writes.js";
+import { endFromOutside } from "./end-from-outside.js";
+import { LiveRun } from "./live-run.js";
+import type { RunParts } from "./parts.js";
+import { journalOf, requestOf, runOf } from "./record.js";
+import type { Assignment } from "./run-writer.js";
+
+export interface Executing {
+  live: LiveRun;
+  /** The run at rest, or nothing where it is no longer this process's. It rejects if the outcome could not be stored. */
+  done: Promise<Run | undefined>;
+}
+
+export function cancelled(why: string): ChainyardError {
+  return new ChainyardError("cancelled", `The run was cancelled: ${why}.`);
+}
+
+const drainPollMs = 20;
+/** The share of the shutdown's time after which runs are stopped between unsafe calls, rather than during one. */
+const patientShare = 0.8;
+
+/** The runs that this process executes. */
+export class Executor {
+  private readonly executing = new Map<string, Executing>();
+  /** Runs whose row is being written as this replica's, and which are about to execute. */
+  private readonly starting = new Set<string>();
+  draining = false;
+
+  constructor(private readonly parts: RunParts) {
+    parts.store.cluster.listen({ signalled: (signal, runId) => this.obey(signal, runId), reconnected() {} });
+  }
+
+  get size(): number {
+    return this.executing.size + this.starting.size;
+  }
+
+  get(id: string): Executing | undefined {
+    return this.executing.get(id);
+  }
+
+  all(): Executing[] {
+    return [...this.executing.values()];
+  }
+
+  holds(id: string): boolean {
+    return this.executing.has(id) || this.starting.has(id);
+  }
+
+  /** Throws unless there is room for one more run that a caller waits for. */
+  requireRoom(): void {
+    const { live_runs } = this.parts.limits;
+    if (this.draining) throw new ChainyardError("overloaded", "The service is shutting down. Try again.");
+    if (this.size < live_runs) return;
+    throw new ChainyardError(
+      "overloaded",
+      `The service has limits.live_runs (${live_runs}) runs going. Try again, or run it in the background.`,
+    );
+  }
+
+  /** Holds a run's place while its row is written, so that it counts as live and no sweep takes it for lost. */
+  async whileStarting<Value>(id: string, start: () => Promise<Value>): Promise<Value> {
+    this.starting.add(id);
+    try {
+      return await start();
+    } finally {
+      this.starting.delete(id);
+    }
+  }
+
+  begin(assignment: Assignment, chain: CheckedChain, streams: boolean): Executing {
+    const { id } = assignment.run;
+    const live = new LiveRun(this.parts, assignment);
+    const release = () => {
+      if (this.executing.get(id)?.live === live) this.executing.delete(id);
+      if (live.writer.stored) this.parts.changes.announce(id);
+    };
+    const done = live.execute(chain, streams).then(
+      (run) => {
+        release();
+        if (run) this.logEnd(run);
+        return run;
+      },
+      (thrown: unknown) => {
+        release();
+        if (hasCode(thrown, "interrupted")) return undefined;
+        const error = toChainyardError(thrown);
+        this.parts.log.error({ err: error, run_id: id }, "A run's outcome could not be stored");
+        throw error.with({ runId: live.writer.stored ? id : undefined, hadEffects: live.hadEffects });
+      },
+    );
+    // Its caller may have left, and the failure has been logged.
+    done.catch(() => {});
+    const executing = { live, done };
+    this.executing.get(id)?.live.abandon();
+    this.executing.set(id, executing);
+    return executing;
+  }
+
+  /** What the queue calls. A run that is not queued, or that another replica claims first, is left alone. */
+  async executeQueued(id: string): Promise<void> {
+    if (this.starting.has(id)) return;
+    const executing = await this.whileStarting(id, () => this.claim(id));
+    await executing?.done.catch(() => {});
+  }
+
+  /** Lets the runs finish for as long as is allowed. Of the rest, durable ones are handed back and others fail. */
+  async drain(): Promise<void> {
+    this.draining = true;
+    const { shutdown_ms } = this.parts.limits;
+    const started = Date.now();
+    const stop = new ChainyardError("interrupted", "The service shut down before the run had finished.");
+    while (this.size > 0) {
+      const spent = Date.now() - started;
+      if (spent >= shutdown_ms * patientShare) {
+        for (const { live } of this.all()) if (spent >= shutdown_ms || !live.hasUnsafeCallInFlight) live.abort(stop);
+      }
+      await sleep(drainPollMs);
+    }
+  }
+
+  private async claim(id: string): Promise<Executing | undefined> {
+    const { runs, catalog, store, changes } = this.parts;
+    const row = await runs.whole(id);
+    if (row?.status !== "queued" || this.draining) return undefined;
+    const [run, request] = [runOf(row), requestOf(row)];
+    const runnable = await catalog
+      .reopen(row.namespace, { stored: run.chain, spec: request.spec })
+      .catch(async (error: unknown) => {
+        if (!hasCode(error, "invalid_chain") && !hasCode(error, "not_found")) throw error;
+        await endFromOutside(this.parts, row, error);
+      });
+    if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
+    const assignment: Assignment = {
+      namespace: row.namespace,
+      run: { ...run, status: "running" },
+      request,
+      epoch: row.epoch + 1,
+      durable: true,
+      stored: true,
+      entries: row.epoch === 0 ? [] : await journalOf(runs, id),
+      activeMs: row.active_ms,
+      answers: row.answers,
+    };
+    // A reader may come at any time, so the answer is always written as it arrives.
+    const executing = this.begin(assignment, runnable.chain, true);
+    changes.announce(id);
+    return executing;
+  }
+
+  private obey(signal: RunSignal, id: string): void {
+    const live = this.executing.get(id)?.live;
+    if (!live) return;
+    const { runs, changes, log } = this.parts;
+    const act = async () => {
+      if (signal === "cancel") live.abort(cancelled("a caller asked for it"));
+      else if (signal === "report") await live.report().then(() => changes.announce(id));
+      else if ((await runs.get(id))?.epoch !== live.assignment.epoch && !live.writer.isClosing) live.abandon();
+    };
+    act().catch((err: unknown) => log.debug({ err, run_id: id }, "A signal about a run could not be acted on"));
+  }
+
+  private logEnd({ id, chain, status, error, usage }: Run): void {
+    this.parts.log.info({ run_id: id, chain: chain?.name, status, code: error?.code, ...usage }, "A run came to rest");
+  }
+}
