@@ -5,7 +5,10 @@ import { credentialField, methodSchema } from "./tools.js";
 
 export const apiSchema = kindSchema("api", "Answers a question by calling an HTTP API", {
   api_docs: z.string().optional().describe("The API's documentation as free text, never a template"),
-  openapi: z.union([valuesSchema, z.string()]).optional().describe("The API's OpenAPI document"),
+  openapi: z
+    .union([valuesSchema, z.string()])
+    .optional()
+    .describe("The API's OpenAPI document, as an object or as JSON or YAML text"),
   base_url: z.string().optional().describe("What every request lies under. By default, the origins that the docs name"),
   methods: z.array(methodSchema).min(1).default(["GET"]).describe("The methods that the model may use"),
   credential: credentialField,

@@ -10,9 +10,17 @@ export const httpSchema = kindSchema("http", "One HTTP request", {
   method: methodSchema.default("GET").describe("Any but GET and HEAD is an unsafe call"),
   query: valuesSchema.optional().describe("Query parameters, with templates"),
   headers: valuesSchema.optional().describe("Headers, with templates"),
-  body: z.unknown().optional().describe("The body, with templates; anything but a string is sent as JSON"),
+  body: z
+    .unknown()
+    .optional()
+    .describe(
+      "The body, with templates; anything but a string is sent as JSON, or as a form if its Content-Type says so",
+    ),
   credential: credentialField,
-  accept_status: z.array(z.int().min(100).max(599)).default([]).describe("Statuses of 400 or more that are no failure"),
+  accept_status: z
+    .array(z.int().min(100).max(599))
+    .default([])
+    .describe("Statuses that are no failure. With a redirect's among them, none is followed"),
   idempotent: idempotentField,
 });
 
@@ -34,7 +42,10 @@ export const commandChainSchema = kindSchema("command", "A program that the oper
 export const mcpSchema = kindSchema("mcp", "A tool of a configured MCP server", {
   server: z.string().describe("A configured MCP server's name"),
   tool: z.string().describe("The tool's name"),
-  arguments: z.unknown().optional().describe("Its arguments, with templates. Left out, the declared inputs"),
+  arguments: z
+    .union([valuesSchema, z.string()])
+    .optional()
+    .describe("Its arguments, with templates. Left out, its declared `inputs` and its `with`"),
   idempotent: idempotentField,
 });
 

@@ -1,11 +1,17 @@
 import type { Kinds } from "../checker/compile-chain.js";
+import { api } from "./api/api.js";
 import { approval } from "./approval.js";
 import { choice } from "./choice/choice.js";
+import { code } from "./code.js";
+import { command } from "./command.js";
 import { comparison } from "./comparison/comparison.js";
 import { fail } from "./fail.js";
+import { fetchText } from "./fetch.js";
+import { http } from "./http.js";
 import { llm } from "./llm.js";
 import { loop } from "./loop.js";
 import { map } from "./map.js";
+import { mcp } from "./mcp.js";
 import { parallel } from "./parallel.js";
 import { pipeline } from "./pipeline.js";
 import { ref } from "./ref.js";
@@ -19,8 +25,14 @@ export const kinds: Kinds = {
   pipeline,
   choice,
   comparison,
+  api,
   retrieve,
   retrieval_qa: retrievalQa,
+  http,
+  fetch: fetchText,
+  code,
+  command,
+  mcp,
   parallel,
   map,
   loop,

@@ -1,0 +1,33 @@
+import type { Site } from "../../checker/site.js";
+import { didYouMean } from "../../text/suggest.js";
+
+const sections = {
+  credential: { section: "credentials", code: "unknown_credential" },
+  command: { section: "commands", code: "unknown_command" },
+  server: { section: "mcp_servers", code: "unknown_mcp_server" },
+} as const;
+
+/** Whether the operator offers what a field names. What only other namespaces may use looks as if it did not exist. */
+export function checkConfigured(field: keyof typeof sections, name: string, site: Site): boolean {
+  const { namespace, settings } = site.environment;
+  const { section, code } = sections[field];
+  const offered = Object.entries<{ namespaces: string[] }>(settings[section])
+    .filter(([, { namespaces }]) => namespaces.includes(namespace))
+    .map(([known]) => known);
+  if (offered.includes(name)) return true;
+  const hint = didYouMean(name, offered) || " The operator can add it in chainyard.yaml.";
+  site.error(field, code, `is "${name}", which is not among the ${section} of the namespace "${namespace}".${hint}`);
+  return false;
+}
+
+export interface CredentialUse {
+  name: string;
+  /** Unknown where the credential is, which has then been reported. */
+  origin: string | undefined;
+}
+
+export function checkCredential(name: string | undefined, site: Site): CredentialUse | undefined {
+  if (name === undefined) return undefined;
+  const isOffered = checkConfigured("credential", name, site);
+  return { name, origin: isOffered ? site.environment.settings.credentials[name]?.origin : undefined };
+}
