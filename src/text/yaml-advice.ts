@@ -4,6 +4,7 @@ export const yamlAdvice = {
   template: 'YAML reads an unquoted {{ as a nested map; put the value in quotes, as in "{{input}}"',
   tag: "YAML reads ! as the start of a tag; put the value in quotes",
   alias: "YAML reads * as an alias, and this one has no anchor; put the value in quotes",
+  noBreakAfterKey: "a no-break space follows this key's colon; use a plain one",
   noBreakSpace: "this line is indented with no-break spaces; use plain ones",
 };
 
@@ -11,6 +12,7 @@ export const yamlAdvice = {
 const adviceByLine: [RegExp, string][] = [
   [/^ *\t/, "YAML is indented with spaces, not tabs"],
   [/^ *\u00a0/, yamlAdvice.noBreakSpace],
+  [/^[^"']*:\u00a0/, yamlAdvice.noBreakAfterKey],
   [/^ *\/\//, "a YAML comment starts with #"],
   [/(^ *|[:-] +)\{\{/, yamlAdvice.template],
   [/[:-] +[{[][^"']*(\$\{|\{\{)/, "inside { } or [ ], a value that holds braces needs quotes"],
@@ -34,6 +36,7 @@ export function yamlReason(reason: string, text: string, offset: number, maxDept
   if (reason.includes("maxDepth")) return tooDeep(maxDepth);
   const start = text.lastIndexOf("\n", offset - 1) + 1;
   const line = text.slice(start, start + 500).split("\n")[0] ?? "";
+  if (text.startsWith("```")) return "it starts with a Markdown fence; remove that, and the one that closes it";
   const advice =
     adviceByLine.find(([shape]) => shape.test(line)) ?? adviceByReason.find(([words]) => words.test(reason));
   return advice?.[1] ?? reason;

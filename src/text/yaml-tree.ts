@@ -15,7 +15,7 @@ export type YamlCollection = Placed & { kind: "list" | "map"; children: YamlNode
 export type YamlNode = YamlScalar | YamlAlias | YamlCollection;
 
 /** The parser's time and memory go by lines and items, not by bytes. */
-export const mostYamlItems = 200_000;
+export const mostYamlItems = 100_000;
 
 type Library = typeof import("js-yaml");
 
@@ -83,6 +83,8 @@ function nodeOf(
   }
   const written = library.getScalarValue(text, event);
   const plain = event.style === library.SCALAR_STYLE.PLAIN;
+  if (plain && /^[\w-]+:\u00a0/.test(written))
+    throw syntaxError("YAML", text, event.valueStart, yamlAdvice.noBreakAfterKey);
   const typed = tag === "" ? plain : /^!!(int|float|bool|null)$/.test(tag);
   const resolved = typed ? library.CORE_SCHEMA.resolveImplicitScalarTag(written).value : written;
   const value = typeof resolved === "number" && !Number.isFinite(resolved) ? written : resolved;

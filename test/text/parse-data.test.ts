@@ -33,6 +33,8 @@ describe("a mistake is named with its place", () => {
     ["- {{a}}: {{b}}", "YAML reads an unquoted {{"],
     ["with: { a: Hi {{b}} }", "needs quotes"],
     ["prompt: Answer this: now", 'put quotes around text that holds ": "'],
+    ["limits:\n  runs:\u00a05", "line 2, column 3: a no-break space follows"],
+    ["```yaml\na: 1\n```", "Markdown fence"],
     ["until: !done", "start of a tag"],
     ["text: *bold*", "as an alias"],
     ["a: &a [*a]", "column 8: this alias refers to a value that contains it"],
