@@ -4,6 +4,7 @@ import type { Services } from "../src/services/open-services.js";
 import { chainRoutes } from "./chains.js";
 import { conversationRoutes } from "./conversations.js";
 import { EventStreams } from "./event-streams.js";
+import { knowledgeRoutes } from "./knowledge.js";
 import { createServer, type Server } from "./platform/create-server.js";
 import { healthRoutes } from "./platform/health.js";
 import { RunReplies } from "./run-replies.js";
@@ -21,5 +22,6 @@ export async function createApp(settings: Settings, services: Services, log: Log
   startRunRoutes(server, replies);
   runRoutes(server, services.runs, replies);
   conversationRoutes(server, services.conversations);
+  knowledgeRoutes(server, services.knowledge, settings.limits);
   return server;
 }

@@ -5,6 +5,7 @@ import { ChainyardError } from "../errors.js";
 import { openMcpClients } from "../mcp/mcp-clients.js";
 import { openModels } from "../models/open-models.js";
 import { openOutbound } from "../outbound/outbound.js";
+import { openDocumentReader } from "../retrieval/document-reader.js";
 import { openSandbox } from "../sandbox/sandbox.js";
 import { chainStore } from "../store/chains.js";
 import { conversationStore } from "../store/conversations.js";
@@ -13,6 +14,7 @@ import { runStore } from "../store/runs.js";
 import { Catalog } from "./catalog/catalog.js";
 import { Compiler } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
+import { type Knowledge, openKnowledge } from "./knowledge.js";
 import { Changes } from "./runs/changes.js";
 import { Executor } from "./runs/executor.js";
 import type { RunParts } from "./runs/parts.js";
@@ -25,6 +27,7 @@ export interface Services {
   catalog: Catalog;
   runs: Runs;
   conversations: Conversations;
+  knowledge: Knowledge;
   /** Recovers what an earlier process left, and starts taking background runs. */
   start(): Promise<void>;
   /** Rejects with the reason why the service cannot take work. */
@@ -38,9 +41,13 @@ export interface Services {
 export async function openServices(settings: Settings, log: Logger): Promise<Services> {
   const { limits } = settings;
   const store = await openStore(settings, log);
+  const models = openModels(settings, log);
+  const reader = openDocumentReader(limits);
+  const knowledge = openKnowledge({ database: store.database, models, reader, settings, log });
   const resources: Resources = {
     limits,
-    models: openModels(settings, log),
+    models,
+    knowledge,
     outbound: openOutbound(settings),
     sandbox: openSandbox(settings),
     mcp: openMcpClients(settings),
@@ -66,9 +73,11 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     catalog,
     runs,
     conversations: new Conversations(parts, runs),
+    knowledge,
 
     async start() {
       await sweeper.start();
+      void knowledge.sweep();
       await store.queue.start((runId) => executor.executeQueued(runId));
     },
 
@@ -83,8 +92,8 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     },
 
     async close() {
-      const { models, outbound, sandbox, mcp } = resources;
-      await Promise.allSettled([models, outbound, sandbox, mcp].map((resource) => resource.close()));
+      const { outbound, sandbox, mcp } = resources;
+      await Promise.allSettled([models, outbound, sandbox, mcp, reader, knowledge].map((resource) => resource.close()));
       await store.close();
     },
   };

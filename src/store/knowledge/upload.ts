@@ -113,7 +113,7 @@ export class Upload {
 
 /** A term as it is stored. */
 export function termIn(base: BaseRow, term: string): string {
-  return `${base.id}_${term}`;
+  return `${term}_${base.id}`;
 }
 
 async function commit(database: Database, statements: Statement[]): Promise<void> {

@@ -3,7 +3,7 @@ import type { Migration } from "./migration.js";
 /**
  * Each upload is a row of `knowledge_documents`: `staged` while it is written, `live` once it is whole, and `retired`
  * until its chunks are gone. A chunk's id is its document's times 2^22 plus its position, so a document is one range of
- * every chunk table. Terms start with their base's id, so that bases share no posting list.
+ * every chunk table. Terms end with their base's id, so that bases share no posting list.
  */
 const tables = (types: { identity: string; id: string; bytes: string; vector: string; clustered: string }) => `
   create table knowledge_bases (
@@ -81,6 +81,8 @@ export const migration: Migration = {
     create virtual table knowledge_terms using fts5(
       terms, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
     );
+    -- Merging for the sake of deletions rewrites whole segments in one commit. Ordinary merges drop them too.
+    insert into knowledge_terms (knowledge_terms, rank) values ('deletemerge', 0);
     create virtual table knowledge_term_counts using fts5vocab(knowledge_terms, row);
     create virtual table knowledge_term_uses using fts5vocab(knowledge_terms, instance);`,
   postgres: `

@@ -1,0 +1,150 @@
+import type { FastifyReply } from "fastify";
+import { z } from "zod";
+import type { Values } from "../schemas/json.js";
+import {
+  knowledgeBaseSchema,
+  knowledgeDocumentSchema,
+  knowledgeSettingsSchema,
+  metadataSchema,
+  searchRequestSchema,
+  searchResultsSchema,
+} from "../schemas/knowledge.js";
+import type { Limits } from "../schemas/limits.js";
+import { callerIdSchema, nameSchema } from "../schemas/names.js";
+import { pageQuerySchema, pageSchemaOf } from "../schemas/page.js";
+import { ChainyardError, messageOf } from "../src/errors.js";
+import type { Knowledge } from "../src/services/knowledge.js";
+import { parseData } from "../src/text/parse-data.js";
+import { clientOf } from "./client-of.js";
+import type { Server } from "./platform/server.js";
+
+const basePath = "/v1/knowledge/:name";
+const documentPath = `${basePath}/documents/:id`;
+const baseParams = z.object({ name: nameSchema });
+const documentParams = baseParams.extend({
+  id: callerIdSchema.describe("Your own name for it, such as its file name"),
+});
+const deleted = { 204: z.undefined() };
+const read = { access: "read" } as const;
+const write = { access: "write" } as const;
+const named = (operationId: string, summary: string) => ({ operationId, summary, tags: ["knowledge"] });
+
+export function knowledgeRoutes(server: Server, knowledge: Knowledge, limits: Limits): void {
+  baseRoutes(server, knowledge);
+  documentRoutes(server, knowledge, limits);
+
+  const search = {
+    ...named("searchKnowledge", "Search a knowledge base"),
+    params: baseParams,
+    body: searchRequestSchema,
+    response: { 200: searchResultsSchema },
+  };
+  server.post(`${basePath}/search`, { schema: search, config: read }, async ({ caller, params, body }, reply) => ({
+    data: await knowledge.search(caller.namespace, { ...body, knowledge: [params.name] }, untilHangUp(reply)),
+  }));
+}
+
+function baseRoutes(server: Server, knowledge: Knowledge): void {
+  const list = {
+    ...named("listKnowledgeBases", "List the knowledge bases"),
+    querystring: pageQuerySchema,
+    response: { 200: pageSchemaOf(knowledgeBaseSchema, "KnowledgeBasePage") },
+  };
+  server.get("/v1/knowledge", { schema: list, config: read }, ({ caller, query }) =>
+    knowledge.listBases(caller.namespace, query),
+  );
+
+  const put = {
+    ...named("putKnowledgeBase", "Create a knowledge base, or change its settings"),
+    params: baseParams,
+    body: knowledgeSettingsSchema,
+    response: { 200: knowledgeBaseSchema, 201: knowledgeBaseSchema },
+  };
+  server.put(basePath, { schema: put, config: write }, async ({ caller, params, body }, reply) => {
+    const { base, created } = await knowledge.putBase(caller.namespace, params.name, body);
+    return reply.code(created ? 201 : 200).send(base);
+  });
+
+  const get = {
+    ...named("getKnowledgeBase", "Get a knowledge base"),
+    params: baseParams,
+    response: { 200: knowledgeBaseSchema },
+  };
+  server.get(basePath, { schema: get, config: read }, ({ caller, params }) =>
+    knowledge.getBase(caller.namespace, params.name),
+  );
+
+  const remove = {
+    ...named("deleteKnowledgeBase", "Delete a knowledge base and its documents"),
+    params: baseParams,
+    response: deleted,
+  };
+  server.delete(basePath, { schema: remove, config: write }, async ({ caller, params }, reply) => {
+    await knowledge.deleteBase(caller.namespace, params.name);
+    return reply.code(204).send();
+  });
+}
+
+function documentRoutes(server: Server, knowledge: Knowledge, limits: Limits): void {
+  const list = {
+    ...named("listDocuments", "List a knowledge base's documents"),
+    params: baseParams,
+    querystring: pageQuerySchema,
+    response: { 200: pageSchemaOf(knowledgeDocumentSchema, "KnowledgeDocumentPage") },
+  };
+  server.get(`${basePath}/documents`, { schema: list, config: read }, ({ caller, params, query }) =>
+    knowledge.listDocuments(caller.namespace, params.name, query),
+  );
+
+  const put = {
+    ...named("putDocument", "Store a document, in place of any with its id"),
+    description:
+      "The body is the file: text, Markdown, HTML, PDF, DOCX or CSV, with its own Content-Type or a generic one.",
+    params: documentParams,
+    querystring: z.object({ metadata: z.string().optional().describe("A JSON object that searches can filter by") }),
+    requestMedia: { "application/octet-stream": z.file() },
+    response: { 200: knowledgeDocumentSchema, 201: knowledgeDocumentSchema },
+  };
+  const options = { schema: put, config: { ...write, rawBody: true }, bodyLimit: limits.document_bytes };
+  server.put(documentPath, options, async ({ caller, params, query, headers, body }, reply) => {
+    const file = {
+      id: params.id,
+      // `rawBody` makes it one.
+      bytes: body as Buffer,
+      contentType: headers["content-type"],
+      metadata: query.metadata ? parseMetadata(query.metadata, limits.json_depth) : undefined,
+    };
+    const { document, created } = await knowledge.putDocument(caller.namespace, params.name, file, untilHangUp(reply));
+    return reply.code(created ? 201 : 200).send(document);
+  });
+
+  const get = {
+    ...named("getDocument", "Describe a document"),
+    params: documentParams,
+    response: { 200: knowledgeDocumentSchema },
+  };
+  server.get(documentPath, { schema: get, config: read }, ({ caller, params }) =>
+    knowledge.getDocument(caller.namespace, params.name, params.id),
+  );
+
+  const remove = { ...named("deleteDocument", "Delete a document"), params: documentParams, response: deleted };
+  server.delete(documentPath, { schema: remove, config: write }, async ({ caller, params }, reply) => {
+    await knowledge.deleteDocument(caller.namespace, params.name, params.id);
+    return reply.code(204).send();
+  });
+}
+
+function parseMetadata(text: string, maxDepth: number): Values {
+  try {
+    return metadataSchema.parse(parseData(text, { format: "json", maxDepth }));
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? `It ${error.issues[0]?.message}.` : messageOf(error);
+    throw new ChainyardError("invalid_request", `?metadata= must be a percent-encoded JSON object. ${reason}`);
+  }
+}
+
+function untilHangUp(reply: FastifyReply): AbortSignal {
+  const hangUp = new AbortController();
+  clientOf(reply).onGone(() => hangUp.abort(new ChainyardError("cancelled", "The caller hung up.")));
+  return hangUp.signal;
+}
