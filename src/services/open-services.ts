@@ -47,6 +47,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
   const resources: Resources = {
     limits,
     models,
+    documents: reader,
     knowledge,
     outbound: openOutbound(settings),
     sandbox: openSandbox(settings),
