@@ -34,6 +34,7 @@ export const modelSchema = z.strictObject({
     .strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() })
     .optional()
     .describe("The price of a million tokens"),
+  context_size: z.int().min(64).optional().describe("A local model's window in tokens: by default up to 8,192"),
 });
 
 export const credentialSchema = z.strictObject({
@@ -70,6 +71,7 @@ export const keySchema = z.strictObject({
 export const settingsFileSchema = z.strictObject({
   providers: z.record(z.string(), providerSchema).default({}),
   models: z.record(z.string(), modelSchema).default({}),
+  local_threads: z.int().positive().optional().describe("Threads for local models: by default one core is left free"),
   credentials: z.record(z.string(), credentialSchema).default({}),
   commands: z.record(z.string(), commandSchema).default({}),
   mcp_servers: z.record(z.string(), mcpServerSchema).default({}),

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import type { ModelSettings, Settings } from "../../schemas/settings.js";
 import { ChainyardError } from "../errors.js";
 import { didYouMean } from "../text/suggest.js";
-import { LocalModels } from "./local/local-models.js";
+import { type LocalModel, LocalModels } from "./local/local-models.js";
 import { defaultLocalModel, isGguf, nameOf, noModel } from "./local/model-source.js";
 import type { ChatModel, EmbeddingModel, Models } from "./model.js";
 import { onlyModel } from "./openai/only-model.js";
@@ -32,7 +32,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
   const defaults = [default_model, default_embedding_model].filter((name) => name !== undefined);
   const names = listed.size > 0 ? [...new Set([...listed.keys(), ...defaults])] : undefined;
   const firstListed = [...listed.keys()].find((name) => name !== default_embedding_model);
-  const defaultName = default_model ?? (listed.has("default") ? "default" : firstListed);
+  const defaultName = default_model ?? (listed.has("default") ? "default" : firstListed) ?? "";
 
   /** Where a name leads: to a provider's model, to a local one's source, or with neither to the stand-in. */
   function locate(name: string): { provider?: Provider; source?: string; id: string } {
@@ -49,25 +49,45 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
     return configured && isGguf(id) ? { id, source: id } : { id, provider };
   }
 
-  const defaultPlace =
-    defaultName === undefined ? { provider: defaultProvider, source: undefined } : locate(defaultName);
+  const defaultPlace = defaultName === "" ? { provider: defaultProvider, source: undefined } : locate(defaultName);
   const standIn = defaultPlace.source ?? (settings.production ? undefined : defaultLocalModel);
   if (!defaultPlace.provider) announce(standIn, log);
 
-  function chatModel(name: string | undefined): ChatModel {
-    if (name === undefined) return defaultProvider ? onlyModel(defaultProvider) : standInModel();
+  function localModel(name: string, source: string): LocalModel {
+    const model = listed.get(name);
+    return { name: model ? name : nameOf(source), source, contextSize: model?.context_size };
+  }
+
+  /** The default local model, loaded once for all the names that no provider serves. */
+  const standInModel: ChatModel = standIn
+    ? local.chat(localModel(defaultPlace.source ? defaultName : "", standIn))
+    : { complete: () => Promise.reject(noModel("No model is configured.", "chat")) };
+
+  function chatModel(name: string): ChatModel {
+    if (name === "") return defaultProvider ? onlyModel(defaultProvider) : standInModel;
     const { provider, source, id } = locate(name);
     const price = listed.get(name)?.price;
     if (provider) return priced(remoteChat(provider, name, id), price);
-    return source ? priced(local.chat(listed.has(name) ? name : nameOf(source), source), price) : standInModel();
+    if (!source) return standInModel;
+    return priced(name === defaultName ? standInModel : local.chat(localModel(name, source)), price);
   }
 
-  function standInModel(): ChatModel {
-    if (standIn) return local.chat(nameOf(standIn), standIn);
-    return { complete: () => Promise.reject(noModel("No model is configured.", "chat")) };
+  /** A configured model is kept for good, since a local one holds its weights. */
+  function remembering<T extends object>(make: (name: string) => T): (name: string) => T {
+    const configured = new Map<string, T>();
+    const others = new LRUCache<string, T>({ max: mostNames });
+    return (name) => {
+      const kept = listed.has(name) || defaults.includes(name) ? configured : others;
+      let made = kept.get(name);
+      if (!made) {
+        made = make(name);
+        kept.set(name, made);
+      }
+      return made;
+    };
   }
 
-  const alone = remembering((name) => chatModel(name || undefined));
+  const alone = remembering(chatModel);
   const chats = remembering((name) => {
     const fallbacks = listed.get(name)?.fallbacks ?? [];
     return fallbacks.length > 0 ? withFallbacks([name, ...fallbacks].map(alone)) : alone(name);
@@ -75,14 +95,14 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
   const embedders = remembering((name): EmbeddingModel => {
     const { provider, source, id } = locate(name);
     if (provider) return remoteEmbedder(provider, name, id);
-    if (source) return local.embedder(source);
+    if (source) return local.embedder(localModel(name, source));
     throw noModel(`No provider serves the embedding model "${name}".`, "embedding");
   });
 
   return {
     names,
     async complete(request, options) {
-      const model = chats(request.model ?? defaultName ?? "");
+      const model = chats(request.model ?? defaultName);
       return model.complete(request, options.sink ? { ...options, sink: new CountingSink(options.sink) } : options);
     },
     embedder: (name) => ({ embed: async (texts, signal) => embedders(name).embed(texts, signal) }),
@@ -98,11 +118,6 @@ function announce(source: string | undefined, log: Logger): void {
     const how = source.startsWith("hf:") ? "downloaded once, at its first use" : "loaded at its first use";
     log.info(`The default model is the local ${source}: it runs in this process, and is ${how}.`);
   }
-}
-
-function remembering<T extends object>(make: (name: string) => T): (name: string) => T {
-  const made = new LRUCache<string, T>({ max: mostNames, memoMethod: make });
-  return (name) => made.memo(name);
 }
 
 function priced(model: ChatModel, price: ModelSettings["price"]): ChatModel {

@@ -1,0 +1,39 @@
+import type { LlamaEmbeddingContext, LlamaModel } from "node-llama-cpp";
+
+const defaultContextSize = 2048;
+/** For the tokens that the model puts around a text. */
+const spareTokens = 4;
+/** Tokenizing holds the event loop, so a long text is read a stretch at a time. */
+const stretchLength = 16_384;
+
+export interface Embedding {
+  context: LlamaEmbeddingContext;
+  windowTokens: number;
+}
+
+export async function openEmbedding(model: LlamaModel, wanted: number | undefined): Promise<Embedding> {
+  const contextSize = Math.min(model.trainContextSize, wanted ?? defaultContextSize);
+  // An encoder must see all of its input in one batch.
+  const context = await model.createEmbeddingContext({ contextSize, batchSize: contextSize });
+  return { context, windowTokens: contextSize - spareTokens };
+}
+
+/** A vector of length one. A text longer than the model's window gets the mean of its windows, so all of it counts. */
+export async function embedText({ context, windowTokens }: Embedding, text: string, signal: AbortSignal) {
+  let sum: number[] = [];
+  for (let at = 0; at < text.length; at += stretchLength) {
+    const tokens = context.model.tokenize(text.slice(at, at + stretchLength));
+    for (let start = 0; start < tokens.length; start += windowTokens) {
+      signal.throwIfAborted();
+      const window = tokens.slice(start, start + windowTokens);
+      const weight = window.length;
+      const { vector } = await context.getEmbeddingFor(window);
+      sum = vector.map((value, index) => value * weight + (sum[index] ?? 0));
+    }
+  }
+  // A blank text has no tokens, and still needs a vector.
+  const vector = sum.length > 0 ? sum : (await context.getEmbeddingFor(".")).vector;
+  const length = Math.hypot(...vector);
+  if (!(length > 0)) throw new Error("it gave no vector; check that it is an embedding model");
+  return Float32Array.from(vector, (value) => value / length);
+}
