@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { valuesSchema } from "./json.js";
+import { isObject, valuesSchema } from "./json.js";
 import { nameSchema } from "./names.js";
 
 const mostKeys = 64;
@@ -8,8 +8,15 @@ const longestMetadata = 16 * 1024;
 
 const isScalar = (value: unknown) => value === null || typeof value !== "object";
 
+/** zod would drop the key without a word, and a filter that lost a key would let more through. */
+function refuseProto(value: unknown, context: z.RefinementCtx): unknown {
+  if (isObject(value) && Object.hasOwn(value, "__proto__")) context.addIssue('must not have the key "__proto__"');
+  return value;
+}
+
 /** A document's metadata, or a filter over it. */
-export const labelsSchema = valuesSchema
+const labelsSchema = z
+  .preprocess(refuseProto, valuesSchema)
   .refine((values) => Object.keys(values).length <= mostKeys, `must have at most ${mostKeys} keys`)
   .refine((values) => Object.values(values).flat().length <= mostValues, `must have at most ${mostValues} values`);
 
