@@ -1,6 +1,14 @@
 import { ChainyardError, toChainyardError } from "../errors.js";
 import { type Context, nextEffectKey } from "./context.js";
-import { type CallType, type Entry, mayHaveHadEffect, outcomeUnknown, recordError, reviveError } from "./entry.js";
+import {
+  type CallType,
+  type Entry,
+  isSettled,
+  mayHaveArrived,
+  outcomeUnknown,
+  recordError,
+  reviveError,
+} from "./entry.js";
 
 export interface EffectOptions {
   signal: AbortSignal;
@@ -29,9 +37,11 @@ export function effect<Reply>(context: Context, call: Effect<Reply>): Promise<Re
   const known = journal.get(key);
   if (known) return recall(context, known);
   const entry: Entry = { key, type: call.type, request: call.request, started_at: Date.now() };
-  if (call.unsafe) entry.unsafe = { place: context.place, purpose: context.purpose };
-  if (recording) return replayOrMake(context, call, entry);
-  return call.unsafe ? makeAtMostOnce(context, call, entry) : make(context, call, entry);
+  if (call.unsafe) {
+    entry.unsafe = { place: context.place, purpose: context.purpose };
+    return makeAtMostOnce(context, call, entry);
+  }
+  return recording ? replayOrMake(context, call, entry) : make(context, call, entry);
 }
 
 /** The outcome of an entry that an earlier execution recorded. */
@@ -56,8 +66,9 @@ export async function answerFrom<Reply>(context: Context, entry: Entry, source: 
 
 async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
   const recorded = context.execution.recording?.take(call.type, call.request, entry.key, call.unsafe ?? false);
-  if (recorded) return answerFrom(context, { ...entry, replays: recorded.key }, recorded);
-  return call.unsafe ? makeAtMostOnce(context, call, entry) : make(context, call, entry);
+  if (!recorded) return make(context, call, entry);
+  entry.replays = recorded.key;
+  return answerFrom(context, entry, recorded);
 }
 
 async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
@@ -71,15 +82,16 @@ async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entr
     if (!isIdentical && earlier.entry.unsafe?.purpose !== context.purpose) continue;
     await earlier.ended;
     context.signal.throwIfAborted();
-    if (!mayHaveHadEffect(earlier.entry)) continue;
+    if (!mayHaveArrived(earlier.entry)) continue;
     if (isIdentical) return answerFrom(context, { ...entry, repeats: earlier.entry.key }, earlier.entry);
     if (earlier.entry.error || !call.refused?.(outcomeOf(earlier.entry))) throw secondUnsafeCall();
   }
-  const made = make(context, call, entry);
+  const made = replayOrMake(context, call, entry);
   journal.noteUnsafe(
     entry,
     made.catch((error) => {
-      entry.error ??= recordError(toChainyardError(error).with({ undelivered: true }));
+      // With no outcome it never left. With one it did, whatever has failed since.
+      if (!isSettled(entry)) entry.error = recordError(toChainyardError(error).with({ undelivered: true }));
     }),
   );
   return made;

@@ -15,7 +15,7 @@ export interface RecordedError extends RunError {
  */
 export interface Entry {
   key: string;
-  /** An interruption is the deadline, or the first failure, that ended concurrent work. */
+  /** An interruption is no call: it is the deadline or first failure that ended some work, or a deadline's clock. */
   type: CallType | "interruption";
   request?: unknown;
   reply?: unknown;
@@ -50,8 +50,18 @@ export function wasMade(entry: Entry): boolean {
   return entry.repeats === undefined && entry.replays === undefined;
 }
 
+/** Whether it is an unsafe call that may have reached its receiver, from this run or from the one that it replays. */
+export function mayHaveArrived(entry: Entry): boolean {
+  return entry.unsafe !== undefined && entry.repeats === undefined && entry.error?.undelivered !== true;
+}
+
 export function mayHaveHadEffect(entry: Entry): boolean {
-  return entry.unsafe !== undefined && wasMade(entry) && entry.error?.undelivered !== true;
+  return mayHaveArrived(entry) && wasMade(entry);
+}
+
+/** Whether this failure was the service's own. A durable run goes on after one, and makes the call again. */
+export function isServiceFault(error: { code: string } | undefined): boolean {
+  return error?.code === "interrupted" || error?.code === "storage_unavailable";
 }
 
 export function outcomeUnknown(why: string): ChainyardError {

@@ -1,8 +1,11 @@
 import { setMaxListeners } from "node:events";
-import { ChainyardError } from "../errors.js";
+import { ChainyardError, toChainyardError } from "../errors.js";
+import { Waiting } from "./approval.js";
 import { type Context, nextEffectKey } from "./context.js";
 import { recall } from "./effect.js";
-import { recordError } from "./entry.js";
+import { type Entry, isServiceFault, recordError } from "./entry.js";
+
+const inTime = "in time";
 
 /**
  * Runs work that `interrupt` can end early. What ends it first is a matter of timing, so that is journalled, and a
@@ -40,19 +43,37 @@ export async function interruptible<Value>(
   }
 }
 
+/**
+ * Runs work under a deadline, whose clock is journalled. It stands still while the run waits for a person, and work
+ * that has once ended in time cannot be late when a later execution reads it from the journal.
+ */
 export function withDeadline<Value>(
   context: Context,
   timeoutMs: number,
   work: (context: Context) => Promise<Value>,
 ): Promise<Value> {
+  const { journal } = context.execution;
+  const key = nextEffectKey(context);
+  const earlier = journal.get(key);
+  const countsFrom = Date.now() - (earlier?.duration_ms ?? 0);
+  const stopClock = (reply: Entry["reply"]) =>
+    journal.add({ key, type: "interruption", reply, started_at: Date.now(), duration_ms: Date.now() - countsFrom });
+
   return interruptible(context, async (inner, interrupt) => {
+    if (earlier?.reply === inTime) return work(inner);
     const expire = () => {
       const message = `The step did not finish within its timeout_ms (${timeoutMs}).`;
       interrupt(new ChainyardError("timeout", message, { path: context.path, transient: true }));
     };
-    const timer = setTimeout(expire, timeoutMs);
+    const timer = setTimeout(expire, Math.max(0, countsFrom + timeoutMs - Date.now()));
     try {
-      return await work({ ...inner, deadline: Math.min(inner.deadline, Date.now() + timeoutMs) });
+      const value = await work({ ...inner, deadline: Math.min(inner.deadline, countsFrom + timeoutMs) });
+      stopClock(inTime);
+      return value;
+    } catch (thrown) {
+      const goesOn = thrown instanceof Waiting || inner.signal.aborted || isServiceFault(toChainyardError(thrown));
+      stopClock(goesOn ? undefined : inTime);
+      throw thrown;
     } finally {
       clearTimeout(timer);
     }

@@ -1,5 +1,5 @@
 import { ChainyardError } from "../errors.js";
-import { afterRestart, type Entry, mayHaveHadEffect } from "./entry.js";
+import { afterRestart, type Entry, isServiceFault, mayHaveArrived } from "./entry.js";
 import { sizeOf } from "./size-of.js";
 
 export interface JournalStore {
@@ -24,11 +24,10 @@ export class Journal {
   ) {
     this.room = mostBytes;
     for (const entry of earlier.map(afterRestart)) {
-      // A call that was dropped at a shutdown, and certainly did no harm, is made again.
-      if (entry.error?.code === "interrupted") continue;
+      if (isServiceFault(entry.error) && !mayHaveArrived(entry)) continue;
       this.byKey.set(entry.key, entry);
       this.room -= sizeOf(entry, this.room);
-      if (mayHaveHadEffect(entry)) this.noteUnsafe(entry, undefined);
+      if (mayHaveArrived(entry)) this.noteUnsafe(entry, undefined);
     }
   }
 

@@ -108,6 +108,11 @@ export class Progress implements TextSink {
     if (this.pastTime !== undefined) this.pastTime = time;
   }
 
+  /** Whether the run has so far only read its journal again. */
+  get isRecalling(): boolean {
+    return this.pastTime !== undefined;
+  }
+
   /** Whether the run has had the event loop long enough. Asking starts a new turn if so. */
   turnIsOver(): boolean {
     if (Date.now() - this.turnStarted < turnMs) return false;

@@ -22,6 +22,8 @@ export class Recording {
     const usedKeys = new Set(used.map((entry) => entry.replays));
     for (const entry of recorded.map(afterRestart)) {
       if (entry.type === "interruption" || !isSettled(entry) || usedKeys.has(entry.key)) continue;
+      // The replay's own retries are answered from its own first try.
+      if (entry.repeats !== undefined) continue;
       const worthRepeating = !entry.error || rules.offline || (entry.unsafe && !entry.error.undelivered);
       if (!worthRepeating) continue;
       const identity = identityOf(entry.type, entry.request);
