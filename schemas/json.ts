@@ -6,7 +6,10 @@ export type Values = Record<string, unknown>;
 /** A JSON Schema with no `$ref` left in it. `{}` is any value. */
 export type JsonSchema = Readonly<Record<string, unknown>>;
 
-export const valuesSchema = z.record(z.string(), z.unknown());
+/** Any object, as it is. A zod record would copy it, and drop a key `__proto__`. */
+export const valuesSchema = z
+  .custom<Values>(isObject, "must be an object")
+  .meta({ type: "object", additionalProperties: {} });
 
 export function isObject(value: unknown): value is Values {
   return typeof value === "object" && value !== null && !Array.isArray(value);

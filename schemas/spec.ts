@@ -50,7 +50,11 @@ export function isChainType(type: unknown): type is ChainType {
 
 /** The JSON Schema of a spec, for editors. */
 export function specJsonSchema(): Values {
-  const schema = z.toJSONSchema(z.union(Object.values(specSchemas)), { io: "input", target: "draft-7" });
+  const schema = z.toJSONSchema(z.union(Object.values(specSchemas)), {
+    io: "input",
+    target: "draft-7",
+    unrepresentable: "any",
+  });
   return { title: "Chainyard chain", ...schema };
 }
 

@@ -65,6 +65,7 @@ export function compileChain(
   if (spec.memory) body = withDeclaredMemory(body, spec.memory, site);
 
   const { needs, prepare } = intake.close(keepsInputs ? withInputsAsNames(site.needs) : site.needs, site.typedInputs);
+  compilation.findings.noteGiven(body.gives.outputs.keys());
   const { run } = body;
   const step: StepDefinition = {
     type: spec.type,

@@ -13,6 +13,8 @@ export class Findings {
   depth = 0;
   /** The most exchanges that are read of each history, by thread. */
   readonly windows = new Map<string, number>();
+  /** Some of the names that chains in the spec give, to suggest for a misspelt one. */
+  private readonly given = new Set<string>();
   private readonly seen = new Set<string>();
 
   /** Takes faults that other modules worded, whose messages may or may not start with their place. */
@@ -31,10 +33,14 @@ export class Findings {
     this.add(this.warnings, { path, code, message: `${path || "The chain"} ${complaint}` });
   }
 
+  noteGiven(names: Iterable<string>): void {
+    if (this.given.size < mostListed) for (const name of names) this.given.add(name);
+  }
+
   /** Blames each place that reads a name which is not there. */
   missing(name: string, readers: Reader[], known: Iterable<string>): void {
     if (this.errors.length >= mostListed) return;
-    const nobody = `which nothing provides.${didYouMean(name, known)}`;
+    const nobody = `which nothing provides.${didYouMean(name, known) || didYouMean(name, this.given)}`;
     const somebody = `which an earlier step gives on some paths only. Test for it with has(${name}), or declare it in inputs with a default.`;
     for (const { pointer, unlucky } of readers) {
       this.error(pointer, "missing_input", `reads "${name}", ${unlucky ? somebody : nobody}`);

@@ -42,7 +42,7 @@ export function parseSpec(value: unknown, pointer: string, findings: Findings): 
   return rest.success ? { type, spec: rest.data, partial: true } : undefined;
 }
 
-/** Parsing would drop a name `__proto__` without a word. */
+/** As the name of an input, an output or a label, `__proto__` would be lost without a word. */
 function refuseProto(spec: Values, pointer: string, findings: Findings): void {
   for (const [field, value] of Object.entries(spec)) {
     if (field === "body" || !isObject(value) || !Object.hasOwn(value, "__proto__")) continue;

@@ -11,6 +11,7 @@ import { chainStore } from "../store/chains.js";
 import { conversationStore } from "../store/conversations.js";
 import { openStore } from "../store/open-store.js";
 import { runStore } from "../store/runs.js";
+import { webhookStore } from "../store/webhooks.js";
 import { Catalog } from "./catalog/catalog.js";
 import { Compiler } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
@@ -21,12 +22,14 @@ import type { RunParts } from "./runs/parts.js";
 import { Runs } from "./runs/runs.js";
 import { Sweeper } from "./runs/sweeper.js";
 import { Watcher } from "./runs/watcher.js";
+import { Webhooks } from "./webhooks/webhooks.js";
 
 /** All that the routes and the command line call. */
 export interface Services {
   catalog: Catalog;
   runs: Runs;
   conversations: Conversations;
+  webhooks: Webhooks;
   knowledge: Knowledge;
   /** Recovers what an earlier process left, and starts taking background runs. */
   start(): Promise<void>;
@@ -62,6 +65,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     catalog,
     resources,
     changes: new Changes(store.cluster),
+    webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
     limits,
     log,
   };
@@ -74,6 +78,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     catalog,
     runs,
     conversations: new Conversations(parts, runs),
+    webhooks: parts.webhooks,
     knowledge,
 
     async start() {
@@ -90,6 +95,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     async drain() {
       await Promise.all([executor.drain(), store.queue.stop(), sweeper.stop()]);
       watcher.close();
+      await parts.webhooks.stop();
     },
 
     async close() {

@@ -9,7 +9,12 @@ const servers = [];
 afterAll(() => Promise.all(servers.map((server) => server.close())));
 
 const inProcess = () => ({
-  env: { OPENAI_BASE_URL: "", OPENAI_API_KEY: "", CHAINYARD_MODEL: chatModelPath, CHAINYARD_EMBEDDING_MODEL: embeddingModelPath },
+  env: {
+    OPENAI_BASE_URL: "",
+    OPENAI_API_KEY: "",
+    CHAINYARD_MODEL: chatModelPath,
+    CHAINYARD_EMBEDDING_MODEL: embeddingModelPath,
+  },
 });
 
 async function asProvider() {
@@ -40,7 +45,8 @@ describe.each([
   }
 
   test("a choice picks one of its labels, and the branch answers", async () => {
-    for (const run of await bothWays("support-router", exampleOf("support-router"))) expect(run.outputs.choice).toBe("billing");
+    for (const run of await bothWays("support-router", exampleOf("support-router")))
+      expect(run.outputs.choice).toBe("billing");
   });
 
   test("a pipeline passes one answer on to the next call", async () => {
@@ -60,8 +66,12 @@ describe.each([
   test("an api chain writes a request, and answers from the response", async () => {
     const extract = "Furious 7 is a 2015 action film directed by James Wan. It stars Vin Diesel and Paul Walker.";
     service.api.answer(() => ({ query: { pages: [{ title: "Furious 7", index: 1, extract }] } }));
-    const runs = await bothWays("movie-search", exampleOf("movie-search", { "https://en.wikipedia.org": service.api.url }));
-    for (const run of runs) expect([run.outputs.api_status, run.text]).toEqual([200, expect.stringMatching(/Diesel|Walker/)]);
+    const runs = await bothWays(
+      "movie-search",
+      exampleOf("movie-search", { "https://en.wikipedia.org": service.api.url }),
+    );
+    for (const run of runs)
+      expect([run.outputs.api_status, run.text]).toEqual([200, expect.stringMatching(/Diesel|Walker/)]);
     expect(service.api.requests.map(({ path }) => path)).toEqual(["/w/api.php", "/w/api.php"]);
   });
 });
@@ -74,9 +84,19 @@ describe("a conversation over this project's docs, with real chat and embedding 
     ok(await service.send("PUT", "/v1/knowledge/manual", {}));
     for (const page of readdirSync(docs, { recursive: true }).filter((file) => file.endsWith(".md"))) {
       const path = `/v1/knowledge/manual/documents/${encodeURIComponent(page)}`;
-      ok(await service.send("PUT", path, readFileSync(new URL(page, docs)), { headers: { "content-type": "text/markdown" } }));
+      ok(
+        await service.send("PUT", path, readFileSync(new URL(page, docs)), {
+          headers: { "content-type": "text/markdown" },
+        }),
+      );
     }
-    const name = await service.define({ type: "retrieval_qa", knowledge: ["manual"], top_k: 3, temperature: 0, max_tokens: 80 });
+    const name = await service.define({
+      type: "retrieval_qa",
+      knowledge: ["manual"],
+      top_k: 3,
+      temperature: 0,
+      max_tokens: 80,
+    });
     let conversation_id;
     for (const message of ["How are webhooks signed?", "And how often are they retried?"]) {
       const run = ok(await service.chat(name, message, { conversation_id }));

@@ -68,8 +68,10 @@ function asActionInput(needs: Needs, mainInput: string, isWritten: boolean): Nee
 /** The values that a branch runs on: the choice's inputs under what the picker passes, and a tool's main input. */
 export function valuesFor({ mainInput }: Branch, inputs: Values, passed: Values): Values {
   const values = { ...inputs, ...passed };
-  if (mainInput !== undefined && Object.hasOwn(values, "action_input")) values[mainInput] = values.action_input;
-  return values;
+  if (mainInput === undefined) return values;
+  // With no `action_input`, the choice's own input of that name must not stand in: a question is no shell command.
+  const { [mainInput]: _, ...rest } = values;
+  return Object.hasOwn(values, "action_input") ? { ...rest, [mainInput]: values.action_input } : rest;
 }
 
 /** All that the choice gives when this branch is taken. A later output wins, but the label stays. */
