@@ -1,8 +1,10 @@
 #!/usr/bin/env node
-import { messageOf } from "../src/errors.js";
-import { serve } from "./serve.js";
+const [command, option, folder, ...more] = process.argv.slice(2);
+const loads = option === "--load" && folder !== undefined && more.length === 0;
 
-await serve().catch((error: unknown) => {
-  console.error(messageOf(error));
-  process.exit(1);
-});
+// The usual ways to start the service do without the parser, which would only slow the start.
+if (command === "serve" && (option === undefined || loads)) {
+  await (await import("./serve.js")).serve({ load: folder });
+} else {
+  await (await import("./program.js")).runProgram(process.argv);
+}

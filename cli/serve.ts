@@ -1,12 +1,15 @@
+import { messageOf } from "../src/errors.js";
+import type { Services } from "../src/services/open-services.js";
 import { createLogger } from "./logger.js";
 import { readSettings } from "./read-settings.js";
 import { startService } from "./start-service.js";
 
 /** Serves until a signal. The first one drains the runs, and a second does not wait. */
-export async function serve(): Promise<void> {
-  const settings = readSettings(process.env, process.cwd());
-  const log = createLogger(settings);
-  const service = await startService(settings, log);
+export async function serve({ load }: { load?: string }): Promise<void> {
+  const { service, log } = await start(load).catch((error: unknown) => {
+    console.error(messageOf(error));
+    process.exit(1);
+  });
   let isStopping = false;
   const stop = async (signal: string) => {
     if (isStopping) process.exit(1);
@@ -16,4 +19,15 @@ export async function serve(): Promise<void> {
     process.exit(0);
   };
   process.on("SIGTERM", stop).on("SIGINT", stop);
+}
+
+async function start(folder: string | undefined) {
+  const settings = readSettings(process.env, process.cwd());
+  const log = createLogger(settings);
+  const prepare = async ({ catalog }: Services) => {
+    if (folder === undefined) return;
+    const { loadFolder } = await import("./specs/load-folder.js");
+    await loadFolder(folder, catalog, settings.limits, log);
+  };
+  return { log, service: await startService(settings, log, prepare) };
 }

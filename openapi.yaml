@@ -1,0 +1,3020 @@
+# Generated from the route schemas by `npm run generate`.
+openapi: 3.0.3
+info:
+  title: Chainyard
+  version: 0.1.0
+  description: An HTTP/JSON service that turns a JSON spec into a running, typed LLM endpoint
+  license:
+    name: Apache-2.0
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: Needed once the service has a key
+  schemas:
+    Alias:
+      type: object
+      properties:
+        name:
+          type: string
+        alias:
+          type: string
+        version:
+          type: integer
+      required:
+        - name
+        - alias
+        - version
+    AliasRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 999999999
+        force:
+          description: Moves the alias even if that would break its callers
+          type: boolean
+      required:
+        - version
+      additionalProperties: false
+    Budget:
+      type: object
+      properties:
+        max_model_calls:
+          type: integer
+          minimum: 0
+        max_tokens:
+          type: integer
+          minimum: 0
+        max_cost:
+          type: number
+          minimum: 0
+          format: double
+        timeout_ms:
+          type: integer
+          minimum: 1
+      additionalProperties: false
+    Call:
+      type: object
+      properties:
+        type:
+          type: string
+          description: model, http, search, code, command, mcp or approval; more may be added
+        request: {}
+        reply: {}
+        error:
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        unsafe:
+          type: boolean
+        replayed:
+          description: "It was not made: it got the reply of an identical, earlier call"
+          type: boolean
+        started_at:
+          type: string
+          format: date-time
+        duration_ms:
+          type: number
+          format: double
+      required:
+        - type
+        - request
+        - started_at
+    Chain:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+        digest:
+          type: string
+          description: Changes with the spec and with the versions that its refs are pinned to
+        type:
+          type: string
+        description:
+          type: string
+        input_schema:
+          type: object
+          additionalProperties: {}
+          description: The JSON Schema of its inputs
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: The JSON Schema of its outputs
+        max_model_calls:
+          type: integer
+          format: int64
+          description: No run of it makes more model calls
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+        created_at:
+          type: string
+          format: date-time
+        spec:
+          type: object
+          additionalProperties: {}
+          description: As it was sent, with each ref pinned
+        aliases:
+          description: The chain's aliases, each with its version
+          type: object
+          additionalProperties:
+            type: integer
+      required:
+        - name
+        - version
+        - digest
+        - type
+        - input_schema
+        - output_schema
+        - max_model_calls
+        - warnings
+        - created_at
+        - spec
+    ChainPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/ChainSummary"
+        next_cursor:
+          type: string
+      required:
+        - data
+    ChainSummary:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+        digest:
+          type: string
+          description: Changes with the spec and with the versions that its refs are pinned to
+        type:
+          type: string
+        description:
+          type: string
+        input_schema:
+          type: object
+          additionalProperties: {}
+          description: The JSON Schema of its inputs
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: The JSON Schema of its outputs
+        max_model_calls:
+          type: integer
+          format: int64
+          description: No run of it makes more model calls
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+        created_at:
+          type: string
+          format: date-time
+      required:
+        - name
+        - version
+        - digest
+        - type
+        - input_schema
+        - output_schema
+        - max_model_calls
+        - warnings
+        - created_at
+    ChainVersionRef:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+      required:
+        - name
+        - version
+    ChatRequest:
+      type: object
+      properties:
+        response_mode:
+          description: By default, blocking
+          type: string
+          enum:
+            - blocking
+            - streaming
+            - background
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        user:
+          description: The end user
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        on_disconnect:
+          description: "What a hang-up does: by default cancel, and continue with an idempotency key"
+          type: string
+          enum:
+            - cancel
+            - continue
+        webhook:
+          allOf:
+            - $ref: "#/components/schemas/Webhook"
+        metadata:
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+        message:
+          type: string
+          description: Goes to the chain's main input
+        conversation_id:
+          description: Left out, or new, it starts a conversation
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        inputs:
+          type: object
+          additionalProperties: {}
+      required:
+        - message
+      additionalProperties: false
+    CheckResult:
+      type: object
+      properties:
+        valid:
+          type: boolean
+        errors:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+        input_schema:
+          type: object
+          additionalProperties: {}
+          description: The JSON Schema of its inputs
+        output_schema:
+          type: object
+          additionalProperties: {}
+          description: The JSON Schema of its outputs
+        max_model_calls:
+          type: integer
+          format: int64
+          description: No run of it makes more model calls
+      required:
+        - valid
+        - errors
+        - warnings
+    Conversation:
+      type: object
+      properties:
+        id:
+          type: string
+        chain:
+          type: string
+          description: The name of the chain that it belongs to
+        user:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - chain
+        - created_at
+        - updated_at
+    ConversationPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Conversation"
+        next_cursor:
+          type: string
+      required:
+        - data
+    Fault:
+      type: object
+      properties:
+        path:
+          type: string
+          description: A JSON Pointer into the document that was sent
+        code:
+          type: string
+        message:
+          type: string
+      required:
+        - path
+        - code
+        - message
+      description: One of several things wrong with a document
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+        - status
+    InlineRunRequest:
+      type: object
+      properties:
+        response_mode:
+          description: By default, blocking
+          type: string
+          enum:
+            - blocking
+            - streaming
+            - background
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        user:
+          description: The end user
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        on_disconnect:
+          description: "What a hang-up does: by default cancel, and continue with an idempotency key"
+          type: string
+          enum:
+            - cancel
+            - continue
+        webhook:
+          allOf:
+            - $ref: "#/components/schemas/Webhook"
+        metadata:
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+        chain:
+          type: object
+          additionalProperties: {}
+          description: The spec
+        inputs:
+          type: object
+          additionalProperties: {}
+      required:
+        - chain
+      additionalProperties: false
+    KnowledgeBase:
+      type: object
+      properties:
+        name:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+        embedding_model:
+          type: string
+        dimensions:
+          description: The length of its vectors, once it has any
+          type: integer
+        chunk_size:
+          type: integer
+        chunk_overlap:
+          type: integer
+        documents:
+          type: integer
+        chunks:
+          type: integer
+        created_at:
+          type: string
+          format: date-time
+      required:
+        - name
+        - chunk_size
+        - chunk_overlap
+        - documents
+        - chunks
+        - created_at
+    KnowledgeBasePage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/KnowledgeBase"
+        next_cursor:
+          type: string
+      required:
+        - data
+    KnowledgeDocument:
+      type: object
+      properties:
+        id:
+          type: string
+        knowledge:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+        format:
+          type: string
+          description: "`text`, `markdown`, `html`, `pdf`, `docx` or `csv`"
+        bytes:
+          type: integer
+        sha256:
+          type: string
+          description: The file's digest in hex, which tells whether it needs to be sent again
+        pages:
+          type: integer
+        chunks:
+          type: integer
+        metadata:
+          type: object
+          additionalProperties: {}
+        warnings:
+          description: What was in the file, and could not be read
+          type: array
+          items:
+            type: string
+        updated_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - knowledge
+        - format
+        - bytes
+        - sha256
+        - chunks
+        - updated_at
+    KnowledgeDocumentPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/KnowledgeDocument"
+        next_cursor:
+          type: string
+      required:
+        - data
+    KnowledgeSettings:
+      type: object
+      properties:
+        embedding_model:
+          description: By default the service's default embedding model, if it has one. `none` searches by keyword alone
+          type: string
+          minLength: 1
+          maxLength: 256
+        chunk_size:
+          description: The most characters in a passage; 1000 by default
+          type: integer
+          minimum: 20
+          maximum: 16000
+        chunk_overlap:
+          description: The most characters that a passage repeats from the one before; 15% of chunk_size by default
+          type: integer
+          minimum: 0
+      additionalProperties: false
+    Message:
+      type: object
+      properties:
+        role:
+          type: string
+          description: user or assistant
+        content:
+          type: string
+        run_id:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+        - role
+        - content
+        - run_id
+        - created_at
+    MessagePage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        next_cursor:
+          type: string
+      required:
+        - data
+    OrchestrateRequest:
+      type: object
+      properties:
+        query:
+          type: string
+          description: The question
+        available_tasks:
+          description: Stored chains to use as tools
+          maxItems: 200
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+        meta:
+          maxItems: 100
+          type: array
+          items:
+            anyOf:
+              - type: string
+              - type: object
+                properties:
+                  name:
+                    type: string
+                    maxLength: 200
+                  description:
+                    type: string
+                  value: {}
+                required:
+                  - name
+                  - value
+                additionalProperties: false
+          description: Data for the tools. The planner sees each entry's name and key
+        previous_actions:
+          maxItems: 1000
+          type: array
+          items:
+            type: object
+            properties:
+              id:
+                type: string
+                maxLength: 64
+              tool:
+                type: string
+                maxLength: 200
+              inputs:
+                type: object
+                additionalProperties: {}
+              outputs:
+                type: object
+                additionalProperties: {}
+              error:
+                type: object
+                properties:
+                  code:
+                    type: string
+                  message:
+                    type: string
+                required:
+                  - code
+                  - message
+                additionalProperties: {}
+            required:
+              - tool
+            additionalProperties: {}
+          description: The `actions` of earlier runs, to go on from
+        history:
+          type: string
+          description: Earlier conversation, as text
+        use_history:
+          type: boolean
+          description: Whether `history` is shown to the model
+        type:
+          type: string
+          enum:
+            - orchestrator
+        tools:
+          description: "`{name: chain}`. Needs the scope `write`"
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: {}
+        planner:
+          default: react
+          description: How it plans
+          type: string
+          enum:
+            - react
+            - plan
+            - tree_of_thought
+        planning:
+          description: The planner's own model fields and `instructions`
+          type: object
+          properties:
+            instructions:
+              description: Added to the role's own system text, a template
+              type: string
+            model:
+              description: A configured model's name. Left out, the default model
+              type: string
+              minLength: 1
+            temperature:
+              description: Sampling temperature
+              type: number
+              minimum: 0
+              maximum: 2
+              format: double
+            top_p:
+              description: Nucleus sampling
+              type: number
+              minimum: 0
+              maximum: 1
+              format: double
+            max_tokens:
+              description: The most tokens in one answer
+              type: integer
+              minimum: 0
+              exclusiveMinimum: true
+            stop:
+              description: Text at which the model stops
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
+            seed:
+              description: Asks the provider for repeatable sampling
+              type: integer
+          additionalProperties: false
+        responding:
+          description: The responder's own model fields and `instructions`
+          type: object
+          properties:
+            instructions:
+              description: Added to the role's own system text, a template
+              type: string
+            model:
+              description: A configured model's name. Left out, the default model
+              type: string
+              minLength: 1
+            temperature:
+              description: Sampling temperature
+              type: number
+              minimum: 0
+              maximum: 2
+              format: double
+            top_p:
+              description: Nucleus sampling
+              type: number
+              minimum: 0
+              maximum: 1
+              format: double
+            max_tokens:
+              description: The most tokens in one answer
+              type: integer
+              minimum: 0
+              exclusiveMinimum: true
+            stop:
+              description: Text at which the model stops
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
+            seed:
+              description: Asks the provider for repeatable sampling
+              type: integer
+          additionalProperties: false
+        max_steps:
+          default: 10
+          description: Planning rounds
+          type: integer
+          minimum: 1
+          maximum: 100
+        max_actions:
+          default: 8
+          description: Actions in one plan
+          type: integer
+          minimum: 1
+          maximum: 100
+        max_retries:
+          default: 5
+          description: New rounds after a round that failed
+          type: integer
+          minimum: 0
+          maximum: 100
+        max_task_execute_retries:
+          default: 3
+          description: Attempts in all at one tool call
+          type: integer
+          minimum: 1
+          maximum: 100
+        max_planner_execute_retries:
+          default: 16
+          description: Attempts in all at one usable plan
+          type: integer
+          minimum: 1
+          maximum: 100
+        max_final_answer_execute_retries:
+          default: 3
+          description: Attempts in all at a response
+          type: integer
+          minimum: 1
+          maximum: 100
+        max_result_chars:
+          default: 4000
+          description: A longer result is stored, and shown as a key
+          type: integer
+          minimum: 100
+        max_part_chars:
+          default: 16000
+          description: A longer result is summarised, in parts of this length
+          type: integer
+          minimum: 100
+        return_direct:
+          default: []
+          description: Tools whose result is the answer
+          type: array
+          items:
+            type: string
+        datapipe:
+          default: []
+          description: Tools whose result is stored and shown as a key
+          type: array
+          items:
+            type: string
+        dependencies:
+          default: {}
+          description: "`{tool: [tools that must run first]}`"
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+        mcp_servers:
+          default: []
+          description: MCP servers whose tools are added when the spec is stored
+          type: array
+          items:
+            type: string
+        model:
+          description: A configured model's name. Left out, the default model
+          type: string
+          minLength: 1
+        temperature:
+          description: Sampling temperature
+          type: number
+          minimum: 0
+          maximum: 2
+          format: double
+        top_p:
+          description: Nucleus sampling
+          type: number
+          minimum: 0
+          maximum: 1
+          format: double
+        max_tokens:
+          description: The most tokens in one answer
+          type: integer
+          minimum: 0
+          exclusiveMinimum: true
+        stop:
+          description: Text at which the model stops
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                type: string
+        seed:
+          description: Asks the provider for repeatable sampling
+          type: integer
+        name:
+          description: Names a step in its path and in `steps.NAME`; unique among siblings
+          type: string
+          minLength: 1
+          maxLength: 200
+        description:
+          description: What it is for; pickers, planners, OpenAPI and MCP show it
+          type: string
+        inputs:
+          description: "`{name: JSON Schema}`. One with a `default` is optional. Left out, the inputs are inferred"
+          type: object
+          additionalProperties: {}
+        outputs:
+          description: "`{name: JSON Schema}`: what it gives, validated. Left out, it is derived"
+          type: object
+          additionalProperties: {}
+        with:
+          description: Inputs to add or override before it runs, with templates
+          type: object
+          additionalProperties: {}
+        memory:
+          description: Which earlier exchanges the model calls inside it see
+          type: object
+          properties:
+            scope:
+              default: conversation
+              description: Whose earlier exchanges the model calls see
+              type: string
+              enum:
+                - conversation
+                - own
+                - none
+            window:
+              default: 10
+              description: The most exchanges to show
+              type: integer
+              minimum: 0
+              maximum: 1000
+            max_tokens:
+              description: Drops the oldest whole exchanges until the rest fit
+              type: integer
+              minimum: 0
+              exclusiveMinimum: true
+          additionalProperties: false
+        timeout_ms:
+          description: A deadline for each try
+          type: integer
+          minimum: 0
+          exclusiveMinimum: true
+          maximum: 86400000
+        max_attempts:
+          default: 1
+          description: Tries in all
+          type: integer
+          minimum: 1
+          maximum: 100
+        fallback:
+          description: A chain to run if it fails. Needs the scope `write`
+          type: object
+          additionalProperties: {}
+        response_mode:
+          description: By default, blocking
+          type: string
+          enum:
+            - blocking
+            - streaming
+            - background
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        user:
+          description: The end user
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        on_disconnect:
+          description: "What a hang-up does: by default cancel, and continue with an idempotency key"
+          type: string
+          enum:
+            - cancel
+            - continue
+        webhook:
+          allOf:
+            - $ref: "#/components/schemas/Webhook"
+        metadata:
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+      required:
+        - query
+      additionalProperties: false
+    PendingApproval:
+      type: object
+      properties:
+        id:
+          type: string
+        path:
+          type: string
+        message:
+          type: string
+        outputs:
+          type: object
+          additionalProperties: {}
+          description: "`{name: JSON Schema}`: what the person may fill in. A `default` is the prefilled value"
+      required:
+        - id
+        - path
+        - message
+        - outputs
+    Problem:
+      type: object
+      properties:
+        title:
+          type: string
+        status:
+          type: integer
+        code:
+          type: string
+          description: What went wrong, for programs. New codes may be added
+        detail:
+          type: string
+          description: What went wrong, where, and what to do, for people
+        errors:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+        run_id:
+          description: The run that failed
+          type: string
+        path:
+          description: The path of the step that failed
+          type: string
+      required:
+        - title
+        - status
+        - code
+        - detail
+      description: An error, as in RFC 9457
+    Reference:
+      type: object
+      properties:
+        knowledge:
+          type: string
+        document:
+          type: string
+        content:
+          type: string
+        score:
+          type: number
+          description: From 0 to 1; about 0.3 is a weak match
+          format: double
+        page:
+          type: integer
+        metadata:
+          type: object
+          additionalProperties: {}
+      required:
+        - knowledge
+        - document
+        - content
+        - score
+    ReplayRequest:
+      type: object
+      properties:
+        chain:
+          description: The version to run. By default, the recorded run's
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+        offline:
+          description: Makes no call at all
+          type: boolean
+        allow_effects:
+          description: Allows unsafe calls that were not recorded
+          type: boolean
+      additionalProperties: false
+    ResumeRequest:
+      type: object
+      properties:
+        approved:
+          type: boolean
+        outputs:
+          description: What the person filled in
+          type: object
+          additionalProperties: {}
+        id:
+          description: Which approval, where the run waits for several
+          type: string
+      required:
+        - approved
+      additionalProperties: false
+    Run:
+      type: object
+      properties:
+        id:
+          type: string
+        chain:
+          description: Left out for an inline spec
+          allOf:
+            - $ref: "#/components/schemas/ChainVersionRef"
+        status:
+          type: string
+          description: One of queued, running, waiting, succeeded, failed, cancelled; more may be added
+        conversation_id:
+          type: string
+        user:
+          type: string
+        metadata:
+          type: object
+          additionalProperties:
+            type: string
+        replay_of:
+          description: The run that this one replays
+          type: string
+        text:
+          description: The main output, as JSON where it is not a string
+          type: string
+        outputs:
+          type: object
+          additionalProperties: {}
+        finish_reason:
+          description: "Given when the model did not finish the answer: length, content_filter or refusal"
+          type: string
+        warnings:
+          description: Model calls that were cut, filtered or refused
+          type: array
+          items:
+            $ref: "#/components/schemas/RunError"
+        error:
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        had_effects:
+          description: It made an unsafe call, which may have had its effect
+          type: boolean
+        waiting_for:
+          type: array
+          items:
+            $ref: "#/components/schemas/PendingApproval"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - status
+        - usage
+        - created_at
+    RunError:
+      type: object
+      properties:
+        code:
+          type: string
+          description: A code of the error catalogue; more may be added
+        message:
+          type: string
+        path:
+          description: The path of the step that it comes from
+          type: string
+      required:
+        - code
+        - message
+    RunEvent:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "run.started, step.started, step.finished, delta, text.reset, run.finished or run.waiting; more may be added. A stream that cannot be followed further ends with `error`, which says nothing of how the run ends: reconnect"
+        run:
+          allOf:
+            - $ref: "#/components/schemas/Run"
+        path:
+          type: string
+        kind:
+          description: The step's type
+          type: string
+        status:
+          type: string
+          description: One of running, waiting, succeeded, failed, cancelled; more may be added
+        duration_ms:
+          type: number
+          format: double
+        error:
+          description: Why the step failed, or why the stream ends
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        text:
+          description: A delta adds it to the text so far; text.reset replaces that text with it
+          type: string
+      required:
+        - type
+    RunPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Run"
+        next_cursor:
+          type: string
+      required:
+        - data
+    RunRequest:
+      type: object
+      properties:
+        response_mode:
+          description: By default, blocking
+          type: string
+          enum:
+            - blocking
+            - streaming
+            - background
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        user:
+          description: The end user
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        on_disconnect:
+          description: "What a hang-up does: by default cancel, and continue with an idempotency key"
+          type: string
+          enum:
+            - cancel
+            - continue
+        webhook:
+          allOf:
+            - $ref: "#/components/schemas/Webhook"
+        metadata:
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+        inputs:
+          type: object
+          additionalProperties: {}
+      additionalProperties: false
+    SearchRequest:
+      type: object
+      properties:
+        query:
+          type: string
+        top_k:
+          default: 5
+          description: The most passages to give
+          type: integer
+          minimum: 1
+          maximum: 100
+        score_threshold:
+          description: The least score that a passage needs
+          type: number
+          minimum: 0
+          maximum: 1
+          format: double
+        filter:
+          description: "`{key: value or list}` over the documents' metadata"
+          type: object
+          additionalProperties: {}
+      required:
+        - query
+      additionalProperties: false
+    SearchResults:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Reference"
+      required:
+        - data
+    Spec:
+      type: object
+      additionalProperties: {}
+      description: A chain. Its JSON Schema is at /schema.json
+    Step:
+      type: object
+      properties:
+        path:
+          type: string
+        type:
+          type: string
+        pointer:
+          description: Its JSON Pointer in the run's spec; left out inside a `ref`
+          type: string
+        status:
+          type: string
+          description: One of running, waiting, succeeded, failed, cancelled; more may be added
+        inputs:
+          type: object
+          additionalProperties: {}
+        outputs:
+          type: object
+          additionalProperties: {}
+        error:
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        calls:
+          type: array
+          items:
+            $ref: "#/components/schemas/Call"
+        started_at:
+          type: string
+          format: date-time
+        duration_ms:
+          type: number
+          format: double
+      required:
+        - path
+        - type
+        - status
+        - inputs
+        - calls
+        - started_at
+    StepPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Step"
+        next_cursor:
+          type: string
+      required:
+        - data
+    Usage:
+      type: object
+      properties:
+        model_calls:
+          type: integer
+        input_tokens:
+          description: Left out where no provider said
+          type: integer
+        output_tokens:
+          type: integer
+        cost:
+          description: Left out where no model that was called has a price
+          type: number
+          format: double
+      required:
+        - model_calls
+    Webhook:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2048
+          format: uri
+        credential:
+          description: A configured credential to send along
+          type: string
+      required:
+        - url
+      additionalProperties: false
+    WebhookSecret:
+      type: object
+      properties:
+        secret:
+          type: string
+          description: "`whsec_…`, as a Standard Webhooks library takes it"
+      required:
+        - secret
+paths:
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Tell whether the process is alive
+      tags:
+        - service
+      security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Tell whether the service can take work
+      tags:
+        - service
+      security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}:
+    put:
+      operationId: putChain
+      summary: Check a chain and store it as a new version
+      tags:
+        - chains
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Spec"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Spec"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The chain's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Chain"
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Chain"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getChain
+      summary: Get a version of a chain
+      tags:
+        - chains
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: path
+          name: ref
+          required: true
+          description: "`name`, `name@3` or `name@alias`"
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Chain"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteChain
+      summary: Delete a chain
+      tags:
+        - chains
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The chain's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains:
+    get:
+      operationId: listChains
+      summary: List each chain's latest version
+      tags:
+        - chains
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChainPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}/versions:
+    get:
+      operationId: listChainVersions
+      summary: List a chain's versions
+      tags:
+        - chains
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            pattern: ^\d{1,9}$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The chain's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChainPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}/aliases/{alias}:
+    put:
+      operationId: putAlias
+      summary: Point an alias at a version
+      tags:
+        - chains
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AliasRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The chain's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z][A-Za-z0-9._-]{0,63}$
+          in: path
+          name: alias
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Alias"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteAlias
+      summary: Delete an alias
+      tags:
+        - chains
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The chain's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z][A-Za-z0-9._-]{0,63}$
+          in: path
+          name: alias
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/check:
+    post:
+      operationId: checkChain
+      summary: Check a chain without storing it
+      tags:
+        - chains
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Spec"
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Spec"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CheckResult"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /schema.json:
+    get:
+      operationId: getSpecSchema
+      summary: Get the JSON Schema of specs, for editors
+      tags:
+        - chains
+      security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}/runs:
+    post:
+      operationId: runChain
+      summary: Run a stored chain
+      tags:
+        - runs
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RunRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: path
+          name: ref
+          required: true
+          description: "`name`, `name@3` or `name@alias`"
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/RunEvent"
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}/chat:
+    post:
+      operationId: chat
+      summary: Send a message to a stored chain
+      tags:
+        - runs
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ChatRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: path
+          name: ref
+          required: true
+          description: "`name`, `name@3` or `name@alias`"
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/RunEvent"
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs:
+    post:
+      operationId: runInline
+      summary: Run a spec without storing it
+      tags:
+        - runs
+      description: Needs the scope `write` as well, since a spec can do whatever a stored one can.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/InlineRunRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/RunEvent"
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listRuns
+      summary: List runs
+      tags:
+        - runs
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            enum:
+              - queued
+              - running
+              - waiting
+              - succeeded
+              - failed
+              - cancelled
+          in: query
+          name: status
+          required: false
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: query
+          name: chain
+          required: false
+          description: A chain's name, or `name@version`
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: conversation_id
+          required: false
+        - schema:
+            type: string
+            format: date-time
+          in: query
+          name: since
+          required: false
+          description: Created at or after this time
+        - schema:
+            type: string
+            format: date-time
+          in: query
+          name: until
+          required: false
+          description: Created before this time
+        - schema:
+            anyOf:
+              - type: array
+                items:
+                  type: string
+              - type: string
+          in: query
+          name: metadata
+          required: false
+          description: "`key:value`, once for each pair that must match. `metadata.key=value` means the same"
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/orchestrate:
+    post:
+      operationId: orchestrate
+      summary: Answer a question by planning and running tools
+      tags:
+        - runs
+      description: With `tools`, `mcp_servers` or a `fallback` it needs the scope `write` as well.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OrchestrateRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/RunEvent"
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}:
+    get:
+      operationId: getRun
+      summary: Get a run
+      tags:
+        - runs
+      parameters:
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 600000
+          in: query
+          name: wait_ms
+          required: false
+          description: Holds the answer until the run ends or waits
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteRun
+      summary: Delete a run and its trace, cancelling it if need be
+      tags:
+        - runs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/steps:
+    get:
+      operationId: listRunSteps
+      summary: Get a run's trace
+      tags:
+        - runs
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            pattern: ^\d{1,9}$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StepPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/events:
+    get:
+      operationId: streamRunEvents
+      summary: Stream a run's events
+      tags:
+        - runs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+          in: header
+          name: last-event-id
+          required: false
+          description: The `id` of the last event that was received
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/RunEvent"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Cancel a run
+      tags:
+        - runs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/resume:
+    post:
+      operationId: resumeRun
+      summary: Answer an approval
+      tags:
+        - runs
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ResumeRequest"
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: approve
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/replay:
+    post:
+      operationId: replayRun
+      summary: Run a recorded run again, paying only for what changed
+      tags:
+        - runs
+      description: Needs the scope `read` as well, since its answer comes from the recorded run.
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ReplayRequest"
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/webhook-secret:
+    get:
+      operationId: getWebhookSecret
+      summary: Get the secret that signs this namespace's webhooks
+      tags:
+        - runs
+      description: It is made on first use. Where the operator has set one for the whole service, this is 409.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WebhookSecret"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations:
+    get:
+      operationId: listConversations
+      summary: List conversations
+      tags:
+        - conversations
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: query
+          name: chain
+          required: false
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ConversationPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}:
+    get:
+      operationId: getConversation
+      summary: Get a conversation
+      tags:
+        - conversations
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: Given, a conversation of any other user is not found
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Conversation"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteConversation
+      summary: Delete a conversation and its runs
+      tags:
+        - conversations
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: Given, a conversation of any other user is not found
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/conversations/{id}/messages:
+    get:
+      operationId: listMessages
+      summary: List a conversation's messages, oldest first
+      tags:
+        - conversations
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            pattern: ^\d{1,9}$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: Given, a conversation of any other user is not found
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: step
+          required: false
+          description: Gives that step's own memory
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MessagePage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/users/{user}:
+    delete:
+      operationId: eraseUser
+      summary: Erase a user's conversations, runs and traces
+      tags:
+        - conversations
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: user
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/knowledge:
+    get:
+      operationId: listKnowledgeBases
+      summary: List the knowledge bases
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeBasePage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/knowledge/{name}:
+    put:
+      operationId: putKnowledgeBase
+      summary: Create a knowledge base, or change its settings
+      tags:
+        - knowledge
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/KnowledgeSettings"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeBase"
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeBase"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getKnowledgeBase
+      summary: Get a knowledge base
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeBase"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteKnowledgeBase
+      summary: Delete a knowledge base and its documents
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/knowledge/{name}/documents:
+    get:
+      operationId: listDocuments
+      summary: List a knowledge base's documents
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeDocumentPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/knowledge/{name}/documents/{id}:
+    put:
+      operationId: putDocument
+      summary: Store a document, in place of any with its id
+      tags:
+        - knowledge
+      description: "The body is the file: text, Markdown, HTML, PDF, DOCX or CSV, with its own Content-Type or a generic one."
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: metadata
+          required: false
+          description: A JSON object that searches can filter by
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+          description: Your own name for it, such as its file name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeDocument"
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeDocument"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getDocument
+      summary: Describe a document
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+          description: Your own name for it, such as its file name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeDocument"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteDocument
+      summary: Delete a document
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+          description: Your own name for it, such as its file name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/knowledge/{name}/search:
+    post:
+      operationId: searchKnowledge
+      summary: Search a knowledge base
+      tags:
+        - knowledge
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SearchRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchResults"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"

@@ -1,0 +1,26 @@
+// Writes openapi.yaml and schema.json as the built service serves them under its default settings.
+import { writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { pino } from "pino";
+import { stringify } from "yaml";
+import { readSettings } from "#built/cli/read-settings.js";
+import { withScratchServices } from "#built/cli/with-scratch-services.js";
+import { createApp } from "#built/routes/app.js";
+
+const settings = readSettings({}, fileURLToPath(new URL(".", import.meta.url)));
+const log = pino({ level: "error" });
+const write = (name, text) => writeFileSync(new URL(`../${name}`, import.meta.url), text);
+
+await withScratchServices(settings, log, async (services) => {
+  const server = await createApp(settings, services, log);
+  const get = async (url) => {
+    const reply = await server.inject({ url });
+    if (reply.statusCode !== 200) throw new Error(`${url} answered ${reply.body}`);
+    return reply.json();
+  };
+  // Generators read YAML 1.1, in which an unquoted `y` or `on` is a boolean.
+  const yaml = stringify(await get("/openapi.json"), { version: "1.1", lineWidth: 0 });
+  write("openapi.yaml", `# Generated from the route schemas by \`npm run generate\`.\n${yaml}`);
+  write("schema.json", `${JSON.stringify(await get("/schema.json"), null, 2)}\n`);
+  await server.close();
+});
