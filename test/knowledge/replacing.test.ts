@@ -124,8 +124,10 @@ it("scores a base's passages the same whatever other bases and tenants hold", as
 });
 
 it("finds the nearest vector among more chunks than are compared in full", async () => {
-  const { put, search, embedder } = await shelve();
-  embedder.vectorOf = async (text) => (/quince|marmalade/.test(text) ? [-1, 1, 0.1] : [1, -1, 0.1]);
+  const { knowledge, put, search, embedder } = await shelve();
+  await knowledge.deleteDocument("default", "docs", "fruit");
+  // Every number is positive, so only their signs about the model's centre tell the texts apart.
+  embedder.vectorOf = async (text) => (/quince|marmalade/.test(text) ? [1, 3, 1] : [3, 1, 1]);
   await put("fruit", `${long("fig", 2100)}There is one quince at the back.`);
-  expect(await search("marmalade")).toMatchObject([{ content: "There is one quince at the back." }]);
+  expect(await search("marmalade", { top_k: 1 })).toMatchObject([{ content: "There is one quince at the back." }]);
 });

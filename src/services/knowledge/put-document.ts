@@ -1,9 +1,9 @@
 import { subtle } from "node:crypto";
 import type { Values } from "../../../schemas/json.js";
 import { ChainyardError } from "../../errors.js";
+import { calibrate } from "../../retrieval/calibrate.js";
 import type { DocumentFile } from "../../retrieval/document.js";
 import type { Chunk } from "../../retrieval/readings.js";
-import { measureUnrelatedCosine } from "../../retrieval/unrelated-cosine.js";
 import type { BaseRow } from "../../store/knowledge/bases.js";
 import type { DocumentRow } from "../../store/knowledge/documents.js";
 import { type Embedded, Upload } from "../../store/knowledge/upload.js";
@@ -67,8 +67,7 @@ async function embedderFor(shelf: Shelf, base: BaseRow, signal: AbortSignal) {
   if (name === null) return undefined;
   checkVectors(shelf, base, name);
   const model = shelf.models.embedder(name);
-  const known = base.chunks > 0 ? base.unrelated_cosine : null;
-  const unrelated_cosine = known ?? (await measureUnrelatedCosine(model, signal));
+  const { unrelated_cosine, centre } = base.chunks > 0 && base.centre !== null ? base : await calibrate(model, signal);
   let dimensions: number | undefined;
 
   return async (chunks: Chunk[]): Promise<Embedded> => {
@@ -83,6 +82,6 @@ async function embedderFor(shelf: Shelf, base: BaseRow, signal: AbortSignal) {
         `"${name}" gave vectors of ${dimensions} dimensions, and then of ${length}.`,
       );
     }
-    return { vectors, space: { vector_source: sourceOf(shelf, name), dimensions, unrelated_cosine } };
+    return { vectors, space: { vector_source: sourceOf(shelf, name), dimensions, unrelated_cosine, centre } };
   };
 }

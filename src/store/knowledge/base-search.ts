@@ -1,4 +1,5 @@
 import type { Values } from "../../../schemas/json.js";
+import { centredOn } from "../../retrieval/calibrate.js";
 import { bm25, type WeightedTerm } from "../../retrieval/scores.js";
 import type { BaseRow } from "./bases.js";
 import { documentOfChunk, labelsOf } from "./documents.js";
@@ -80,9 +81,10 @@ export class BaseSearch {
 
   /** The cosines of the nearest chunks. */
   byVector(query: Float32Array, limit: number): Promise<Scored[]> {
+    const centred = centredOn(this.base.centre ?? "")(query);
     const near = sql`(
       select id from knowledge_sketches as sketch where ${this.#visible}
-      order by ${this.index.differingSigns(query)} limit ${shortlist})`;
+      order by ${this.index.differingSigns(centred)} limit ${shortlist})`;
     return this.#all(sql`${this.#cosines(query, near)} order by score desc, id limit ${limit}`);
   }
 

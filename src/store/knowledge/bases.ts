@@ -1,5 +1,6 @@
 import type { PageQuery } from "../../../schemas/page.js";
 import { ChainyardError } from "../../errors.js";
+import type { Calibration } from "../../retrieval/calibrate.js";
 import type { Database } from "../database.js";
 import { type Sql, sql } from "./sql.js";
 
@@ -10,10 +11,9 @@ export interface BaseSettings {
 }
 
 /** What a base's vectors have in common. */
-export interface VectorSpace {
+export interface VectorSpace extends Calibration {
   vector_source: string;
   dimensions: number;
-  unrelated_cosine: number;
 }
 
 export type BaseRow = BaseSettings &
@@ -69,7 +69,8 @@ export async function changeBase(database: Database, base: BaseRow, settings: Ba
     update knowledge_bases set chunk_size = ${chunk_size}, chunk_overlap = ${chunk_overlap} where ${isUnchanged(base)}`;
   const model = [
     sql`update knowledge_bases
-        set embedding_model = ${embedding_model}, vector_source = null, dimensions = null, unrelated_cosine = null
+        set embedding_model = ${embedding_model}, vector_source = null, dimensions = null, unrelated_cosine = null,
+          centre = null
         where id = ${base.id} and documents = 0`.or("changed"),
     sql`update knowledge_documents set state = 'retired' where base = ${base.id} and state <> 'live'`,
   ];

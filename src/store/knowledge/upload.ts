@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Values } from "../../../schemas/json.js";
 import { ChainyardError } from "../../errors.js";
+import { centredOn } from "../../retrieval/calibrate.js";
 import type { Chunk } from "../../retrieval/readings.js";
 import type { Database, Statement } from "../database.js";
 import { type BaseRow, isUnchanged, lockBase, type VectorSpace } from "./bases.js";
@@ -49,13 +50,23 @@ export class Upload {
     const first = row.id * chunksPerDocument + row.chunks;
     const terms = chunks.map((chunk) => (chunk.terms ? chunk.terms.split(" ").map((term) => termIn(base, term)) : []));
     const words = terms.reduce((sum, { length }) => sum + length, 0);
+    const signs = embedded?.vectors.map(centredOn(embedded.space.centre)).map(index.signs) ?? [];
     await commit(this.database, [
       sql`update knowledge_bases set chunks = chunks + ${chunks.length}, words = words + ${words}
           where ${isUnchanged(base)}`.or(baseChanged),
       ...(embedded ? [this.#claim(embedded.space, chunks.length).or(otherVectors)] : []),
       sql`update knowledge_documents set chunks = chunks + ${chunks.length}, updated_at = ${Date.now()}
           where id = ${row.id} and state = 'staged'`.or(givenUp),
-      ...chunks.flatMap((chunk, at) => this.#insert(first + at, chunk, terms[at]?.length ?? 0, embedded?.vectors[at])),
+      ...chunks.flatMap(({ content, page = null }, at) => [
+        sql`insert into knowledge_chunks (id, namespace, page, content)
+            values (${first + at}, ${base.namespace}, ${page}, ${content})`,
+        sql`insert into knowledge_sketches (namespace, base, id, words, signs)
+            values (${base.namespace}, ${base.id}, ${first + at}, ${terms[at]?.length ?? 0}, ${signs[at] ?? null})`,
+      ]),
+      ...(embedded?.vectors ?? []).map(
+        (vector, at) => sql`insert into knowledge_vectors (id, namespace, embedding)
+          values (${first + at}, ${base.namespace}, ${index.vector(vector)})`,
+      ),
       ...terms.map((ofChunk, at) => index.addTerms(first + at, base.namespace, ofChunk.join(" "))),
     ]);
     row.chunks += chunks.length;
@@ -86,28 +97,13 @@ export class Upload {
   }
 
   /** The first vectors in a base decide its space, and all others must be of it. */
-  #claim({ vector_source, dimensions, unrelated_cosine }: VectorSpace, added: number): Sql {
+  #claim({ vector_source, dimensions, unrelated_cosine, centre }: VectorSpace, added: number): Sql {
     return sql`
       update knowledge_bases
-      set vector_source = ${vector_source}, dimensions = ${dimensions}, unrelated_cosine = ${unrelated_cosine}
+      set vector_source = ${vector_source}, dimensions = ${dimensions}, unrelated_cosine = ${unrelated_cosine},
+        centre = ${centre}
       where id = ${this.base.id} and (chunks = ${added} or dimensions is null
         or (vector_source = ${vector_source} and dimensions = ${dimensions}))`;
-  }
-
-  #insert(id: number, { content, page }: Chunk, words: number, vector: Float32Array | undefined): Sql[] {
-    const { index } = this;
-    const { namespace, id: base } = this.base;
-    const rows = [
-      sql`insert into knowledge_chunks (id, namespace, page, content) values (${id}, ${namespace}, ${page ?? null}, ${content})`,
-      sql`insert into knowledge_sketches (namespace, base, id, words, signs)
-          values (${namespace}, ${base}, ${id}, ${words}, ${vector ? index.signs(vector) : null})`,
-    ];
-    if (!vector) return rows;
-    const embedding = index.vector(vector);
-    return [
-      ...rows,
-      sql`insert into knowledge_vectors (id, namespace, embedding) values (${id}, ${namespace}, ${embedding})`,
-    ];
   }
 }
 

@@ -16,6 +16,7 @@ const tables = (types: { identity: string; id: string; bytes: string; vector: st
     vector_source text, -- the id that the model's name stood for when the vectors were made
     dimensions integer,
     unrelated_cosine double precision, -- how alike that model finds texts that have nothing in common
+    centre text, -- the mean of its vectors for those texts
     documents bigint not null default 0,
     chunks bigint not null default 0, -- with words, counts all that is indexed, live or not
     words bigint not null default 0,
@@ -60,7 +61,7 @@ const tables = (types: { identity: string; id: string; bytes: string; vector: st
     base bigint not null,
     id bigint not null,
     words integer not null,
-    signs ${types.bytes}, -- a bit for each dimension of the vector
+    signs ${types.bytes}, -- a bit for each dimension: whether the unit vector is above the base's centre there
     primary key (base, id)
   ) ${types.clustered};
 
