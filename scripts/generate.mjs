@@ -1,4 +1,4 @@
-// Writes openapi.yaml and schema.json as the built service serves them under its default settings.
+// Writes openapi.yaml and schema.json as the built service serves them under its default settings, and docs/reference/.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { pino } from "pino";
@@ -6,10 +6,13 @@ import { stringify } from "yaml";
 import { readSettings } from "#built/cli/read-settings.js";
 import { withScratchServices } from "#built/cli/with-scratch-services.js";
 import { createApp } from "#built/routes/app.js";
+import { referencePages } from "./reference-pages.mjs";
 
 const settings = readSettings({}, fileURLToPath(new URL(".", import.meta.url)));
 const log = pino({ level: "error" });
 const write = (name, text) => writeFileSync(new URL(`../${name}`, import.meta.url), text);
+
+for (const [name, text] of Object.entries(referencePages())) write(`docs/reference/${name}`, text);
 
 await withScratchServices(settings, log, async (services) => {
   const server = await createApp(settings, services, log);
