@@ -4,6 +4,7 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY cli cli
+COPY console console
 COPY routes routes
 COPY schemas schemas
 COPY src src
@@ -22,7 +23,7 @@ WORKDIR /app
 COPY --from=dependencies /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY package.json LICENSE ./
-COPY console console
+COPY console/static console/static
 COPY examples examples
 RUN install -d -o node -g node -m 700 /data
 # The user `node`, by number, so that Kubernetes can tell that it is not root.

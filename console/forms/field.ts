@@ -1,0 +1,91 @@
+import type { JsonSchema } from "../../schemas/json.js";
+import { type Child, element, uniqueId } from "../view/dom.js";
+import { listOf, readable, stringOf } from "../view/values.js";
+
+export interface Field {
+  view: HTMLElement;
+  /** Its value, or nothing if it was left empty. It throws where the text is not of its type. */
+  read(): unknown;
+  /** Shows what is wrong with it, or clears that when given nothing. */
+  blame(message?: string): void;
+  focus(): void;
+}
+
+interface Control {
+  input: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+  read(): unknown;
+  beside?: Child;
+}
+
+/** A labelled control for one value of this schema, filled with its default. */
+export function createField(name: string, schema: JsonSchema, isRequired: boolean): Field {
+  const { input, read, beside } = controlFor(name, schema);
+  const [id, notes] = [uniqueId(), uniqueId()];
+  const description = stringOf(schema.description);
+  const fault = element("p", { class: "fault" });
+  input.id = id;
+  input.ariaRequired = String(isRequired);
+  input.setAttribute("aria-describedby", notes);
+  const traits = [[schema.type ?? []].flat().join(" or "), !isRequired && "optional"].filter(Boolean).join(", ");
+  const view = element(
+    "div",
+    { class: "field" },
+    element("div", { class: "label" }, element("label", { for: id }, name), element("small", {}, traits), beside),
+    input,
+    element("div", { id: notes }, description !== undefined && element("p", { class: "hint" }, description), fault),
+  );
+  return {
+    view,
+    read: () => (input.value === "" ? undefined : read()),
+    blame(message) {
+      fault.textContent = message ?? "";
+      input.ariaInvalid = String(message !== undefined);
+    },
+    focus: () => input.focus(),
+  };
+}
+
+function controlFor(name: string, schema: JsonSchema): Control {
+  const options = schema.type === "boolean" ? [true, false] : listOf(schema.enum);
+  if (options.length > 0) return choiceAmong(options, schema.default);
+  const isNumber = schema.type === "number" || schema.type === "integer";
+  const input = isNumber ? element("input", { inputmode: "decimal" }) : element("textarea", { rows: 1 });
+  if (schema.default !== undefined) input.value = readable(schema.default);
+  const [example] = listOf(schema.examples);
+  if (example !== undefined) input.placeholder = readable(example);
+
+  if (schema.type === "string") return { input, read: () => input.value };
+  if (isNumber) return { input, read: () => numberIn(input.value) };
+  if (schema.type === "object" || schema.type === "array") {
+    input.classList.add("code");
+    input.placeholder ||= schema.type === "array" ? '["…"]' : '{"name": "…"}';
+    return { input, read: () => jsonIn(input.value) };
+  }
+  // Any value will do, so whether `42` is text or a number is the person's to say.
+  const checked = schema.default !== undefined && typeof schema.default !== "string";
+  const asJson = element("input", { type: "checkbox", checked, "aria-label": `Read ${name} as JSON` });
+  const beside = element("label", { class: "check" }, asJson, "JSON");
+  return { input, beside, read: () => (asJson.checked ? jsonIn(input.value) : input.value) };
+}
+
+function choiceAmong(options: unknown[], preset: unknown): Control {
+  const listed = options.map((option, index) =>
+    element("option", { value: index, selected: option === preset }, readable(option)),
+  );
+  const input = element("select", {}, element("option", { value: "" }, "—"), listed);
+  return { input, read: () => options[Number(input.value)] };
+}
+
+function numberIn(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text)))
+    throw new Error("This must be a number, such as 12 or 0.5.");
+  return Number(text);
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`This must be JSON. ${error instanceof Error ? error.message : ""}`);
+  }
+}

@@ -1,0 +1,49 @@
+import type { ChainSummary, StoredChain } from "../../schemas/chain.js";
+import type { Run } from "../../schemas/run.js";
+import { FollowedRun } from "../api/followed-run.js";
+import { get, getAll, route } from "../api/request.js";
+import { createDiagram } from "../diagram/diagram.js";
+import { replayPanel } from "../run/replay.js";
+import { answerPanel, runFacts, tracePanel } from "../run/run-panels.js";
+import { linkTo } from "../view/address.js";
+import { type Child, element } from "../view/dom.js";
+import { formatTime, shortId } from "../view/format.js";
+import { pageHeading } from "../view/panel.js";
+import type { ConsolePage, Visit } from "./page.js";
+
+export async function runPage(id: string, { signal }: Visit): Promise<ConsolePage> {
+  const run = await get<Run>(route`/runs/${id}`);
+  const followed = new FollowedRun(run, signal);
+  const ref = run.chain && `${run.chain.name}@${run.chain.version}`;
+  // A run is worth showing even when its chain has since been deleted.
+  const [chain, versions = []] = await Promise.all([
+    ref === undefined ? undefined : get<StoredChain>(route`/chains/${ref}`).catch(() => undefined),
+    run.chain && getAll<ChainSummary>(route`/chains/${run.chain.name}/versions`).catch(() => undefined),
+  ]);
+  const diagram = chain && createDiagram(chain.spec);
+  const replay = replayPanel(run, versions, signal);
+  followed.watch(() => replay.toggleAttribute("hidden", followed.isActive));
+
+  const title = [ref === undefined ? "Inline spec" : element("a", { href: linkTo("chains", ref) }, ref), " "];
+  const view = [
+    pageHeading([title, element("small", { title: id }, `run ${shortId(id)}`)], runFacts(followed)),
+    diagram && element("div", { class: "panel" }, diagram.view),
+    answerPanel(followed, element("div", { class: "facts" }, originOf(run))),
+    tracePanel(followed, diagram),
+    replay,
+  ];
+  return { title: `Run ${shortId(id)}`, view };
+}
+
+function originOf({ chain, conversation_id, replay_of, user, created_at }: Run): Child {
+  const chat =
+    chain &&
+    conversation_id &&
+    `${linkTo("chains", chain.name, "chat")}?${new URLSearchParams({ conversation: conversation_id })}`;
+  return [
+    replay_of && element("a", { href: linkTo("runs", replay_of) }, `Replay of ${shortId(replay_of)}`),
+    chat && element("a", { href: chat }, "Conversation"),
+    user && element("span", {}, `for ${user}`),
+    element("span", {}, formatTime(created_at)),
+  ];
+}

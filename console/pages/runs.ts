@@ -1,0 +1,48 @@
+import type { Run, RunStatus } from "../../schemas/run.js";
+import { route } from "../api/request.js";
+import { linkTo } from "../view/address.js";
+import { type Child, element } from "../view/dom.js";
+import { formatCost, formatRunTime, formatTime, formatTokens, shortId } from "../view/format.js";
+import { statusBadge } from "../view/icons.js";
+import { type Column, pagedTable } from "../view/paged-table.js";
+import { pageHeading } from "../view/panel.js";
+import type { ConsolePage, Visit } from "./page.js";
+
+const statuses: RunStatus[] = ["waiting", "running", "queued", "succeeded", "failed", "cancelled"];
+
+const columns: Column<Run>[] = [
+  { title: "Run", cell: ({ id }) => element("a", { href: linkTo("runs", id) }, element("code", {}, shortId(id))) },
+  { title: "Status", cell: ({ status }) => statusBadge(status) },
+  { title: "Chain", cell: ({ chain }) => (chain ? `${chain.name}@${chain.version}` : "inline") },
+  {
+    title: "Answer",
+    cell: (run) => (run.error?.message ?? run.waiting_for?.[0]?.message ?? run.text)?.slice(0, 200),
+    style: "wide minor",
+  },
+  { title: "Time", cell: formatRunTime, style: "number minor" },
+  { title: "Tokens", cell: ({ usage }) => formatTokens(usage), style: "number minor" },
+  { title: "Cost", cell: ({ usage }) => formatCost(usage.cost), style: "number minor" },
+  { title: "Started", cell: ({ created_at }) => formatTime(created_at), style: "number minor" },
+];
+
+export async function runsPage({ query }: Visit): Promise<ConsolePage> {
+  return { title: "Runs", view: [pageHeading("Runs"), await runsTable(linkTo("runs"), query)] };
+}
+
+/** The runs that the address's query selects, which takes the API's own filters, under a choice of status. */
+export async function runsTable(
+  here: string,
+  query: URLSearchParams,
+  fixed: Record<string, string> = {},
+): Promise<Child> {
+  const filters = ["", ...statuses].map((status) => {
+    const target = new URLSearchParams(query);
+    if (status) target.set("status", status);
+    else target.delete("status");
+    const isCurrent = status === (query.get("status") ?? "");
+    return element("a", { href: `${here}?${target}`, "aria-current": isCurrent && "true" }, status || "all");
+  });
+  const source = { path: route`/runs`, query: { ...Object.fromEntries(query), ...fixed } };
+  const table = await pagedTable(source, columns, "There is no such run yet.");
+  return [element("nav", { class: "filters", "aria-label": "Status" }, filters), table];
+}

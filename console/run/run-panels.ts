@@ -1,0 +1,57 @@
+import type { Run } from "../../schemas/run.js";
+import type { FollowedRun } from "../api/followed-run.js";
+import type { Diagram } from "../diagram/diagram.js";
+import { type Child, element, slot } from "../view/dom.js";
+import { counted, formatCost, formatRunTime, formatTokens } from "../view/format.js";
+import { statusBadge } from "../view/icons.js";
+import { folded, panel, textBlock } from "../view/panel.js";
+import { readable } from "../view/values.js";
+import { outcomeOf } from "./outcome.js";
+import { createWaterfall } from "./waterfall.js";
+
+const tickMs = 100;
+
+/** The run's status and what it spent, kept up to date. */
+export function runFacts(followed: FollowedRun): HTMLElement {
+  const view = element("div", { class: "facts", role: "status" });
+  const show = slot(view, (run: Run) => {
+    const { usage } = run;
+    const facts = [
+      formatRunTime(run),
+      counted(usage.model_calls, "model call"),
+      formatTokens(usage) && `${formatTokens(usage)} tokens`,
+      usage.cost !== undefined && `cost ${formatCost(usage.cost)}`,
+    ];
+    return [statusBadge(run.status), !followed.isActive && facts.map((fact) => !!fact && element("span", {}, fact))];
+  });
+  followed.watch(() => show(followed.run));
+  return view;
+}
+
+export function answerPanel(followed: FollowedRun, aside?: Child): HTMLElement {
+  const outputs = element("div", { class: "outlet" });
+  const show = slot(outputs, (values: Run["outputs"]) => values && folded("Outputs", textBlock(readable(values))));
+  followed.watch(() => show(followed.run.outputs));
+  return panel("Answer", aside, element("div", { class: "body" }, outcomeOf(followed), outputs));
+}
+
+/** The run's waterfall. It lights the diagram, and a chain that is picked there opens here. */
+export function tracePanel(followed: FollowedRun, diagram: Diagram | undefined, aside?: Child): HTMLElement {
+  const waterfall = createWaterfall();
+  let shown: unknown;
+  let tick: number | undefined;
+  // The bars of running steps grow between events.
+  const draw = () => {
+    waterfall.show(followed.steps, followed.run.chain?.name ?? "inline");
+    clearTimeout(tick);
+    if (followed.isActive && waterfall.view.isConnected) tick = setTimeout(draw, tickMs);
+  };
+  followed.watch(() => {
+    if (shown === followed.steps) return;
+    shown = followed.steps;
+    diagram?.light(followed.steps);
+    draw();
+  });
+  if (diagram) diagram.onPick = waterfall.reveal;
+  return panel("Trace", aside, waterfall.view);
+}

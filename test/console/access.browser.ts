@@ -1,0 +1,64 @@
+import { expect, it } from "vitest";
+import { gives, ok } from "../support/client.js";
+import { useService } from "../support/service.js";
+import { useConsole } from "./use-console.js";
+
+const key = "a-key-that-is-long-enough";
+const service = useService(() => ({ env: { CHAINYARD_API_KEY: key }, headers: { authorization: `Bearer ${key}` } }));
+const tab = useConsole(service);
+
+async function connect(typed = key) {
+  await tab.field("Key").fill(typed);
+  await tab.page.keyboard.press("Enter");
+}
+
+it("asks for a key until it is given a right one, and keeps it for the tab only", async () => {
+  const name = await service.define({ type: "llm" });
+  await tab.open(`/chains/${name}`);
+  await connect("wrong");
+  await tab.shows("dialog", "not one of this service's");
+  await connect();
+  await tab.shows("h1", name);
+  await tab.page.reload();
+  await tab.shows("h1", name);
+  expect(JSON.stringify(await tab.page.context().storageState())).not.toContain(key);
+  tab.page = await tab.page.context().newPage();
+  await tab.open();
+  await tab.button("Cancel").click();
+  await tab.shows(".problem", "unauthorized");
+});
+
+it("shows the namespace that is entered", async () => {
+  ok(await service.send("PUT", "/v1/chains/theirs", { type: "llm" }, { headers: { namespace: "team" } }));
+  await tab.open();
+  await tab.field("Namespace").fill("team");
+  await connect();
+  await tab.shows("tbody", "theirs");
+  expect(await tab.page.locator("tbody tr").count()).toBe(1);
+});
+
+it("gives the service's own words for a link that leads nowhere", async () => {
+  await tab.open("/runs/missing");
+  await connect();
+  await tab.shows(".problem", 'There is no run "missing"');
+  await tab.open("/chains/%E0%A4");
+  await tab.shows(".problem", "invalid_request");
+});
+
+it("fits every page into a narrow window, with a name on every control", async () => {
+  const steps = Array.from({ length: 8 }, () => gives({ output: "{{input}}" }));
+  const name = await service.define({ type: "pipeline", steps, description: "long".repeat(60) });
+  const { id } = ok(await service.run(name, { input: "wide".repeat(100) }));
+  await tab.page.setViewportSize({ width: 360, height: 700 });
+  await tab.open();
+  await connect();
+  const tabs = ["run", "chat", "edit", "runs", "versions"].map((each) => `/chains/${name}/${each}`);
+  for (const hash of ["/new", "/chains", "/runs", `/runs/${id}`, ...tabs]) {
+    await tab.open(hash);
+    await tab.page.waitForSelector("main:not([inert]) h1");
+    expect(await tab.page.evaluate(() => document.documentElement.scrollWidth), hash).toBe(360);
+    expect(await tab.page.locator("body").ariaSnapshot(), hash).not.toMatch(
+      /- (button|link|textbox|combobox|checkbox)(:|$)/m,
+    );
+  }
+});

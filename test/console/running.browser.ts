@@ -1,0 +1,176 @@
+import { describe, expect, it } from "vitest";
+import { gives, ok, until } from "../support/client.js";
+import { chunk, done, hang, openStream } from "../support/model-server.js";
+import { useService } from "../support/service.js";
+import { useConsole } from "./use-console.js";
+
+const service = useService(() => ({ file: { models: { scripted: { price: { input: 1000, output: 2000 } } } } }));
+const tab = useConsole(service);
+
+const llm = { type: "llm" };
+const desks = {
+  type: "choice",
+  choices: { billing: { ...llm, system: "Be exact." }, other: gives({ output: "Later." }) },
+};
+const review = { type: "approval", message: "Refund?", outputs: { amount: { type: "integer", maximum: 50 } } };
+const refund = { type: "pipeline", steps: [review, gives({ output: "Paid {{amount}}" })] };
+
+async function runFromForm(spec, inputs = {}) {
+  await tab.open(`/chains/${await service.define(spec)}`);
+  for (const [name, text] of Object.entries(inputs)) await tab.field(name).fill(text);
+  await tab.button("Run").click();
+}
+
+describe("the form", () => {
+  it("sends each input as its schema's type, with the vars that the spec reads", async () => {
+    const inputs = {
+      count: { type: "integer" },
+      tags: { type: "array" },
+      tone: { enum: ["dry", "warm"], default: "warm" },
+      loud: { type: "boolean", default: false },
+      loose: {},
+    };
+    const spec = gives({ output: "{{ json([count, tags, tone, loud, loose, vars.shop]) }}" }, { inputs });
+    await runFromForm(spec, { count: "3", tags: '["a"]', loose: "42", shop: "north" });
+    await tab.shows(".answer", '[3,["a"],"warm",false,"42","north"]');
+    await tab.field("Read loose as JSON").check();
+    await tab.button("Run").click();
+    await tab.shows(".answer", 'false,42,"north"]');
+  });
+
+  it("marks the field that cannot be read, or that the service refuses", async () => {
+    await runFromForm(gives({ output: "{{n}}" }, { inputs: { n: { type: "integer", maximum: 5 } } }), { n: "many" });
+    await tab.shows(".fault", "must be a number");
+    await tab.field("n").fill("9");
+    await tab.button("Run").click();
+    await tab.shows(".fault", "5");
+    await tab.shows(".problem", "invalid_input");
+  });
+});
+
+describe("a run", () => {
+  it("streams its answer and lights its branch while it runs, also after a reload", async () => {
+    let stream;
+    service.model.script({ choice: "billing" }, (_, response) => {
+      stream = response;
+      openStream(response, chunk("One moment"));
+    });
+    await runFromForm(desks, { input: "Charged twice" });
+    const live = ["choice: entered", "billing, llm: running", "other, transform: not reached"];
+    await tab.shows(".answer", "One moment");
+    await expect.poll(tab.cards).toEqual(live);
+    await tab.page.reload();
+    await expect.poll(tab.cards).toEqual(live);
+    stream.end(chunk(", please.") + chunk({}, "stop") + done);
+    await tab.shows(".answer", "One moment, please.");
+    await expect.poll(tab.cards).toContain("billing, llm: succeeded");
+  });
+
+  it("shows a call's prompt, reply, tokens and cost when its card is picked by keyboard", async () => {
+    service.model.script({ choice: "billing" }, "Refunded.");
+    const { id } = ok(await service.run(await service.define(desks), { input: "Charged twice" }));
+    await tab.open(`/runs/${id}`);
+    await tab.shows(".waterfall", "billing");
+    await tab.button("billing, llm: succeeded").press("Enter");
+    for (const text of ["Be exact.", "Charged twice", "Refunded.", "10 → 5 tokens", "cost 0.02"])
+      await tab.shows(".detail", text);
+    await tab.shows(".heading", "cost 0.04");
+  });
+
+  it("lights a fallback, and shows a failure with its code and its step", async () => {
+    const failing = (name) => ({ type: "fail", name, message: `No ${name}` });
+    await runFromForm({
+      type: "pipeline",
+      steps: [{ ...failing("stock"), fallback: gives({ output: "-" }) }, failing("luck")],
+    });
+    await tab.shows(".problem", "chain_failed at /luck");
+    await expect
+      .poll(tab.cards)
+      .toEqual(["stock, fail: failed", "on failure, transform: succeeded", "luck, fail: failed"]);
+  });
+
+  it("shows a model's markup as text, and the browser refuses to make HTML of any string", async () => {
+    const markup = '<img src="x" onerror="document.title=1"><b id="made">bold</b>';
+    service.model.script(markup);
+    await runFromForm({ ...llm, name: markup.slice(-21, -4), description: markup }, { input: markup });
+    await tab.shows(".answer", markup);
+    await tab.page.locator(".waterfall summary").first().click();
+    await tab.shows(".reply", markup);
+    expect(await tab.page.locator("main img, #made").count()).toBe(0);
+    await expect(tab.page.evaluate(() => document.body.insertAdjacentHTML("beforeend", "<i>"))).rejects.toThrow(
+      /TrustedHTML/,
+    );
+    await until(() => tab.faults.splice(0).length > 0);
+  });
+
+  it("can be cancelled, down to the model call", async () => {
+    service.model.script(hang);
+    await runFromForm(llm, { input: "Hello" });
+    await until(() => service.model.calls.length === 1);
+    await tab.button("Cancel run").click();
+    await tab.shows(".status", "cancelled");
+    await until(() => service.model.calls[0].hungUp);
+  });
+
+  it("is approved with the form of its outputs, which keeps a refused value", async () => {
+    await runFromForm(refund);
+    const approval = tab.page.getByRole("form", { name: "Approval at /0" });
+    await approval.getByLabel("amount").fill("80");
+    await tab.button("Approve").click();
+    await tab.shows(".approval .fault", "50");
+    expect(await approval.getByLabel("amount").inputValue()).toBe("80");
+    await approval.getByLabel("amount").fill("40");
+    await tab.button("Approve").click();
+    await tab.shows(".answer", "Paid 40");
+  });
+
+  it("is found among the waiting runs, and rejected", async () => {
+    const { id } = ok(await service.run(refund));
+    await tab.open("/runs");
+    await tab.link("waiting").click();
+    await expect.poll(() => tab.page.locator("tbody tr").count()).toBe(1);
+    await tab.link(id.slice(-8)).click();
+    await tab.button("Reject").click();
+    await tab.shows(".problem", "rejected at /0");
+  });
+
+  it("is replayed offline, and says how another version diverges", async () => {
+    service.model.script("Hi.");
+    const name = await service.define(llm);
+    const { id } = ok(await service.run(name, { input: "Hello" }));
+    await service.define({ ...llm, system: "Be rude." }, name);
+    await tab.open(`/runs/${id}`);
+    await tab.field("Offline: make no call").check();
+    await tab.button("Replay").click();
+    await tab.shows(".facts", `Replay of ${id.slice(-8)}`);
+    await tab.shows(".answer", "Hi.");
+    await tab.field("Version to replay on").selectOption("Version 2");
+    await tab.field("Offline: make no call").check();
+    await tab.button("Replay").click();
+    await tab.shows(".problem", "replay_diverged");
+  });
+
+  it("shows a long trace a part at a time", async () => {
+    const spec = { type: "map", over: "{{items}}", max_items: 1100, chain: gives({ output: "{{input}}" }) };
+    const { id } = ok(await service.run(spec, { items: Array(1100).fill(0) }));
+    await tab.open(`/runs/${id}`);
+    for (let times = 0; times < 3; times++) await tab.button("Show more steps").click();
+    expect(await tab.page.locator(".waterfall details").count()).toBe(1101);
+  });
+});
+
+it("chats with history, and finds the conversation again after a reload", async () => {
+  service.model.script("Hello, Ada.", "You are Ada.");
+  await tab.open(`/chains/${await service.define(llm)}/chat`);
+  await tab.field("Message").fill("I am Ada");
+  await tab.page.keyboard.press("Enter");
+  await tab.shows('.answer[aria-busy="false"]', "Hello, Ada.");
+  await tab.page.reload();
+  await tab.shows(".chat", "Hello, Ada.");
+  await tab.field("Message").fill("Who am I?");
+  await tab.button("Send").click();
+  await tab.shows(".chat", "You are Ada.");
+  expect(service.model.calls[1].text).toBe("I am Ada\nHello, Ada.\nWho am I?");
+  await tab.link("New conversation").click();
+  await expect.poll(() => tab.page.locator(".said").count()).toBe(0);
+});
