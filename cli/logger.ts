@@ -41,9 +41,11 @@ function describeError(error: unknown, causes: number): unknown {
 }
 
 /** Each secret as it would stand in a line of JSON, longest first, since one may hold another. */
-function secretsOf({ api_key, keys, providers, credentials, mcp_servers, database_url }: Settings): string[] {
+function secretsOf(settings: Settings): string[] {
+  const { api_key, keys, providers, credentials, mcp_servers, database_url } = settings;
   const values = [
     api_key,
+    ...[settings, ...Object.values(credentials)].map(({ webhook_secret }) => webhook_secret),
     /^[^:]+:\/\/[^:]*:(.+)@/.exec(database_url ?? "")?.[1],
     ...keys.map(({ key }) => key),
     ...Object.values(providers).flatMap((provider) => [provider.api_key, ...Object.values(provider.headers ?? {})]),

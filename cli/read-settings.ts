@@ -2,11 +2,19 @@ import { isIP, isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { bearerKeySchema, httpUrl, logLevelSchema, providerSchema, type Settings } from "../schemas/settings.js";
+import {
+  bearerKeySchema,
+  httpUrl,
+  logLevelSchema,
+  providerSchema,
+  type Settings,
+  webhookSecretSchema,
+} from "../schemas/settings.js";
 import { faultsOf } from "../src/text/zod-faults.js";
 import { checkSettings } from "./check-settings.js";
 import { readEnvironment, type Variables } from "./read-environment.js";
 import { readSettingsFile } from "./read-settings-file.js";
+import { readTracing } from "./read-tracing.js";
 import { wrongSetting } from "./setting-source.js";
 
 const hostName = /^[\p{L}\d_]([\p{L}\d_.-]*)$/u;
@@ -26,6 +34,7 @@ const variablesSchema = z.object({
   OPENAI_BASE_URL: httpUrl.optional(),
   OPENAI_API_KEY: bearerKeySchema.optional(),
   CHAINYARD_API_KEY: bearerKeySchema.optional(),
+  CHAINYARD_WEBHOOK_SECRET: webhookSecretSchema.optional(),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://; leave it unset for the embedded SQLite database")
@@ -57,9 +66,11 @@ export function readSettings(environment: NodeJS.ProcessEnv, folder: string): Se
     model_cache: pathOf(variables.get("CHAINYARD_MODEL_CACHE") ?? join(cacheFolder(variables), "chainyard", "models")),
     database_url: data.DATABASE_URL,
     api_key: data.CHAINYARD_API_KEY,
+    webhook_secret: data.CHAINYARD_WEBHOOK_SECRET,
     allow_hosts: allowedHosts(variables.get("CHAINYARD_ALLOW_HOSTS") ?? ""),
     default_model: variables.get("CHAINYARD_MODEL"),
     default_embedding_model: variables.get("CHAINYARD_EMBEDDING_MODEL"),
+    tracing: readTracing(variables),
   };
   checkSettings(settings, wrongAt);
   return settings;

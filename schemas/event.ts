@@ -14,14 +14,15 @@ export const runEventSchema = z
     type: z
       .string()
       .describe(
-        "run.started, step.started, step.finished, delta, text.reset, run.finished or run.waiting; more may be added",
+        "run.started, step.started, step.finished, delta, text.reset, run.finished or run.waiting; more may be added. " +
+          "A stream that cannot be followed further ends with `error`, which says nothing of how the run ends: reconnect",
       ),
     run: runSchema.optional(),
     path: z.string().optional(),
     kind: z.string().optional().describe("The step's type"),
     status: stepStatusSchema.optional(),
     duration_ms: z.number().optional(),
-    error: runErrorSchema.optional(),
+    error: runErrorSchema.optional().describe("Why the step failed, or why the stream ends"),
     text: z.string().optional().describe("A delta adds it to the text so far; text.reset replaces that text with it"),
   })
   .meta({ id: "RunEvent" });

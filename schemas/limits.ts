@@ -34,6 +34,9 @@ export const limitsSchema = z.strictObject({
   unsent_bytes: count(MiB, "What a slow reader may leave unsent before it is dropped"),
   keep_runs_days: days(30, "How long a finished run is kept"),
   keep_approvals_days: days(7, "How long a run may wait for an approval"),
+  webhook_ms: duration(15_000, "One try at delivering a webhook"),
+  webhook_tries: count(15, "Tries at delivering a webhook"),
+  webhook_retry_ms: duration(5000, "The pause after a webhook's first try, which doubles after each one"),
   takeover_ms: duration(10_000, "A replica's silence before its runs are taken from it"),
   shutdown_ms: duration(25_000, "Draining at shutdown"),
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { limitsSchema } from "./limits.js";
 import { nameSchema } from "./names.js";
+import type { TracingSettings } from "./tracing.js";
 
 export const httpUrl = z.url({ protocol: /^https?$/ });
 const strings = z.record(z.string(), z.string());
@@ -37,10 +38,18 @@ export const modelSchema = z.strictObject({
   context_size: z.int().min(64).optional().describe("A local model's window in tokens: by default up to 8,192"),
 });
 
+export const webhookSecretSchema = z
+  .string()
+  .regex(
+    /^whsec_(?:[A-Za-z0-9+/]{4}){8,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/,
+    "must be whsec_ and then 24 or more random bytes in base64, such as `openssl rand -base64 32` writes",
+  );
+
 export const credentialSchema = z.strictObject({
   origin: httpUrl.transform((url) => new URL(url).origin).describe("The only origin that it is sent to"),
   headers: headers.default({}),
   query: strings.default({}),
+  webhook_secret: webhookSecretSchema.optional().describe("Signs the webhooks that name this credential"),
   namespaces,
 });
 
@@ -100,8 +109,12 @@ export interface Settings extends z.infer<typeof settingsFileSchema> {
   database_url?: string;
   /** The bearer key with every right in every namespace. */
   api_key?: string;
+  /** Signs every namespace's webhooks, in place of a secret for each. */
+  webhook_secret?: string;
   /** Private or loopback hosts that chains may reach, as `host` or `host:port`. */
   allow_hosts: string[];
   default_model?: string;
   default_embedding_model?: string;
+  /** Absent unless an exporter is set. */
+  tracing?: TracingSettings;
 }

@@ -1,5 +1,6 @@
 import type { RunStatus } from "../../schemas/run.js";
 import type { Statement } from "./database.js";
+import { searchable } from "./searchable.js";
 
 /** A run as it is first written. `run`, `request` and `trace` are JSON. */
 export interface NewRun {
@@ -56,7 +57,7 @@ export function insertRun(run: NewRun): Statement[] {
   };
   const metadata = Object.entries(run.metadata ?? {}).map(([name, value]) => ({
     sql: "insert into run_metadata (namespace, name, value, run_id) values (?, ?, ?, ?)",
-    parameters: [run.namespace, name, value, run.id],
+    parameters: [run.namespace, searchable(name), searchable(value), run.id],
   }));
   return [insert, ...metadata];
 }

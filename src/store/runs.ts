@@ -1,5 +1,6 @@
 import type { RunStatus } from "../../schemas/run.js";
 import type { Database } from "./database.js";
+import { searchable } from "./searchable.js";
 import { firstIdAt } from "./time-ids.js";
 import { type Condition, deleteInBatches, where } from "./where.js";
 
@@ -73,7 +74,7 @@ export function runStore(database: Database) {
           (pair): Condition => [
             "id in (select run_id from run_metadata where namespace = ? and name = ? and value = ?)",
             namespace,
-            ...pair,
+            ...pair.map(searchable),
           ],
         ),
       ];

@@ -10,12 +10,16 @@ import { answerRun } from "../../store/run-writes.js";
 import { didYouMean } from "../../text/suggest.js";
 import { summaryOf } from "../../text/zod-faults.js";
 import { digestOf } from "../digest.js";
-import { enqueue, type RunParts } from "./parts.js";
-import { found, fullTraceOf } from "./record.js";
+import { enqueueIfQueued, type RunParts } from "./parts.js";
+import { found, fullTraceOf, type Trace } from "./record.js";
 
-export function pendingApprovalOf({ key, request }: Entry): PendingApproval {
+function idOf({ key }: Entry): string {
+  return digestOf(key).slice(0, 16);
+}
+
+export function pendingApprovalOf(entry: Entry): PendingApproval {
   // An entry's type says what its request is.
-  return { id: digestOf(key).slice(0, 16), ...(request as Question) };
+  return { id: idOf(entry), ...(entry.request as Question) };
 }
 
 /** Records a person's answer, if it is the first, and has the run go on. */
@@ -29,34 +33,32 @@ export async function answerApproval(
   const row = found(await parts.runs.whole(id), namespace, id);
   if (hasEnded(row.status))
     throw new ChainyardError("conflict", `The run has ended (${row.status}), and waits for no answer.`);
-  const { entries } = await fullTraceOf(parts.runs, row);
-  const entry = chooseQuestion(
-    entries.filter(({ type }) => type === "approval"),
-    answer.id,
-  );
+  const entry = chooseQuestion(await fullTraceOf(parts.runs, row), answer.id);
   const reply: Decision = { approved: answer.approved, outputs: fillIn(pendingApprovalOf(entry).outputs, answer), by };
   const answered: Entry = { ...entry, reply, duration_ms: Date.now() - entry.started_at };
   if (await parts.store.database.commit(answerRun(namespace, id, entry.key, JSON.stringify(answered))))
     throw answeredAlready();
-  await enqueue(parts, id, row.epoch);
+  await enqueueIfQueued(parts, id);
 }
 
 function answeredAlready(): ChainyardError {
   return new ChainyardError("conflict", "The approval has been answered already, and the first answer stands.");
 }
 
-function chooseQuestion(questions: Entry[], id: string | undefined): Entry {
-  const open = questions.filter((entry) => !isSettled(entry));
-  const ids = open.map((entry) => pendingApprovalOf(entry).id);
+/** Only what the run last stopped for is open: a failure beside a question withdraws it. */
+function chooseQuestion({ entries, questions = [] }: Trace, id: string | undefined): Entry {
+  const answered = new Set(entries.filter((entry) => entry.type === "approval" && isSettled(entry)).map(idOf));
+  const open = questions.filter((entry) => !answered.has(idOf(entry)));
+  const ids = open.map(idOf);
   if (id === undefined && open.length > 1) {
     throw new ChainyardError(
       "invalid_request",
       `The run waits for ${open.length} approvals. Give the id of one: ${ids.join(", ")}.`,
     );
   }
-  const chosen = id === undefined ? open[0] : questions.find((entry) => pendingApprovalOf(entry).id === id);
-  if (chosen && !isSettled(chosen)) return chosen;
-  if (chosen || (id === undefined && questions.length > 0)) throw answeredAlready();
+  const chosen = open[id === undefined ? 0 : ids.indexOf(id)];
+  if (chosen) return chosen;
+  if (id === undefined ? answered.size > 0 : answered.has(id)) throw answeredAlready();
   if (id === undefined) throw new ChainyardError("conflict", "The run is not waiting for an approval.");
   throw new ChainyardError("not_found", `The run has no approval "${id}". It waits for: ${ids.join(", ") || "none"}.`);
 }

@@ -3,8 +3,9 @@ import { usageOf } from "../../engine/spending.js";
 import type { ChainyardError } from "../../errors.js";
 import { abandonRun } from "../../store/run-writes.js";
 import type { WholeRunRow } from "../../store/runs.js";
+import { addWebhook } from "../../store/webhooks.js";
 import type { RunParts } from "./parts.js";
-import { fullTraceOf, runOf, type Trace } from "./record.js";
+import { fullTraceOf, requestOf, runOf, type Trace } from "./record.js";
 
 /**
  * Ends a run that no execution will end: one that is queued, waits, or has lost its replica. Raising its epoch shuts
@@ -18,7 +19,7 @@ export async function endFromOutside(parts: RunParts, row: WholeRunRow, error: C
     step.status === "running" || step.status === "waiting" ? { ...step, status: "cancelled" as const } : step,
   );
   const trace: Trace = { ...saved, steps, entries, text: undefined };
-  const hadEffects = entries.some(mayHaveHadEffect);
+  const hadEffects = row.had_effects === 1 || entries.some(mayHaveHadEffect);
   const run = {
     ...runOf(row),
     status,
@@ -30,7 +31,11 @@ export async function endFromOutside(parts: RunParts, row: WholeRunRow, error: C
     finished_at: new Date().toISOString(),
   };
   const ending = { status, run: JSON.stringify(run), trace: JSON.stringify(trace), hadEffects } as const;
-  if (await parts.store.database.commit([abandonRun(row, ending)])) return false;
+  const { webhook, origin } = requestOf(row);
+  const telling = webhook ? [addWebhook(webhook, run)] : [];
+  if (await parts.store.database.commit([abandonRun(row, ending), ...telling])) return false;
   parts.changes.announce(row.id);
+  parts.telemetry.cameToRest(row.namespace, run, origin);
+  if (webhook) parts.webhooks.wake();
   return true;
 }

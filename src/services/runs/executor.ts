@@ -7,7 +7,7 @@ import { claimRun } from "../../store/run-writes.js";
 import { endFromOutside } from "./end-from-outside.js";
 import { LiveRun } from "./live-run.js";
 import type { RunParts } from "./parts.js";
-import { journalOf, requestOf, runOf } from "./record.js";
+import { journalOf, requestOf, runOf, traceOf } from "./record.js";
 import type { Assignment } from "./run-writer.js";
 
 export interface Executing {
@@ -23,16 +23,23 @@ export function cancelled(why: string): ChainyardError {
 const drainPollMs = 20;
 /** The share of the shutdown's time after which runs are stopped between unsafe calls, rather than during one. */
 const patientShare = 0.8;
+/** How long the runs that were stopped last may take to be written. After that they are left to a sweep. */
+const lastWritesMs = 2000;
 
 /** The runs that this process executes. */
 export class Executor {
   private readonly executing = new Map<string, Executing>();
   /** Runs whose row is being written as this replica's, and which are about to execute. */
-  private readonly starting = new Set<string>();
+  private readonly starting = new Map<string, Promise<unknown>>();
   draining = false;
 
   constructor(private readonly parts: RunParts) {
-    parts.store.cluster.listen({ signalled: (signal, runId) => this.obey(signal, runId), reconnected() {} });
+    parts.store.cluster.listen({
+      signalled: (signal, runId) => this.obey(signal, runId),
+      reconnected: () => {
+        for (const [id, { live }] of this.executing) if (live.writer.isOnDisk) this.obey("changed", id);
+      },
+    });
   }
 
   get size(): number {
@@ -40,6 +47,12 @@ export class Executor {
   }
 
   get(id: string): Executing | undefined {
+    return this.executing.get(id);
+  }
+
+  /** As `get`, but it does not miss an execution that is about to begin. */
+  async find(id: string): Promise<Executing | undefined> {
+    await this.starting.get(id)?.catch(() => {});
     return this.executing.get(id);
   }
 
@@ -64,9 +77,10 @@ export class Executor {
 
   /** Holds a run's place while its row is written, so that it counts as live and no sweep takes it for lost. */
   async whileStarting<Value>(id: string, start: () => Promise<Value>): Promise<Value> {
-    this.starting.add(id);
+    const starting = start();
+    this.starting.set(id, starting);
     try {
-      return await start();
+      return await starting;
     } finally {
       this.starting.delete(id);
     }
@@ -75,14 +89,14 @@ export class Executor {
   begin(assignment: Assignment, chain: CheckedChain, streams: boolean): Executing {
     const { id } = assignment.run;
     const live = new LiveRun(this.parts, assignment);
-    const release = () => {
+    const release = (run?: Run) => {
+      live.observer.ended(run, streams ? live.progress.firstTextAt : undefined);
       if (this.executing.get(id)?.live === live) this.executing.delete(id);
-      if (live.writer.stored) this.parts.changes.announce(id);
+      if (live.writer.isOnDisk) this.parts.changes.announce(id);
     };
     const done = live.execute(chain, streams).then(
       (run) => {
-        release();
-        if (run) this.logEnd(run);
+        release(run);
         return run;
       },
       (thrown: unknown) => {
@@ -90,7 +104,7 @@ export class Executor {
         if (hasCode(thrown, "interrupted")) return undefined;
         const error = toChainyardError(thrown);
         this.parts.log.error({ err: error, run_id: id }, "A run's outcome could not be stored");
-        throw error.with({ runId: live.writer.stored ? id : undefined, hadEffects: live.hadEffects });
+        throw error.with({ runId: live.writer.isOnDisk ? id : undefined, hadEffects: live.hadEffects });
       },
     );
     // Its caller may have left, and the failure has been logged.
@@ -103,7 +117,7 @@ export class Executor {
 
   /** What the queue calls. A run that is not queued, or that another replica claims first, is left alone. */
   async executeQueued(id: string): Promise<void> {
-    if (this.starting.has(id)) return;
+    while (this.starting.has(id)) await this.find(id);
     const executing = await this.whileStarting(id, () => this.claim(id));
     await executing?.done.catch(() => {});
   }
@@ -116,6 +130,10 @@ export class Executor {
     const stop = new ChainyardError("interrupted", "The service shut down before the run had finished.");
     while (this.size > 0) {
       const spent = Date.now() - started;
+      if (spent >= shutdown_ms + lastWritesMs) {
+        for (const { live } of this.all()) live.abandon();
+        return;
+      }
       if (spent >= shutdown_ms * patientShare) {
         for (const { live } of this.all()) if (spent >= shutdown_ms || !live.hasUnsafeCallInFlight) live.abort(stop);
       }
@@ -124,15 +142,16 @@ export class Executor {
   }
 
   private async claim(id: string): Promise<Executing | undefined> {
-    const { runs, catalog, store, changes } = this.parts;
+    const { runs, catalog, store, changes, log } = this.parts;
     const row = await runs.whole(id);
-    if (row?.status !== "queued" || this.draining) return undefined;
+    if (row?.status !== "queued") return undefined;
     const [run, request] = [runOf(row), requestOf(row)];
     const runnable = await catalog
       .reopen(row.namespace, { stored: run.chain, spec: request.spec })
       .catch(async (error: unknown) => {
-        if (!hasCode(error, "invalid_chain") && !hasCode(error, "not_found")) throw error;
-        await endFromOutside(this.parts, row, error);
+        if (hasCode(error, "storage_unavailable")) throw error;
+        log.warn({ err: error, run_id: id }, "A queued run's chain can no longer be run");
+        await endFromOutside(this.parts, row, toChainyardError(error));
       });
     if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
     const assignment: Assignment = {
@@ -143,6 +162,7 @@ export class Executor {
       durable: true,
       stored: true,
       entries: row.epoch === 0 ? [] : await journalOf(runs, id),
+      questions: traceOf(row).questions,
       activeMs: row.active_ms,
       answers: row.answers,
     };
@@ -153,18 +173,15 @@ export class Executor {
   }
 
   private obey(signal: RunSignal, id: string): void {
-    const live = this.executing.get(id)?.live;
-    if (!live) return;
-    const { runs, changes, log } = this.parts;
+    if (!this.holds(id)) return;
+    const { runs, log } = this.parts;
     const act = async () => {
+      const live = (await this.find(id))?.live;
+      if (!live) return;
       if (signal === "cancel") live.abort(cancelled("a caller asked for it"));
-      else if (signal === "report") await live.report().then(() => changes.announce(id));
+      else if (signal === "report") await live.report();
       else if ((await runs.get(id))?.epoch !== live.assignment.epoch && !live.writer.isClosing) live.abandon();
     };
     act().catch((err: unknown) => log.debug({ err, run_id: id }, "A signal about a run could not be acted on"));
-  }
-
-  private logEnd({ id, chain, status, error, usage }: Run): void {
-    this.parts.log.info({ run_id: id, chain: chain?.name, status, code: error?.code, ...usage }, "A run came to rest");
   }
 }

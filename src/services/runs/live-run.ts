@@ -16,9 +16,10 @@ import type { Result } from "../../engine/step.js";
 import { ChainyardError, toChainyardError } from "../../errors.js";
 import type { Statement } from "../../store/database.js";
 import { timeOf } from "../../store/time-ids.js";
+import type { RunObserver } from "../../telemetry/run-observer.js";
 import { pendingApprovalOf } from "./approvals.js";
 import { historyWrites, readHistory } from "./history.js";
-import { enqueue, type RunParts } from "./parts.js";
+import { enqueue, enqueueIfQueued, type RunParts } from "./parts.js";
 import { found, fullTraceOf, type Threads, type Trace } from "./record.js";
 import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
 
@@ -26,10 +27,14 @@ import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
 export class LiveRun {
   readonly progress: Progress;
   readonly writer: RunWriter;
+  readonly observer: RunObserver;
   private readonly journal: Journal;
   private readonly spending: Spending;
   private readonly controller = new AbortController();
   private history: Threads | undefined;
+  private isReporting = false;
+  /** How far it had come at its last report. */
+  private reported = "";
 
   constructor(
     private readonly parts: RunParts,
@@ -37,6 +42,7 @@ export class LiveRun {
   ) {
     const { entries, request } = assignment;
     this.writer = new RunWriter(parts, assignment);
+    this.observer = parts.telemetry.observe(assignment);
     this.progress = new Progress(entries[0]?.started_at);
     this.journal = new Journal(entries, this.writer, parts.limits.run_journal_bytes);
     this.spending = new Spending(
@@ -57,6 +63,7 @@ export class LiveRun {
       epoch: this.assignment.epoch,
       steps: this.progress.steps,
       entries: this.journal.entries,
+      questions: this.assignment.questions,
       history: this.history,
     };
   }
@@ -82,10 +89,21 @@ export class LiveRun {
 
   /** Saves the steps and the text so far, for a reader on another replica. */
   async report(): Promise<void> {
-    if (this.writer.isClosing) return;
-    const { text } = this.progress;
-    this.progress.heard ||= text !== "";
-    await this.writer.saveTrace({ ...this.trace, text });
+    if (this.writer.isClosing || this.isReporting) return;
+    const { trace, progress } = this;
+    const { steps, entries } = trace;
+    const { text } = progress;
+    const closed = steps.filter((step) => step.closed).length;
+    const place = [steps.length, closed, entries.length, entries.filter(isSettled).length, text.length].join();
+    if (place !== this.reported) {
+      progress.heard ||= text !== "";
+      this.isReporting = true;
+      await this.writer.saveTrace({ ...trace, text }).finally(() => {
+        this.isReporting = false;
+      });
+      this.reported = place;
+    }
+    this.parts.changes.announce(this.assignment.run.id);
   }
 
   /** Gives the run at rest, or nothing where it goes on elsewhere. It rejects if the outcome could not be stored. */
@@ -99,7 +117,11 @@ export class LiveRun {
       const context = rootContext(execution, this.controller.signal, Date.now() + allowedMs - activeMs);
       finished = { result: await chain.run(pick(request.inputs, chain.inputNames), context), execution };
     } catch (thrown) {
-      return thrown instanceof Waiting ? this.wait(thrown) : this.fail(toChainyardError(thrown));
+      if (thrown instanceof Waiting) return this.wait(thrown);
+      // A call that the abort cut short fails in its own way, but the run ends for the abort's reason.
+      const { aborted, reason } = this.controller.signal;
+      const error = toChainyardError(thrown);
+      return this.fail(aborted ? toChainyardError(reason).with({ path: error.details.path }) : error);
     } finally {
       clearTimeout(timer);
     }
@@ -132,6 +154,7 @@ export class LiveRun {
       progress: this.progress,
       spending: this.spending,
       gate: new Gate(limits.run_concurrency),
+      observer: this.observer,
     };
   }
 
@@ -148,7 +171,9 @@ export class LiveRun {
     const { run, durable, epoch } = this.assignment;
     if (error.code === "internal_error")
       this.parts.log.error({ err: error.cause, run_id: run.id }, "A run failed on a bug");
-    if (durable && (error.code === "interrupted" || error.code === "storage_unavailable")) {
+    // A sweep takes it back, which paces the tries and counts them.
+    if (durable && error.code === "storage_unavailable") throw error;
+    if (durable && error.code === "interrupted") {
       await this.writer.handBack(this.journal.takeUnsaved());
       await enqueue(this.parts, run.id, epoch + 1);
       return undefined;
@@ -159,11 +184,8 @@ export class LiveRun {
 
   private async wait({ questions }: Waiting): Promise<Run | undefined> {
     const run = { ...this.summary(), status: "waiting", waiting_for: questions.map(pendingApprovalOf) };
-    await this.writer.suspend(run, this.trace, this.journal.takeUnsaved());
-    const row = await this.parts.runs.get(run.id);
-    if (row?.status !== "queued") return run;
-    await enqueue(this.parts, run.id, row.epoch);
-    return undefined;
+    await this.writer.suspend(run, { ...this.trace, questions }, this.journal.takeUnsaved());
+    return (await enqueueIfQueued(this.parts, run.id)) ? undefined : run;
   }
 
   private async finish(status: RunStatus, outcome: Partial<Run>, alongside: Statement[]): Promise<Run> {

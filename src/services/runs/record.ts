@@ -1,12 +1,13 @@
 import type { Values } from "../../../schemas/json.js";
-import type { Run } from "../../../schemas/run.js";
+import { hasEnded, type Run } from "../../../schemas/run.js";
 import type { Budget, Webhook } from "../../../schemas/run-request.js";
-import type { Entry } from "../../engine/entry.js";
+import { afterRestart, type Entry } from "../../engine/entry.js";
 import type { Exchange } from "../../engine/execution.js";
 import type { StepRecord } from "../../engine/progress.js";
 import type { ReplayRules } from "../../engine/recording.js";
 import { ChainyardError } from "../../errors.js";
 import type { RunRow, RunStore, WholeRunRow } from "../../store/runs.js";
+import type { Origin } from "../../telemetry/subject.js";
 
 // `RunRequest` and `Trace` are stored as JSON, so their fields are a stored format.
 
@@ -19,6 +20,7 @@ export interface RunRequest {
   vars?: Values;
   budget?: Budget;
   webhook?: Webhook;
+  origin?: Origin;
   /** An inline spec, with its refs pinned. */
   spec?: Values;
   /** What the user said, in a conversation. */
@@ -35,6 +37,8 @@ export interface Trace {
   epoch: number;
   steps: StepRecord[];
   entries: Entry[];
+  /** The questions that the run last stopped for, which may since have been answered. */
+  questions?: Entry[];
   /** The answer so far, while the run has no `text` of its own. */
   text?: string;
   /** What it read of its conversation. */
@@ -63,8 +67,9 @@ export async function journalOf(runs: RunStore, id: string): Promise<Entry[]> {
 /** The trace with whatever has been journalled since it was saved. */
 export async function fullTraceOf(runs: RunStore, row: WholeRunRow): Promise<Trace> {
   const trace = traceOf(row);
-  const entries = [...trace.entries, ...(await journalOf(runs, row.id))];
-  return { ...trace, entries: [...new Map(entries.map((entry) => [entry.key, entry])).values()] };
+  const all = [...trace.entries, ...(await journalOf(runs, row.id))];
+  const entries = [...new Map(all.map((entry) => [entry.key, entry])).values()];
+  return { ...trace, entries: hasEnded(row.status) ? entries.map(afterRestart) : entries };
 }
 
 /** A row is only ever shown to its own namespace. */

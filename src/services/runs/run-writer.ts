@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Run, RunStatus } from "../../../schemas/run.js";
-import { type Entry, isSettled, mayHaveHadEffect } from "../../engine/entry.js";
+import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../engine/entry.js";
 import type { JournalStore } from "../../engine/journal.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../errors.js";
 import type { Statement } from "../../store/database.js";
 import * as writes from "../../store/run-writes.js";
+import { addWebhook } from "../../store/webhooks.js";
 import type { RunParts } from "./parts.js";
 import type { RunRequest, Trace } from "./record.js";
 
@@ -19,6 +20,7 @@ export interface Assignment {
   stored: boolean;
   /** From its earlier executions. */
   entries: Entry[];
+  questions?: Entry[];
   activeMs: number;
   answers: number;
 }
@@ -51,13 +53,16 @@ const retryPauseMs = 200;
 /** Writes one execution of a run, in order. Once a write has failed, or the run is another's, it writes no more. */
 export class RunWriter implements JournalStore {
   readonly durable: boolean;
-  stored: boolean;
+  /** Whether the run has a row, so that its id may be told. */
+  isOnDisk: boolean;
   /** Whether its last write has been asked for. */
   isClosing = false;
   /** Why this execution can record nothing more. */
   lost: ChainyardError | undefined;
   private readonly tenure: writes.Tenure;
   private readonly startedAt = Date.now();
+  /** Whether the row has been asked for. */
+  private hasRow: boolean;
   private hasJournal: boolean;
   private hadEffects: boolean;
   private last: Promise<unknown> | undefined;
@@ -67,7 +72,8 @@ export class RunWriter implements JournalStore {
     private readonly assignment: Assignment,
   ) {
     this.durable = assignment.durable;
-    this.stored = assignment.stored;
+    this.isOnDisk = assignment.stored;
+    this.hasRow = assignment.stored;
     this.tenure = { id: assignment.run.id, epoch: assignment.epoch };
     this.hasJournal = assignment.entries.length > 0;
     this.hadEffects = assignment.entries.some(mayHaveHadEffect);
@@ -77,13 +83,14 @@ export class RunWriter implements JournalStore {
     return this.write(this.journalling(entries));
   }
 
-  saveTrace(trace: Trace): Promise<void> {
-    return this.write([writes.saveTrace(this.tenure, JSON.stringify(trace))]);
+  /** This is for readers, so it neither delays the run's own writes nor ends the run if it fails. */
+  async saveTrace(trace: Trace): Promise<void> {
+    await this.parts.store.database.commit([writes.saveTrace(this.tenure, JSON.stringify(trace))]);
   }
 
   suspend(run: Run, trace: Trace, entries: Entry[]): Promise<void> {
     const suspend = writes.suspendRun(this.tenure, JSON.stringify(run), JSON.stringify(trace), this.assignment.answers);
-    return this.close([...this.journalling(entries), suspend]);
+    return this.close([...this.journalling(entries), suspend], run);
   }
 
   /** Leaves the run to whichever replica takes it next. */
@@ -94,19 +101,22 @@ export class RunWriter implements JournalStore {
   /** `alongside` is written in the same commit. */
   finish(run: Run & { status: RunStatus }, trace: Trace, alongside: Statement[]): Promise<void> {
     const text = JSON.stringify(trace);
-    if (!this.stored)
-      return this.close([...writes.insertRun(newRunOf({ ...this.assignment, run }, { trace: text })), ...alongside]);
+    if (!this.hasRow)
+      return this.close(
+        [...writes.insertRun(newRunOf({ ...this.assignment, run }, { trace: text })), ...alongside],
+        run,
+      );
     const ending = { status: run.status, run: JSON.stringify(run), trace: text, hadEffects: run.had_effects ?? false };
     const tidying = this.hasJournal ? [writes.dropJournal(run.id)] : [];
-    return this.close([writes.finishRun(this.tenure, ending), ...tidying, ...alongside]);
+    return this.close([writes.finishRun(this.tenure, ending), ...tidying, ...alongside], run);
   }
 
   private journalling(entries: Entry[]): Statement[] {
     const { namespace, run, activeMs } = this.assignment;
-    const row = this.stored
+    const row = this.hasRow
       ? []
       : writes.insertRun(newRunOf(this.assignment, { owner: this.parts.store.cluster.replica }));
-    this.stored = true;
+    this.hasRow = true;
     this.hasJournal ||= entries.length > 0;
     this.hadEffects ||= entries.some(mayHaveHadEffect);
     return [
@@ -115,15 +125,18 @@ export class RunWriter implements JournalStore {
         this.tenure,
         activeMs + Date.now() - this.startedAt,
         this.hadEffects,
-        entries.some(isSettled),
+        entries.some((entry) => isSettled(entry) && !isServiceFault(entry.error)),
       ),
       ...entries.map((entry) => writes.saveEntry(namespace, run.id, entry.key, JSON.stringify(entry))),
     ];
   }
 
-  private close(statements: Statement[]): Promise<void> {
+  /** A run that comes to rest is put in the outbox by the same commit. */
+  private close(statements: Statement[], rested?: Run): Promise<void> {
+    const { webhook } = this.assignment.request;
     this.isClosing = true;
-    return this.write(statements);
+    if (!webhook || !rested) return this.write(statements);
+    return this.write([...statements, addWebhook(webhook, rested)]).then(() => this.parts.webhooks.wake());
   }
 
   private write(statements: Statement[]): Promise<void> {
@@ -138,7 +151,9 @@ export class RunWriter implements JournalStore {
     const giveUpAt = Date.now() + (this.durable ? this.parts.limits.takeover_ms : 0);
     while (!this.lost) {
       try {
-        if ((await this.parts.store.database.commit(statements)) === undefined) return;
+        const unmet = await this.parts.store.database.commit(statements);
+        this.isOnDisk = true;
+        if (unmet === undefined) return;
         this.lost = takenOver();
       } catch (error) {
         if (hasCode(error, "storage_unavailable") && Date.now() < giveUpAt) await sleep(retryPauseMs);

@@ -145,7 +145,7 @@ export class Runs {
     for (let hasAsked = false; ; ) {
       const run = await this.watcher.get(namespace, id);
       if (hasEnded(run.status)) return run;
-      const executing = this.executor.get(id);
+      const executing = await this.executor.find(id);
       if (executing) {
         executing.live.abort(error);
         await executing.done;
@@ -156,7 +156,7 @@ export class Runs {
       } else {
         const row = found(await runs.whole(id), namespace, id);
         if (!hasEnded(row.status) && (await endFromOutside(this.parts, row, error)))
-          this.executor.get(id)?.live.abandon();
+          (await this.executor.find(id))?.live.abandon();
       }
     }
   }

@@ -29,8 +29,10 @@ export async function startRun(parts: RunParts, executor: Executor, order: RunOr
   const repeated = idempotency && (await earlierRun(parts, order.namespace, idempotency));
   if (repeated) return repeated;
 
+  if (order.webhook) parts.webhooks.check(order.webhook, order.namespace);
   const runnable = order.replay?.runnable ?? (await parts.catalog.runnable(order.namespace, order.chain));
   const request = requestFor(order, runnable);
+  request.origin = client.origin;
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const turnDeadline = Date.now() + parts.limits.conversation_wait_ms;
   for (;;) {

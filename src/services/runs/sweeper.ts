@@ -9,7 +9,7 @@ const dayMs = 24 * 60 * 60 * 1000;
 const mostRecoveries = 5;
 const longestTidyPauseMs = 60_000;
 
-/** Sees to the runs that nothing else will: it recovers those that lost their replica, and removes what has expired. */
+/** Sees to the runs that nothing else will: it recovers the lost, retries their webhooks, and removes the expired. */
 export class Sweeper {
   private readonly timers = new Set<NodeJS.Timeout>();
   private readonly working = new Set<Promise<void>>();
@@ -51,8 +51,9 @@ export class Sweeper {
   }
 
   private async recover(): Promise<void> {
-    const { runs, store, limits } = this.parts;
+    const { runs, store, webhooks, limits } = this.parts;
     const { replica } = store.cluster;
+    webhooks.wake();
     const owners = await runs.owners();
     const others = owners.filter((owner) => owner !== replica);
     const departed = others.length > 0 ? await store.cluster.departed(others) : [];
@@ -87,9 +88,9 @@ export class Sweeper {
     );
     for (let more = true; more && !this.isStopped; ) {
       const overdue = await runs.overdue("waiting", Math.floor(Date.now() - limits.keep_approvals_days * dayMs));
-      for (const { id } of overdue) {
+      for (const { id, epoch } of overdue) {
         const row = await runs.whole(id);
-        if (row?.status === "waiting") await endFromOutside(this.parts, row, expired);
+        if (row?.status === "waiting" && row.epoch === epoch) await endFromOutside(this.parts, row, expired);
       }
       more = overdue.length > 0;
     }

@@ -1,6 +1,8 @@
 import { migration as runs } from "./001-runs.js";
 import { migration as knowledge } from "./002-knowledge.js";
 import { migration as replicas } from "./003-replicas.js";
+import { migration as webhooks } from "./004-webhooks.js";
+import { migration as arcadia } from "./005-arcadia.js";
 import type { Migration } from "./migration.js";
 
-export const migrations: Migration[] = [runs, knowledge, replicas];
+export const migrations: Migration[] = [runs, knowledge, replicas, webhooks, arcadia];
