@@ -12,10 +12,14 @@ import { conversationStore } from "../store/conversations.js";
 import { openStore } from "../store/open-store.js";
 import { runStore } from "../store/runs.js";
 import { webhookStore } from "../store/webhooks.js";
+import type { ImportArcadia } from "./arcadia-import.js";
+import { arcadiaImporter } from "./arcadia-importer.js";
+import { openTelemetry } from "../telemetry/telemetry.js";
 import { Catalog } from "./catalog/catalog.js";
 import { Compiler } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
 import { type Knowledge, openKnowledge } from "./knowledge.js";
+import { abandonRuns } from "./runs/abandon-runs.js";
 import { Changes } from "./runs/changes.js";
 import { Executor } from "./runs/executor.js";
 import type { RunParts } from "./runs/parts.js";
@@ -31,10 +35,15 @@ export interface Services {
   conversations: Conversations;
   webhooks: Webhooks;
   knowledge: Knowledge;
+  importArcadia: ImportArcadia;
+  /** In place of `start`: fails every run that is queued or running, and gives their ids. */
+  abandonRuns(): Promise<string[]>;
   /** Recovers what an earlier process left, and starts taking background runs. */
   start(): Promise<void>;
   /** Rejects with the reason why the service cannot take work. */
   requireReady(): Promise<void>;
+  /** Prometheus's text. Given a namespace, it leaves out the series of all others. */
+  scrapeMetrics(namespace: string | undefined): Promise<string>;
   /** Takes no more runs, and lets those that are going finish or hands them back. */
   drain(): Promise<void>;
   close(): Promise<void>;
@@ -44,7 +53,8 @@ export interface Services {
 export async function openServices(settings: Settings, log: Logger): Promise<Services> {
   const { limits } = settings;
   const store = await openStore(settings, log);
-  const models = openModels(settings, log);
+  const telemetry = await openTelemetry(settings, log);
+  const models = openModels(settings, log, telemetry);
   const reader = openDocumentReader(limits);
   const knowledge = openKnowledge({ database: store.database, models, reader, settings, log });
   const resources: Resources = {
@@ -57,7 +67,10 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     mcp: openMcpClients(settings),
   };
   const chains = chainStore(store.database);
-  const catalog = new Catalog(chains, new Compiler(chains, { settings, models: resources.models.names }));
+  const catalog = new Catalog(
+    chains,
+    new Compiler(chains, { settings, models: resources.models.names }, resources.mcp),
+  );
   const parts: RunParts = {
     store,
     runs: runStore(store.database),
@@ -66,6 +79,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     resources,
     changes: new Changes(store.cluster),
     webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
+    telemetry,
     limits,
     log,
   };
@@ -80,6 +94,9 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     conversations: new Conversations(parts, runs),
     webhooks: parts.webhooks,
     knowledge,
+    importArcadia: arcadiaImporter({ database: store.database, catalog, knowledge, limits, models: models.names }),
+
+    abandonRuns: () => abandonRuns(parts),
 
     async start() {
       await sweeper.start();
@@ -92,6 +109,11 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
       await store.database.probe();
     },
 
+    async scrapeMetrics(namespace) {
+      const queued = await parts.runs.countQueued().catch(() => undefined);
+      return telemetry.scrape({ live: executor.size, queued }, namespace);
+    },
+
     async drain() {
       await Promise.all([executor.drain(), store.queue.stop(), sweeper.stop()]);
       watcher.close();
@@ -101,7 +123,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     async close() {
       const { outbound, sandbox, mcp } = resources;
       await Promise.allSettled([models, outbound, sandbox, mcp, reader, knowledge].map((resource) => resource.close()));
-      await store.close();
+      await Promise.all([store.close(), telemetry.close()]);
     },
   };
 }

@@ -1,0 +1,85 @@
+import {
+  type ArcadiaMessage,
+  arcadiaChatRequestSchema,
+  arcadiaErrorSchema,
+  arcadiaMessageSchema,
+} from "../../schemas/arcadia.js";
+import { searchResultsSchema } from "../../schemas/knowledge.js";
+import type { Run } from "../../schemas/run.js";
+import { runHeadersSchema } from "../../schemas/run-request.js";
+import type { ChainyardError } from "../../src/errors.js";
+import type { RunOrder } from "../../src/services/runs/order.js";
+import { type Answers, type AnswerWriter, errorText } from "../answers.js";
+import type { EventStream } from "../event-streams.js";
+import type { Server } from "../platform/server.js";
+
+const arcadiaError = (error: ChainyardError) => ({ error: errorText(error) });
+
+/** KubeAGI Arcadia's chat endpoint, in which an application is a stored chain. */
+export function arcadiaChatRoute(server: Server, answers: Answers): void {
+  server.post(
+    "/chat",
+    {
+      schema: {
+        operationId: "arcadiaChat",
+        summary: "Send a message as Arcadia's clients do",
+        description: "The body is JSON, whatever its Content-Type.",
+        tags: ["arcadia"],
+        headers: runHeadersSchema,
+        body: arcadiaChatRequestSchema,
+        response: { 200: arcadiaMessageSchema, default: arcadiaErrorSchema },
+        responseMedia: { "text/event-stream": arcadiaMessageSchema },
+      },
+      config: { access: "run", bodyFormat: "json", renderError: arcadiaError },
+    },
+    async ({ caller, body, headers }, reply) => {
+      const order: RunOrder = {
+        namespace: caller.namespaceFor(body.app_namespace ?? undefined),
+        chain: body.app_name,
+        message: body.query,
+        conversation: { id: body.conversation_id ?? body.conversion_id },
+        idempotencyKey: headers["idempotency-key"],
+      };
+      const inOldSpelling = "conversion_id" in body;
+      if (body.response_mode === "streaming") {
+        await answers.stream(reply, order, (stream, run) => eventWriter(stream, headOf(run, inOldSpelling)));
+        return reply;
+      }
+      const run = await answers.whole(reply, order);
+      return { ...headOf(run, inOldSpelling), message: run.text ?? "", references: referencesOf(run) };
+    },
+  );
+}
+
+type Head = Omit<ArcadiaMessage, "message">;
+
+function headOf({ id, conversation_id = "", created_at }: Run, inOldSpelling: boolean): Head {
+  return { conversation_id, conversion_id: inOldSpelling ? conversation_id : undefined, message_id: id, created_at };
+}
+
+/** The stream has no closing event. One with no text carries the references, or the ids of an empty answer. */
+function eventWriter(stream: EventStream, head: Head): AnswerWriter {
+  const send = (event: ArcadiaMessage) => stream.send(JSON.stringify(event));
+  // Otherwise the headers would wait for the first text.
+  stream.heartbeat();
+  return {
+    text: (message) => send({ ...head, message }),
+    succeeded(run) {
+      const references = referencesOf(run);
+      if (references || !run.text) send({ ...head, message: "", references });
+    },
+    failed: (error) => stream.send(JSON.stringify(arcadiaError(error)), "error"),
+  };
+}
+
+/** Any chain may have an output of this name, so it counts only in retrieval's shape. */
+function referencesOf({ outputs }: Run): ArcadiaMessage["references"] {
+  const found = searchResultsSchema.shape.data.safeParse(outputs?.references ?? []).data;
+  if (!found?.length) return undefined;
+  return found.map(({ content, score, document, page }) => ({
+    content,
+    score,
+    file_name: document,
+    page_number: page,
+  }));
+}

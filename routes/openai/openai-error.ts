@@ -1,0 +1,25 @@
+import type { OpenAiError } from "../../schemas/openai.js";
+import { type ChainyardError, errorCatalogue } from "../../src/errors.js";
+import { errorText } from "../answers.js";
+
+const typesByStatus: Record<number, string> = {
+  401: "authentication_error",
+  403: "permission_error",
+  429: "rate_limit_error",
+};
+
+export function openAiError(error: ChainyardError): OpenAiError {
+  const { status } = errorCatalogue[error.code];
+  const type = typesByStatus[status] ?? (status < 500 ? "invalid_request_error" : "server_error");
+  return { error: { message: errorText(error), type, param: parameterOf(error), code: error.code } };
+}
+
+/** `/messages/0/role` is `messages[0].role` there. An invalid chain's faults point into its spec instead. */
+function parameterOf({ code, details }: ChainyardError): string | null {
+  const pointer = code === "invalid_chain" ? undefined : details.errors?.[0]?.path;
+  if (!pointer) return null;
+  return pointer
+    .slice(1)
+    .replace(/\/(\d+)(?=\/|$)/g, "[$1]")
+    .replaceAll("/", ".");
+}
