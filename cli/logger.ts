@@ -48,6 +48,7 @@ function secretsOf(settings: Settings): string[] {
     ...[settings, ...Object.values(credentials)].map(({ webhook_secret }) => webhook_secret),
     /^[^:]+:\/\/[^:]*:(.+)@/.exec(database_url ?? "")?.[1],
     ...keys.map(({ key }) => key),
+    ...Object.values(settings.tracing?.headers ?? {}),
     ...Object.values(providers).flatMap((provider) => [provider.api_key, ...Object.values(provider.headers ?? {})]),
     ...Object.values(credentials).flatMap(({ headers, query }) => [...Object.values(headers), ...Object.values(query)]),
     ...Object.values(mcp_servers).flatMap((server) => Object.values("url" in server ? server.headers : server.env)),

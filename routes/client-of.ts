@@ -1,10 +1,14 @@
 import type { ServerResponse } from "node:http";
 import type { FastifyReply } from "fastify";
 import type { Client } from "../src/services/runs/client.js";
+import { cleanTraceparent } from "../src/telemetry/traceparent.js";
 
 /** A hang-up is the response closing before it has ended. The request's own `close` fires as soon as its body is read. */
 class HttpClient implements Client {
-  constructor(private readonly response: ServerResponse) {}
+  constructor(
+    private readonly response: ServerResponse,
+    readonly origin: Client["origin"],
+  ) {}
 
   get gone(): boolean {
     return this.response.destroyed && !this.response.writableEnded;
@@ -18,6 +22,9 @@ class HttpClient implements Client {
   }
 }
 
-export function clientOf(reply: FastifyReply): Client {
-  return new HttpClient(reply.raw);
+/** `inMessage` is a `traceparent` that the protocol carries in its body, which wins over the header. */
+export function clientOf(reply: FastifyReply, inMessage?: unknown): Client {
+  const { id, headers } = reply.request;
+  const traceparent = cleanTraceparent(inMessage) ?? cleanTraceparent(headers.traceparent);
+  return new HttpClient(reply.raw, { request_id: id, traceparent });
 }

@@ -24,6 +24,11 @@ export class Caller {
     this.namespace = this.namespaceFor(named);
   }
 
+  /** The namespace that its key is bound to, if it is. */
+  get onlyNamespace(): string | undefined {
+    return this.rights.namespace;
+  }
+
   can(scope: Scope): boolean {
     return this.rights.scopes.includes(scope);
   }

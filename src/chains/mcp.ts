@@ -28,7 +28,7 @@ export function mcp(spec: McpSpec, site: Site): Body {
         type: "mcp",
         request,
         unsafe,
-        perform: ({ signal }) => context.execution.resources.mcp.callTool(request, signal),
+        perform: ({ signal, traceparent }) => context.execution.resources.mcp.callTool(request, signal, traceparent),
       });
       return resultOf({ output }, "output");
     },

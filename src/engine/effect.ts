@@ -106,7 +106,7 @@ function secondUnsafeCall(): ChainyardError {
 }
 
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
-  const { journal, gate, progress } = context.execution;
+  const { journal, gate, progress, observer } = context.execution;
   const { signal, deadline } = context;
   const turn = gate.enter();
   if (turn) await turn;
@@ -119,11 +119,12 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry):
     if (call.unsafe) await journal.record(entry);
     else journal.show(entry);
     entry.started_at = Date.now();
-    failure = await attempt(call, entry, { signal, deadline });
+    failure = await attempt(call, entry, { signal, deadline, traceparent: observer.callStarted(entry) });
   } finally {
     gate.leave();
   }
   entry.duration_ms = Date.now() - entry.started_at;
+  observer.callEnded(entry, context.speaks ? progress.firstTextAt : undefined);
   progress.rested();
   const saved = journal.record(entry);
   if (saved) await saved;

@@ -1,6 +1,7 @@
 import type { Values } from "../../schemas/json.js";
 import type { Gate } from "./gate.js";
 import type { Journal } from "./journal.js";
+import type { Observer } from "./observer.js";
 import type { Progress } from "./progress.js";
 import type { Recording } from "./recording.js";
 import type { Resources } from "./resources.js";
@@ -37,4 +38,5 @@ export interface Execution {
   readonly progress: Progress;
   readonly spending: Spending;
   readonly gate: Gate;
+  readonly observer: Observer;
 }

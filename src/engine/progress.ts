@@ -36,6 +36,8 @@ export class Progress implements TextSink {
   /** The model calls that did not end by themselves, and how the one that wrote the answer ended. */
   warnings: Run["warnings"];
   finishReason: string | undefined;
+  /** When the first of the text was written, in epoch milliseconds. */
+  firstTextAt: number | undefined;
   private stepEvents = 0;
   private listeners: readonly ProgressListener[] = [];
   private turnStarted = Date.now();
@@ -80,6 +82,7 @@ export class Progress implements TextSink {
 
   write(text: string): void {
     if (text === "") return;
+    this.firstTextAt ??= Date.now();
     this.text += text;
     if (this.listeners.length === 0) return;
     this.heard = true;
@@ -89,6 +92,7 @@ export class Progress implements TextSink {
   retract(): boolean {
     if (this.heard) return false;
     this.text = "";
+    this.firstTextAt = undefined;
     this.finishReason = undefined;
     return true;
   }

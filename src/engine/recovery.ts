@@ -26,7 +26,9 @@ const longestPauseMs = 2000;
 
 /** Gives a passing fault time to pass, after the try numbered `attempt` from 1. */
 export async function pauseBeforeRetry(context: Context, error: ChainyardError, attempt: number): Promise<void> {
-  if (!error.details.transient || error.code === "timeout" || context.execution.progress.isRecalling) return;
+  if (context.execution.progress.isRecalling) return;
+  context.execution.observer.stepRetried();
+  if (!error.details.transient || error.code === "timeout") return;
   const backoff = firstPauseMs * 2 ** (attempt - 1) * (0.5 + Math.random() / 2);
   const pause = Math.min(longestPauseMs, error.details.retryAfterMs ?? backoff);
   await sleep(pause, undefined, { signal: context.signal }).catch(() => context.signal.throwIfAborted());

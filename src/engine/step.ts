@@ -25,11 +25,12 @@ const stepBytes = 200;
 
 /** Runs one chain as a step of the trace. A failure leaves it with the path of the step that it came from. */
 export async function runStep(definition: StepDefinition, given: Values, context: Context): Promise<Result> {
-  const { progress, journal } = context.execution;
+  const { progress, journal, observer } = context.execution;
   if (progress.turnIsOver()) await yieldTurn();
   context.signal.throwIfAborted();
   const pointer = context.borrowed ? undefined : definition.pointer;
   const step = progress.openStep(context.key, context.path, definition.type, pointer);
+  observer.stepOpened(step);
   try {
     const inputs = definition.prepare(given, context);
     journal.weigh(inputs, stepBytes + context.path.length);
@@ -49,5 +50,7 @@ export async function runStep(definition: StepDefinition, given: Values, context
     if (!context.signal.aborted) step.error = toRunError(placed);
     progress.closeStep(step, context.signal.aborted ? "cancelled" : "failed");
     throw placed;
+  } finally {
+    observer.stepClosed(step);
   }
 }

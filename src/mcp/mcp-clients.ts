@@ -17,7 +17,7 @@ export interface McpCall {
 export interface McpClients {
   listTools(server: string, signal: AbortSignal): Promise<McpTool[]>;
   /** The tool's structured result, or else its text. */
-  callTool(call: McpCall, signal: AbortSignal): Promise<unknown>;
+  callTool(call: McpCall, signal: AbortSignal, traceparent?: string): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -40,7 +40,8 @@ export function openMcpClients({ mcp_servers, limits }: Pick<Settings, "mcp_serv
 
   return {
     listTools: async (server, signal) => (await connectionTo(server)).listTools(signal),
-    callTool: async (call, signal) => (await connectionTo(call.server)).callTool(call.tool, call.arguments, signal),
+    callTool: async (call, signal, traceparent) =>
+      (await connectionTo(call.server)).callTool(call.tool, call.arguments, signal, traceparent),
     async close() {
       configured.clear();
       await Promise.allSettled([...connections.values()].map(async (connection) => (await connection).close()));

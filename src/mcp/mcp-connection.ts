@@ -37,9 +37,11 @@ export class McpConnection {
     return this.#redactor.value(tools.map(toMcpTool)) as McpTool[];
   }
 
-  async callTool(name: string, values: Values, signal: AbortSignal): Promise<unknown> {
+  async callTool(name: string, values: Values, signal: AbortSignal, traceparent?: string): Promise<unknown> {
     const options = { signal, timeout: this.limits.outbound_ms };
-    const result = await this.#request(signal, (client) => client.callTool({ name, arguments: values }, options));
+    // MCP carries the trace context in the message, so that it works over stdio too.
+    const call = { name, arguments: values, ...(traceparent && { _meta: { traceparent } }) };
+    const result = await this.#request(signal, (client) => client.callTool(call, options));
     if (result.isError) throw this.#failure(`reports that "${name}" failed`, textOf(result), {});
     return this.#redactor.value(result.structuredContent ?? textOf(result));
   }
