@@ -1,7 +1,32 @@
 import { z } from "zod";
+import { valuesSchema } from "../json.js";
 import { childSchema, kindSchema, labelSchema, modelFields } from "./fields.js";
 
-const roleSchema = z.strictObject({ instructions: z.string().optional(), ...modelFields });
+const roleSchema = z.strictObject({
+  instructions: z.string().optional().describe("Added to the role's own system text, a template"),
+  ...modelFields,
+});
+
+const metaSchema = z.union([
+  z.string(),
+  z.strictObject({ name: z.string().max(200), description: z.string().optional(), value: z.unknown() }),
+]);
+
+const previousActionSchema = z.looseObject({
+  id: z.string().max(64).optional(),
+  tool: z.string().max(200),
+  inputs: valuesSchema.optional(),
+  outputs: valuesSchema.optional(),
+  error: z.looseObject({ code: z.string(), message: z.string() }).optional(),
+});
+
+/** The inputs that an orchestrator takes beside its question. */
+export const briefingFields = {
+  meta: z.array(metaSchema).max(100).describe("Data for the tools. The planner sees each entry's name and key"),
+  previous_actions: z.array(previousActionSchema).max(1000).describe("The `actions` of earlier runs, to go on from"),
+  history: z.string().describe("Earlier conversation, as text"),
+  use_history: z.boolean().describe("Whether `history` is shown to the model"),
+};
 
 export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes and responds", {
   tools: z.record(labelSchema, childSchema).default({}).describe("`{name: chain}`: what the planner may use"),
@@ -14,6 +39,8 @@ export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes an
   max_task_execute_retries: z.int().min(1).max(100).default(3).describe("Attempts in all at one tool call"),
   max_planner_execute_retries: z.int().min(1).max(100).default(16).describe("Attempts in all at one usable plan"),
   max_final_answer_execute_retries: z.int().min(1).max(100).default(3).describe("Attempts in all at a response"),
+  max_result_chars: z.int().min(100).default(4000).describe("A longer result is stored, and shown as a key"),
+  max_part_chars: z.int().min(100).default(16_000).describe("A longer result is summarised, in parts of this length"),
   return_direct: z.array(z.string()).default([]).describe("Tools whose result is the answer"),
   datapipe: z.array(z.string()).default([]).describe("Tools whose result is stored and shown as a key"),
   dependencies: z.record(z.string(), z.array(z.string())).default({}).describe("`{tool: [tools that must run first]}`"),
@@ -22,3 +49,6 @@ export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes an
 });
 
 export type OrchestratorSpec = z.infer<typeof orchestratorSchema>;
+export type Briefing = Partial<z.infer<z.ZodObject<typeof briefingFields>>>;
+export type Meta = z.infer<typeof metaSchema>;
+export type PreviousAction = z.infer<typeof previousActionSchema>;

@@ -12,6 +12,7 @@ import { llm } from "./llm.js";
 import { loop } from "./loop.js";
 import { map } from "./map.js";
 import { mcp } from "./mcp.js";
+import { orchestrator } from "./orchestrator/orchestrator.js";
 import { parallel } from "./parallel.js";
 import { pipeline } from "./pipeline.js";
 import { ref } from "./ref.js";
@@ -28,6 +29,7 @@ export const kinds: Kinds = {
   api,
   retrieve,
   retrieval_qa: retrievalQa,
+  orchestrator,
   http,
   fetch: fetchText,
   code,

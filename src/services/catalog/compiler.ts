@@ -2,11 +2,14 @@ import { LRUCache } from "lru-cache";
 import type { Values } from "../../../schemas/json.js";
 import { parseChainRef } from "../../../schemas/names.js";
 import { kinds } from "../../chains/kinds.js";
+import { serversOf } from "../../chains/orchestrator/tools.js";
 import type { CheckedChain, Environment } from "../../checker/chain.js";
 import { checkSpec, type Verdict } from "../../checker/check-spec.js";
 import { ChainyardError, type Fault, hasCode } from "../../errors.js";
+import type { McpClients } from "../../mcp/mcp-clients.js";
 import type { ChainStore, VersionKey } from "../../store/chains.js";
 import { summaryOf } from "../../text/zod-faults.js";
+import { withMcpTools } from "./mcp-tools.js";
 import { mapRefs, refsIn } from "./refs.js";
 
 /** How much spec, as JSON, is kept compiled. */
@@ -24,10 +27,15 @@ export class Compiler {
   constructor(
     private readonly chains: ChainStore,
     private readonly known: Pick<Environment, "settings" | "models">,
+    private readonly mcp: Pick<McpClients, "listTools">,
   ) {}
 
-  /** The spec as it is stored: each ref names the version that it stands for now. One that stands for none is left. */
-  async pin(namespace: string, spec: Values): Promise<{ spec: Values; pins: VersionKey[] }> {
+  /**
+   * The spec as it is stored: with its MCP servers' tools, and each ref naming the version that it stands for now.
+   * One that stands for none is left.
+   */
+  async pin(namespace: string, given: Values): Promise<{ spec: Values; pins: VersionKey[] }> {
+    const spec = await withMcpTools(given, serversOf({ ...this.known, namespace }), this.mcp);
     const { spec_bytes } = this.known.settings.limits;
     if (Buffer.byteLength(JSON.stringify(spec)) > spec_bytes) {
       throw new ChainyardError(
