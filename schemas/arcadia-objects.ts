@@ -7,13 +7,20 @@ import { nameSchema } from "./names.js";
 const labels = { displayName: z.string().optional(), description: z.string().optional() };
 const docNullReturn = z.string().optional();
 const count = z.int().min(0);
+const kindSchema = z
+  .string()
+  .regex(/^[A-Za-z][A-Za-z0-9-]{0,62}$/, "must be one word of ASCII letters, such as Application");
+const templateSchema = z
+  .string()
+  .max(256 * 1024)
+  .default("");
 
 const nodeSchema = z.object({
   name: z.string().min(1).max(256),
   ...labels,
   ref: z.object({
     apiGroup: z.string().optional(),
-    kind: z.string().min(1).max(256),
+    kind: kindSchema,
     name: nameSchema,
     namespace: z.string().max(256).optional(),
   }),
@@ -40,7 +47,7 @@ const retrieverSchema = z.object({
 
 export const specSchemas = {
   Application: z.object({ ...labels, docNullReturn, nodes: z.array(nodeSchema).max(200) }),
-  Prompt: z.object({ ...labels, systemMessage: z.string().default(""), userMessage: z.string().default("") }),
+  Prompt: z.object({ ...labels, systemMessage: templateSchema, userMessage: templateSchema }),
   LLMChain: chainSchema,
   RetrievalQAChain: chainSchema,
   APIChain: chainSchema.extend({ apiDoc: z.string().min(1) }),
@@ -51,7 +58,7 @@ export const specSchemas = {
 };
 
 /** What any Kubernetes object has, whether or not it is Arcadia's. */
-export const envelopeSchema = z.object({ apiVersion: z.string().optional(), kind: z.string().min(1).max(256) });
+export const envelopeSchema = z.object({ apiVersion: z.string().optional(), kind: kindSchema });
 
 export const manifestSchema = z.object({
   metadata: z.object({ name: nameSchema, namespace: z.string().optional() }),

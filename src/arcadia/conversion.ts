@@ -42,7 +42,7 @@ export class Conversion {
     const spec = specSchemas[object.kind].parse(object.spec) as SpecOf<Kind>;
     this.compare(object, [], object.spec, spec);
     if (!keepsLabels) this.dropLabels(spec);
-    if (object.annotated) this.labelled.add("metadata.labels").add("metadata.annotations");
+    if (object.annotated) this.labelled.add("the labels or annotations in metadata");
     return spec;
   }
 

@@ -75,6 +75,9 @@ function modelFieldsOf(
   if (model && !isUsable) {
     const complaint = `is "${model}", which is not under \`models\` in the settings, so the default model answers. List it there, and import again.`;
     conversion.warn(chain, ["model"], complaint, "unknown_model");
+  } else if (model && !models) {
+    const complaint = `is "${model}", which the default provider must serve, unless \`models\` in the settings gives that name to another.`;
+    conversion.warn(chain, ["model"], complaint, "unknown_model");
   }
   return {
     model: isUsable ? model : undefined,

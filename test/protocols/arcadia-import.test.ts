@@ -179,6 +179,7 @@ describe("an import that is refused", () => {
 
   it.each([
     ["invalid_request", "/3/spec/temperature", object("LLMChain", "hot", { temperature: "high" })],
+    ["invalid_request", "/3/kind", object("Application.", "slip")],
     ["invalid_request", "/3/metadata/name", object("LLMChain", "two words")],
     ["invalid_request", "/3/spec/userMessage", object("Prompt", "open", { userMessage: "{{.question" })],
     ["invalid_chain", "/3/spec/nodes/0", application("lost", ["APIChain", "nowhere"])],
