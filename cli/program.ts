@@ -1,13 +1,121 @@
 import { createRequire } from "node:module";
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
+import { exitCodes, perform } from "./perform.js";
 
+const epilogue = `
+Exit codes: 0 done, 1 the work failed, 2 a wrong command, path or setting, 3 the server cannot be used,
+4 a run waits for an approval, 130 interrupted.`;
+
+/** Parses the arguments and runs their command, whose module is loaded only then. */
 export async function runProgram(argv: string[]): Promise<void> {
   const { version, description } = createRequire(import.meta.url)("#package.json");
-  const program = new Command("chainyard").description(description).version(version);
+  const program = new Command("chainyard")
+    .description(description)
+    .version(version)
+    .addHelpText("afterAll", epilogue)
+    .showHelpAfterError("Add --help to see the usage.")
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? exitCodes.done : exitCodes.usage));
+  localCommands(program);
+  remoteCommands(program);
+  storeCommands(program);
+  await program.parseAsync(argv);
+}
+
+function localCommands(program: Command): void {
   program
     .command("serve")
     .description("start the service")
     .option("--load <folder>", "first store the folder's specs whose names are not taken")
     .action(async (options) => (await import("./serve.js")).serve(options));
-  await program.parseAsync(argv);
+
+  program
+    .command("check")
+    .description("check specs, with no server and no model call")
+    .argument("<paths...>", "spec files, or folders of them")
+    .option("--strict", "fail on warnings too")
+    .option("--json", "print the result as JSON")
+    .action((paths, options) =>
+      perform(options, async () => (await import("./commands/check.js")).check(paths, options)),
+    );
+
+  program
+    .command("run")
+    .description("run a spec, with no server")
+    .argument("<file>", "the spec")
+    .argument("[message]", "goes to the chain's main input; - reads standard input")
+    .option("-i, --input <name=value>", "an input, or name:=JSON; may be repeated", collect)
+    .option("--inputs <json>", "the inputs as a JSON object, a JSON or YAML file, or - for standard input")
+    .option("--var <name=value>", "a var, or name:=JSON; may be repeated", collect)
+    .option("--vars <json>", "the vars, as --inputs takes them")
+    .option(
+      "--knowledge <name=folder>",
+      "first read a folder into a temporary knowledge base; may be repeated",
+      collect,
+    )
+    .option("--approve", "approve whatever is asked, with the prefilled values")
+    .option("-q, --quiet", "do not show the steps")
+    .option("--json", "print the whole run as JSON, in place of its text")
+    .action((file, message, options) =>
+      perform(options, async () => (await import("./commands/run.js")).run(file, message, options)),
+    );
+}
+
+function remoteCommands(program: Command): void {
+  const remote = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option("--url <url>", "the server (default: CHAINYARD_URL, or else this machine's PORT)")
+      .option("--key <key>", "its bearer key (default: CHAINYARD_API_KEY)")
+      .option("--namespace <name>", "the namespace (default: CHAINYARD_NAMESPACE)")
+      .option("--json", "print the result as JSON");
+
+  remote("apply", "check specs on a server, and then store them all in dependency order")
+    .argument("<paths...>", "spec files, or folders of them")
+    .option("--dry-run", "only say what would change")
+    .option("--alias <alias>", "point this alias at each chain's version")
+    .option("--force", "move the alias even if that would break its callers")
+    .action((paths, options) =>
+      perform(options, async () => (await import("./commands/apply.js")).apply(paths, options)),
+    );
+
+  remote("ingest", "send a folder's documents to a knowledge base on a server")
+    .argument("<knowledge>", "the knowledge base, which is created if need be")
+    .argument("<path>", "a folder, or one file")
+    .option("--metadata <json>", "a JSON object for each document, which searches can filter by")
+    .option("--embedding-model <name>", "the base's embedding model, or none")
+    .option("--chunk-size <characters>", "the most characters in a passage", wholeNumber)
+    .option("--chunk-overlap <characters>", "the most that a passage repeats from the one before", wholeNumber)
+    .option("--force", "send the files that have not changed too")
+    .action((knowledge, path, options) =>
+      perform(options, async () => (await import("./commands/ingest.js")).ingest(knowledge, path, options)),
+    );
+
+  remote("import", "store KubeAGI Arcadia's manifests on a server, as chains")
+    .argument("<paths...>", "manifest files, or folders of them")
+    .action((paths, options) =>
+      perform(options, async () => (await import("./commands/import-arcadia.js")).importArcadia(paths, options)),
+    );
+}
+
+function storeCommands(program: Command): void {
+  program
+    .command("backup")
+    .description("copy the SQLite database, even while the service runs")
+    .argument("<file>", "the new file")
+    .action((file) => perform({}, async () => (await import("./commands/backup.js")).backup(file)));
+
+  program
+    .command("abandon-runs")
+    .description("after a restore, fail the queued and running runs, so that none repeats a call")
+    .action(() => perform({}, async () => (await import("./commands/abandon-runs.js")).abandonRuns()));
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function wholeNumber(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number.");
 }

@@ -61,6 +61,16 @@ export function noteLink(file: SpecFile, link: Link, code: string, complaint: st
   file.findings.push(findingAt(file, { path, code, message: `${path} is "${link.ref}", ${complaint}` }, severity));
 }
 
+/** A copy of the file's spec with each `ref` chain replaced. */
+export function withLinks({ file, links }: LinkedFile, replace: (ref: Values, link: Link) => Values): Values {
+  const byPointer = new Map(links.map((link) => [link.pointer, link]));
+  const visit = (spec: Values, pointer: string): Values => {
+    const [copy, link] = [mapChildren(spec, pointer, visit), byPointer.get(pointer)];
+    return link ? replace(copy, link) : copy;
+  };
+  return visit(file.spec, "");
+}
+
 function linksIn(spec: Values, pointer: string): Link[] {
   const ref = spec.type === "ref" ? chainRefSchema.safeParse(spec.chain).data : undefined;
   const links: Link[] = ref === undefined ? [] : [{ ref, pointer, ...parseChainRef(ref) }];

@@ -40,3 +40,8 @@ export function hasErrors(findings: Finding[]): boolean {
 export function findingLine({ file, line, column, severity, code, message }: Finding): string {
   return `${file}:${line}:${column}: ${severity}: ${message} [${code}]`;
 }
+
+/** The files' findings, each file's from its top down. */
+export function findingsIn(files: Iterable<{ findings: Finding[] }>): Finding[] {
+  return [...files].flatMap(({ findings }) => findings.toSorted((a, b) => a.line - b.line || a.column - b.column));
+}

@@ -1,0 +1,58 @@
+import type { JsonSchema, Values } from "../../schemas/json.js";
+import { typesOf } from "../../src/json-schema/json-types.js";
+import { listAt, propertySchema } from "../../src/json-schema/keywords.js";
+import { didYouMean } from "../../src/text/suggest.js";
+import { parseArgument, readObject, readStandardInput, splitPair } from "../read-arguments.js";
+import { note } from "../terminal/print.js";
+
+export interface InputOptions {
+  input?: string[];
+  inputs?: string;
+  var?: string[];
+  vars?: string;
+}
+
+/** A run's message, inputs and vars, from the arguments and standard input. */
+export async function readInputs(
+  argument: string | undefined,
+  options: InputOptions,
+  schema: JsonSchema,
+  maxDepth: number,
+): Promise<{ message?: string; inputs: Values; vars: Values }> {
+  const gather = async (option: "input" | "var", types: JsonSchema): Promise<Values> => {
+    const whole = options[`${option}s`];
+    const pairs = (options[option] ?? []).map((pair) => {
+      const [name, text] = splitPair(pair, `--${option}`);
+      const title = `--${option} ${name}`;
+      if (name.endsWith(":"))
+        return [name.slice(0, -1), parseArgument(text, `${title}=`, { format: "json", maxDepth })];
+      return [name, typedValue(text, propertySchema(types, name), maxDepth)];
+    });
+    const given = whole === undefined ? {} : await readObject(whole, `--${option}s`, maxDepth);
+    return { ...given, ...Object.fromEntries(pairs) };
+  };
+  const inputs = await gather("input", schema);
+  const vars = await gather("var", {});
+  const known = Object.keys(schema.properties ?? {});
+  for (const name of Object.keys(inputs)) {
+    if (!known.includes(name)) note(`warning: The chain takes no input "${name}".${didYouMean(name, known)}`);
+  }
+
+  // A pipe that nobody writes to never ends, so it is read unasked only when the run could not start without it.
+  const lacking = listAt(schema, "required").filter((name) => !Object.hasOwn(inputs, String(name)));
+  const isPiped =
+    argument === undefined && lacking.length === 1 && !process.stdin.isTTY && !process.stdin.readableEnded;
+  const piped = argument === "-" || isPiped ? (await readStandardInput()).replace(/\r?\n$/, "") : undefined;
+  return { message: argument === "-" ? piped : piped || argument, inputs, vars };
+}
+
+/** What a person typed stays text, unless the schema allows no text and it is JSON. */
+export function typedValue(text: string, schema: JsonSchema, maxDepth: number): unknown {
+  if (typesOf(schema)?.includes("string") ?? true) return text;
+  try {
+    return parseArgument(text, "", { format: "json", maxDepth });
+  } catch {
+    // The service says best what the schema wants.
+    return text;
+  }
+}

@@ -1,0 +1,62 @@
+import { dirname, resolve } from "node:path";
+import type { StoredChain } from "../../schemas/chain.js";
+import { type ChainRef, nameSchema } from "../../schemas/names.js";
+import type { Catalog } from "../../src/services/catalog/catalog.js";
+import { didYouMean } from "../../src/text/suggest.js";
+import { inDependencyOrder, isCheckable, type LinkedFile, noteLink, withLinks } from "./dependency-order.js";
+import { findingAt, findingsOfError } from "./findings.js";
+import { chainNameOf, readSpecFile, type SpecFile, specPathsIn } from "./spec-file.js";
+
+/** The namespace of a command that needs no server. */
+export const localNamespace = "default";
+
+export type StoredFiles = Map<SpecFile, StoredChain | undefined>;
+
+/**
+ * Stores files in a scratch catalog, so that they meet the very check that a server makes. A ref means the file of
+ * that name beside its own, or else among those given. It gives them all, each with its chain unless it has errors.
+ */
+export async function storeFiles(given: SpecFile[], catalog: Catalog, maxDepth: number): Promise<StoredFiles> {
+  const known = new Map(given.map((file) => [resolve(file.path), file]));
+  const siblingsOf = (file: SpecFile) => specPathsIn(dirname(file.path));
+  const find = ({ name }: ChainRef, from: SpecFile) => {
+    const path = siblingsOf(from).find((sibling) => chainNameOf(sibling) === name);
+    if (path === undefined) return given.find((file) => file.name === name);
+    if (!known.has(resolve(path))) known.set(resolve(path), readSpecFile(path, maxDepth));
+    return known.get(resolve(path));
+  };
+
+  const stored: StoredFiles = new Map();
+  for (const linked of inDependencyOrder(given, find)) {
+    const { file, links } = linked;
+    stored.set(file, isCheckable(linked) ? await store(linked, stored, catalog) : undefined);
+    for (const link of links) {
+      if (!link.target) {
+        // The catalog's advice, to store it first, is of no use here.
+        file.findings = file.findings.filter(({ path }) => path !== `${link.pointer}/chain`);
+        const hint = didYouMean(link.name, [...siblingsOf(file).map(chainNameOf), ...given.map(({ name }) => name)]);
+        noteLink(file, link, "unknown_ref", `but there is no file of that name beside this one.${hint}`);
+      } else if (link.at !== undefined) {
+        noteLink(file, link, "unchecked_ref", `which only a server has. ${link.target.path} stands in.`, "warning");
+      }
+    }
+  }
+  return stored;
+}
+
+async function store(linked: LinkedFile, stored: StoredFiles, catalog: Catalog): Promise<StoredChain | undefined> {
+  const { file } = linked;
+  const spec = withLinks(linked, (ref, { name, target }) => {
+    const chain = target && stored.get(target);
+    // A ref with no file must not find one of its name that was given in another folder.
+    return { ...ref, chain: `${name}@${chain?.version ?? "missing"}` };
+  });
+  try {
+    const { chain } = await catalog.put(localNamespace, nameSchema.safeParse(file.name).data ?? "chain", spec);
+    file.findings.push(...chain.warnings.map((warning) => findingAt(file, warning, "warning")));
+    return chain;
+  } catch (error) {
+    file.findings.push(...findingsOfError(file, error));
+    return undefined;
+  }
+}
