@@ -1,0 +1,6 @@
+# Whoever holds the reviewer's key can run anything as the service's user. Try it where that does no harm.
+commands:
+  shell: { argv: [sh, -s] }
+keys:
+  - { name: app, key: "${APP_KEY}", scopes: [run, read] }
+  - { name: reviewer, key: "${REVIEWER_KEY}", scopes: [read, approve] }
