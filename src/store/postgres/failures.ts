@@ -17,6 +17,10 @@ export function isCollision(error: unknown): boolean {
   return error instanceof pg.DatabaseError && (error.code === "40P01" || error.code === "40001");
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return error instanceof Error && error.cause instanceof pg.DatabaseError && error.cause.code === "53100";
+}
+
 /** A failure of the server or the network becomes `storage_unavailable`; any other is a bug in a query. */
 export function translateFailure(error: unknown): unknown {
   if (!(error instanceof pg.DatabaseError)) return storageUnavailable("PostgreSQL cannot be reached", error);

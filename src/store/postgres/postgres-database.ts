@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
+import { hasCode } from "../../errors.js";
 import type { Database, Parameter, Statement } from "../database.js";
 import { checkParameterCount, numberPlaceholders } from "../placeholders.js";
 import { storageUnavailable } from "../storage-unavailable.js";
 import { toStoredText } from "../stored-text.js";
 import { connectionConfig, createPool, mostConnections, sqliteTypes } from "./connection-config.js";
-import { isCollision, translateFailure } from "./failures.js";
+import { isCollision, isDiskFull, translateFailure } from "./failures.js";
 import { runTransaction, type Step } from "./run-transaction.js";
 import { within } from "./within.js";
 
 const mostPrepared = 500;
 const mostTries = 4;
 const probeMs = 2000;
+const proofOfRoom = "create temporary table room on commit drop as select generate_series(1, 30000)";
 
 interface Prepared {
   name: string | undefined;
@@ -26,6 +28,7 @@ export class PostgresDatabase implements Database {
   readonly #prepared = new Map<string, Prepared>();
   readonly #underWay = new Set<Promise<unknown>>();
   #closing: Promise<void> | undefined;
+  #wasFull = false;
 
   constructor(url: string) {
     const config = { ...connectionConfig(url), types: sqliteTypes(), pipeline: true };
@@ -50,6 +53,14 @@ export class PostgresDatabase implements Database {
   }
 
   async probe(): Promise<void> {
+    // A full disk still takes a change to a page that is there, so after one it has to show real room.
+    if (this.#wasFull) {
+      await within(probeMs, this.#query(proofOfRoom, [])).catch((error: unknown) => {
+        // A role that may not make temporary tables has no such proof to give.
+        if (hasCode(error, "storage_unavailable")) throw error;
+      });
+      this.#wasFull = false;
+    }
     await within(
       probeMs,
       this.#query("update migrations set name = name where version = (select min(version) from migrations)", []),
@@ -99,6 +110,9 @@ export class PostgresDatabase implements Database {
     this.#underWay.add(result);
     try {
       return await result;
+    } catch (error) {
+      this.#wasFull ||= isDiskFull(error);
+      throw error;
     } finally {
       this.#underWay.delete(result);
     }
