@@ -1,0 +1,25 @@
+import { assistant, desks, lookUp, rememberedExchanges, stages } from "./tasks.mjs";
+
+const branches = Object.entries(desks).map(([label, system]) => [label, { type: "llm", model: "echo", system }]);
+
+/** The same tasks as specs, by the names that they are stored under. */
+export const specs = {
+  pipeline: { type: "pipeline", steps: stages.map((stage) => ({ type: "llm", prompt: `${stage}{{input}}` })) },
+  choice: { type: "choice", model: "picker", choices: Object.fromEntries(branches) },
+  chat: { type: "llm", system: assistant, memory: { window: rememberedExchanges } },
+  orchestrator: {
+    type: "orchestrator",
+    model: "agent",
+    tools: {
+      [lookUp.name]: {
+        type: "transform",
+        description: lookUp.description,
+        inputs: { order: { type: "string" } },
+        output: { output: "shipped-{{order}}" },
+      },
+    },
+  },
+  burst: { type: "llm", model: "burst" },
+  paced: { type: "llm", model: "paced" },
+  slow: { type: "llm", model: "slow" },
+};

@@ -1,0 +1,29 @@
+import { createParser } from "eventsource-parser";
+import { Pool } from "undici";
+
+export const apiKey = "a-key-for-the-benchmark";
+const headers = { "content-type": "application/json", authorization: `Bearer ${apiKey}` };
+
+/** A client that keeps its connections, and throws on any status that is not a success. */
+export function createClient(url) {
+  const pool = new Pool(url);
+
+  async function open(method, path, payload) {
+    const { statusCode, body } = await pool.request({ method, path, headers, body: JSON.stringify(payload) });
+    if (statusCode >= 300) throw new Error(`${method} ${path} gave ${statusCode}: ${await body.text()}`);
+    return body;
+  }
+
+  return {
+    send: async (method, path, payload) => (await open(method, path, payload)).json(),
+
+    /** Hands each event's data to `onData`, until the stream ends. */
+    async stream(path, payload, onData) {
+      const parser = createParser({ onEvent: ({ data }) => onData(data) });
+      const decoder = new TextDecoder();
+      for await (const bytes of await open("POST", path, payload)) parser.feed(decoder.decode(bytes, { stream: true }));
+    },
+
+    close: () => pool.destroy(),
+  };
+}

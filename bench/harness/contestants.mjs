@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { specs } from "../contestants/chainyard.mjs";
+import { apiKey } from "./client.mjs";
+import { createDatabase } from "./postgres.mjs";
+import { scratchFolder } from "./scratch.mjs";
+import { startServer } from "./start-server.mjs";
+
+export const peers = ["ai-sdk", "langchain", "langgraph"];
+export const stores = ["chainyard", "chainyard-postgres"];
+export const contestants = ["floor", ...stores, ...peers];
+
+const pathOf = (file) => join(import.meta.dirname, file);
+
+export function startModel() {
+  return startServer([pathOf("model-server.mjs")]);
+}
+
+/**
+ * Gives a contestant's `start`, which may be called again after a stop. Chainyard is the built service, with a key and
+ * the log at `warn`, on a `folder` and a database of its own that hold the specs.
+ */
+export async function prepareContestant(name, model) {
+  const provider = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "a-key-for-the-model" };
+  if (!stores.includes(name)) {
+    return { start: (options) => startServer([pathOf(`../contestants/${name}.mjs`)], { env: provider, ...options }) };
+  }
+  const folder = scratchFolder();
+  const database = name === "chainyard-postgres" ? await createDatabase() : undefined;
+  const settings = { CHAINYARD_MODEL: "echo", CHAINYARD_API_KEY: apiKey, LOG_LEVEL: "warn" };
+  const env = { ...provider, ...settings, DATABASE_URL: database?.url };
+  const start = async (options) => ({
+    ...(await startServer([pathOf("../../dist/cli/main.js"), "serve"], { env, cwd: folder, ...options })),
+    databaseCpuMs: database?.cpuMs,
+  });
+
+  const first = await start();
+  for (const [chain, spec] of Object.entries(specs)) await first.send("PUT", `/v1/chains/${chain}`, spec);
+  await first.stop();
+  return { start, folder };
+}
+
+export async function startContestant(name, model, options) {
+  return (await prepareContestant(name, model)).start(options);
+}

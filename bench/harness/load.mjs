@@ -1,0 +1,58 @@
+const warmUpSliceSeconds = 1;
+const mostWarmUpSlices = 10;
+
+export const callersOf = (server, { callers, callerOf }) => Array.from({ length: callers }, () => callerOf(server));
+
+/** Each caller sends its next request when it has a reply, for `seconds` and for at least `requests` in all. */
+export async function load(server, callers, { seconds = 0, requests = 0 }) {
+  const [latencies, firstTokens] = [[], []];
+  const [cpuBefore, databaseCpuBefore] = [server.cpuMs(), server.databaseCpuMs?.()];
+  const start = performance.now();
+  let sent = 0;
+
+  async function keepCalling(call) {
+    while (sent < requests || performance.now() - start < seconds * 1000) {
+      sent++;
+      const sentAt = performance.now();
+      let firstTextAt;
+      await call(() => {
+        firstTextAt ??= performance.now();
+      });
+      latencies.push(performance.now() - sentAt);
+      if (firstTextAt) firstTokens.push(firstTextAt - sentAt);
+    }
+  }
+
+  await Promise.all(callers.map(keepCalling));
+  return {
+    perSecond: sent / ((performance.now() - start) / 1000),
+    cpuMs: (server.cpuMs() - cpuBefore) / sent,
+    databaseCpuMs: server.databaseCpuMs && (server.databaseCpuMs() - databaseCpuBefore) / sent,
+    latencies,
+    firstTokens,
+  };
+}
+
+/** Loads it until a request has twice in a row been no cheaper than before, give or take a twentieth. */
+export async function warmUp(server, callers) {
+  let [cheapest, steadySlices] = [Number.POSITIVE_INFINITY, 0];
+  for (let slice = 0; slice < mostWarmUpSlices && steadySlices < 2; slice++) {
+    const { cpuMs } = await load(server, callers, { seconds: warmUpSliceSeconds });
+    steadySlices = cpuMs > cheapest * 0.95 ? steadySlices + 1 : 0;
+    cheapest = Math.min(cheapest, cpuMs);
+  }
+}
+
+/** Measures each name once a round, starting one further on each time. Gives `{name: {figure: a value a round}}`. */
+export async function inRounds(names, rounds, measure) {
+  const results = Object.fromEntries(names.map((name) => [name, {}]));
+  for (let round = 0; round < rounds; round++) {
+    for (let turn = 0; turn < names.length; turn++) {
+      const name = names[(round + turn) % names.length];
+      for (const [figure, value] of Object.entries(await measure(name))) {
+        if (value !== undefined) results[name][figure] = [...(results[name][figure] ?? []), value];
+      }
+    }
+  }
+  return results;
+}

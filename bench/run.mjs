@@ -1,0 +1,60 @@
+// The entry of `npm run bench`. It installs this folder's own packages when they are missing or out of date.
+import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { cpus, totalmem } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+
+const usual = ["requests", "streams", "start-up", "history", "full-store", "check"];
+const others = ["chart"];
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+function install() {
+  const changedAt = (file) => statSync(join(import.meta.dirname, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) return;
+  execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: import.meta.dirname, stdio: "inherit" });
+}
+
+/** The names that were given, in the order of those that are known. */
+function chosen(what, given, known) {
+  const unknown = given.find((name) => !known.includes(name));
+  if (unknown !== undefined) refuse(`There is no ${what} "${unknown}". Use one of ${known.join(", ")}.`);
+  return known.filter((name) => given.length === 0 || given.includes(name));
+}
+
+function positive(option, text) {
+  return Number(text) > 0 ? Number(text) : refuse(`--${option} takes a positive number, not "${text}".`);
+}
+
+function readArguments() {
+  const list = { type: "string", multiple: true, default: [] };
+  const numbers = { rounds: { type: "string", default: "3" }, seconds: { type: "string", default: "1.5" } };
+  try {
+    return parseArgs({ allowPositionals: true, options: { workload: list, contestant: list, ...numbers } });
+  } catch (error) {
+    const usage = "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--rounds N] [--seconds N]";
+    return refuse(`${error.message}\nUsage: ${usage}`);
+  }
+}
+
+if (process.platform !== "linux") refuse("The benchmarks read /proc, so they need Linux.");
+const { positionals, values } = readArguments();
+const byDefault = values.workload.length > 0 ? ["requests"] : usual;
+const names = chosen("benchmark", positionals.length > 0 ? positionals : byDefault, [...usual, ...others]);
+install();
+
+const { contestants } = await import("./harness/contestants.mjs");
+const { workloads } = await import("./harness/workloads.mjs");
+const options = {
+  contestants: chosen("contestant", values.contestant, contestants),
+  workloads: chosen("workload", values.workload, Object.keys(workloads)),
+  rounds: Math.ceil(positive("rounds", values.rounds)),
+  seconds: positive("seconds", values.seconds),
+};
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);
+for (const name of names) await (await import(`./${name}.mjs`)).default(options);

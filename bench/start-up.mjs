@@ -1,0 +1,29 @@
+// From spawning a server until it is ready and until it has answered a pipeline, and its memory when idle after that.
+import { setTimeout as sleep } from "node:timers/promises";
+import { prepareContestant, startModel } from "./harness/contestants.mjs";
+import { inRounds } from "./harness/load.mjs";
+import { judgeChainyard, report } from "./harness/report.mjs";
+import { workloads } from "./harness/workloads.mjs";
+
+const idleMs = 500;
+
+async function measureStart({ start }) {
+  const server = await start();
+  const ready = performance.now() - server.spawnedAt;
+  await workloads.pipeline.callerOf(server)();
+  const answered = performance.now() - server.spawnedAt;
+  await sleep(idleMs);
+  const resident = server.residentBytes() / 1024 / 1024;
+  await server.stop();
+  return { "ready, ms": ready, "first answer, ms": answered, "idle memory, MiB": resident };
+}
+
+export default async function startUp({ contestants, rounds }) {
+  const model = await startModel();
+  const prepared = new Map();
+  for (const name of contestants) prepared.set(name, await prepareContestant(name, model));
+  const results = await inRounds(contestants, 2 * rounds - 1, (name) => measureStart(prepared.get(name)));
+  report("start-up", results, "floor");
+  for (const figure of ["ready, ms", "idle memory, MiB"]) judgeChainyard(results, figure, { ceiling: 2 });
+  await model.stop();
+}
