@@ -8,7 +8,8 @@ const mostQueryTerms = 128;
 /** Scripts that put no space between words, and Korean, which joins particles to them. */
 const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const letter = String.raw`(?:(?![${unspaced}])[\p{L}\p{N}\p{M}])`;
-const token = new RegExp(`([${unspaced}]{1,1000})|${letter}{1,1000}(?:'${letter}{1,3}(?!${letter}))?`, "gu");
+const token = new RegExp(`[${unspaced}]{1,1000}|${letter}{1,1000}(?:'${letter}{1,3}(?!${letter}))?`, "gu");
+const startsUnspaced = new RegExp(`^[${unspaced}]`, "u");
 const asciiToken = /[a-z0-9]{1,1000}(?:'[a-z0-9]{1,3}(?![a-z0-9]))?/gi;
 
 /**
@@ -29,14 +30,15 @@ function termsOf(text: string, ofUnspaced: (run: string) => string[]): string[] 
   // Among small letters, "IT" and "WHO" are names.
   const capitalsCount = /[a-z]/.test(text);
   const terms: string[] = [];
-  for (const [word, run] of isAscii ? text.matchAll(asciiToken) : fold(text).matchAll(token)) {
-    if (run) {
-      terms.push(...ofUnspaced(run));
+  for (const word of (isAscii ? text.match(asciiToken) : fold(text).match(token)) ?? []) {
+    if (!isAscii && startsUnspaced.test(word)) {
+      terms.push(...ofUnspaced(word));
       continue;
     }
-    const lower = word.toLowerCase().replace(/'s$/, "");
-    if (englishStopWords.has(lower) && !(capitalsCount && /^[A-Z]{2,3}$/.test(word))) continue;
-    terms.push(/^[a-z]{3,48}$/.test(lower) ? stem(lower) : shorten(lower.replace("'", "")));
+    const lower = word.toLowerCase();
+    const bare = lower.endsWith("'s") ? lower.slice(0, -2) : lower;
+    if (englishStopWords.has(bare) && !(capitalsCount && /^[A-Z]{2,3}$/.test(word))) continue;
+    terms.push(/^[a-z]{3,48}$/.test(bare) ? stem(bare) : shorten(bare.replace("'", "")));
   }
   return terms;
 }

@@ -1,4 +1,4 @@
-import MarkdownIt from "markdown-it";
+import MarkdownIt, { type Token } from "markdown-it";
 import type { Block } from "../document.js";
 import { readHtml } from "./html.js";
 import { tableBlocks } from "./table.js";
@@ -9,12 +9,11 @@ const frontMatter = /^---[ \t]*\n([\w-]+:[\s\S]{0,10000}?)\n---[ \t]*(\n|$)/;
 export function readMarkdown(text: string, count: (size: number) => void): Block[] {
   const matter = frontMatter.exec(text);
   const blocks: Block[] = matter?.[1] ? [{ kind: "paragraph", text: matter[1] }] : [];
-  const parser = new MarkdownIt({ html: true }).disable(["inline", "text_join", "reference"]);
   let level = 0;
   let bullet = "";
   let rows: string[][] | undefined;
 
-  for (const { type, tag, content, info, markup } of parser.parse(text.slice(matter?.[0].length), {})) {
+  eachToken(text.slice(matter?.[0].length), ({ type, tag, content, info, markup }) => {
     switch (type) {
       case "heading_open":
         level = Number(tag[1]);
@@ -44,6 +43,16 @@ export function readMarkdown(text: string, count: (size: number) => void): Block
         [level, bullet] = [0, ""];
         break;
     }
-  }
+  });
   return blocks;
+}
+
+/** Tokens are many times the size of their text, so each top-level block's are let go before the next is parsed. */
+function eachToken(text: string, visit: (token: Token) => void): void {
+  const parser = new MarkdownIt({ html: true }).disable(["inline", "text_join", "reference"]);
+  parser.block.ruler.before("table", "hand-over", ({ level, tokens }) => {
+    if (level === 0) tokens.splice(0).forEach(visit);
+    return false;
+  });
+  parser.parse(text, {}).forEach(visit);
 }
