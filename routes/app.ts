@@ -4,6 +4,7 @@ import type { Services } from "../src/services/open-services.js";
 import { Answers } from "./answers.js";
 import { arcadiaChatRoute } from "./arcadia/chat.js";
 import { arcadiaImportRoute } from "./arcadia/import.js";
+import { chainOpenApiRoute } from "./chain-openapi.js";
 import { chainRoutes } from "./chains.js";
 import { consoleRoutes } from "./console.js";
 import { conversationRoutes } from "./conversations.js";
@@ -30,6 +31,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   healthRoutes(server, services.requireReady);
   metricsRoutes(server, services.scrapeMetrics);
   chainRoutes(server, services.catalog);
+  chainOpenApiRoute(server, services.catalog);
   startRunRoutes(server, replies);
   orchestrateRoutes(server, replies);
   runRoutes(server, services.runs, replies);
