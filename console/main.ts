@@ -34,7 +34,7 @@ async function showPage(): Promise<void> {
 function showAccess(): void {
   const { key, namespace } = currentAccess();
   shownNamespace = namespace;
-  accessButton.textContent = [key && "Key set", namespace].filter(Boolean).join(" · ") || "Key and namespace";
+  accessButton.textContent = [key && "Key set", namespace].filter(Boolean).join(" · ") || "Set a key";
 }
 
 async function changeAccess(): Promise<void> {

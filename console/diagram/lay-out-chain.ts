@@ -50,7 +50,7 @@ export function layOutChain(root: unknown): Block {
 
 function detailOf(spec: Values): string | undefined {
   if (spec.type === "http") return stringOf(spec.method) ?? "GET";
-  const knowledge = listOf(spec.knowledge).join(", ") || undefined;
+  const knowledge = listOf(spec.knowledge).filter(stringOf).join(", ") || undefined;
   return [spec.chain, spec.tool, spec.command, knowledge, spec.model].map(stringOf).find(Boolean);
 }
 
@@ -83,7 +83,7 @@ function loop({ spec, face, child }: Site): Block {
 }
 
 function comparison({ spec, face, children }: Site): Block {
-  const attempts = Math.max(1, Math.floor(Number(spec.attempts ?? 3)) || 1);
+  const attempts = typeof spec.attempts === "number" && spec.attempts >= 1 ? Math.floor(spec.attempts) : 3;
   const sampled = Array.from({ length: Math.min(attempts, mostAttempts) }, (_, index) => {
     const number =
       index + 1 === mostAttempts && attempts > mostAttempts ? `s ${mostAttempts}–${attempts}` : ` ${index + 1}`;

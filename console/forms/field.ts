@@ -29,19 +29,23 @@ export function createField(name: string, schema: JsonSchema, isRequired: boolea
   const traits = [[schema.type ?? []].flat().join(" or "), !isRequired && "optional"].filter(Boolean).join(", ");
   const view = element(
     "div",
-    { class: "field" },
+    { class: "field", "data-name": name },
     element("div", { class: "label" }, element("label", { for: id }, name), element("small", {}, traits), beside),
     input,
     element("div", { id: notes }, description !== undefined && element("p", { class: "hint" }, description), fault),
   );
   return {
     view,
-    read: () => (input.value === "" ? undefined : read()),
+    // To clear prefilled text is to ask for none, where leaving the field out would bring the text back.
+    read: () => (input.value !== "" || (stringOf(schema.default) && input.type === "textarea") ? read() : undefined),
     blame(message) {
       fault.textContent = message ?? "";
       input.ariaInvalid = String(message !== undefined);
     },
-    focus: () => input.focus(),
+    focus() {
+      view.closest("details")?.toggleAttribute("open", true);
+      input.focus();
+    },
   };
 }
 
@@ -51,7 +55,7 @@ function controlFor(name: string, schema: JsonSchema): Control {
   const isNumber = schema.type === "number" || schema.type === "integer";
   const input = isNumber ? element("input", { inputmode: "decimal" }) : element("textarea", { rows: 1 });
   if (schema.default !== undefined) input.value = readable(schema.default);
-  const [example] = listOf(schema.examples);
+  const example = typeof schema.default === "string" ? undefined : (schema.default ?? listOf(schema.examples)[0]);
   if (example !== undefined) input.placeholder = readable(example);
 
   if (schema.type === "string") return { input, read: () => input.value };
@@ -72,7 +76,7 @@ function choiceAmong(options: unknown[], preset: unknown): Control {
   const listed = options.map((option, index) =>
     element("option", { value: index, selected: option === preset }, readable(option)),
   );
-  const input = element("select", {}, element("option", { value: "" }, "—"), listed);
+  const input = element("select", {}, !options.includes(preset) && element("option", { value: "" }, "—"), listed);
   return { input, read: () => options[Number(input.value)] };
 }
 

@@ -18,12 +18,11 @@ export function createFields(schemas: Values, required: unknown[], place: string
     ...createField(name, valuesOf(schema), required.includes(name)),
   }));
 
-  function readOne({ name, read, blame, focus, view }: (typeof fields)[number]): [string, unknown] {
+  function readOne({ name, read, blame, focus }: (typeof fields)[number]): [string, unknown] {
     try {
       return [name, read()];
     } catch (error) {
       blame(problemOf(error).detail);
-      view.closest("details")?.toggleAttribute("open", true);
       focus();
       throw new ServiceError({ code: "invalid_input", detail: `Nothing was sent, since "${name}" cannot be read.` });
     }

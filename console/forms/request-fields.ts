@@ -4,6 +4,8 @@ import { folded } from "../view/panel.js";
 import { listOf, valuesOf } from "../view/values.js";
 import { createFields, type Fields } from "./fields.js";
 
+const mostOptionalShown = 3;
+
 const options = {
   vars: { type: "object", description: "Values that the caller vouches for, beyond any that are listed above." },
   user: { type: "string", description: "The end user." },
@@ -13,7 +15,10 @@ const options = {
 /** The fields of a request to run this chain: its inputs but for `except`, its vars, and the options of a run. */
 export function createRequestFields({ input_schema, spec }: StoredChain, except?: string): Fields {
   const schemas = Object.entries(valuesOf(input_schema.properties)).filter(([name]) => name !== except);
-  const inputs = createFields(Object.fromEntries(schemas), listOf(input_schema.required), "/inputs");
+  const required = listOf(input_schema.required);
+  const inputs = createFields(Object.fromEntries(schemas), required, "/inputs");
+  const optional = inputs.views.filter((view) => !required.includes(view.dataset.name));
+  const tucked = optional.length > mostOptionalShown ? optional : [];
   // No schema lists a chain's vars, so those that its own templates name are offered.
   const named = Array.from(JSON.stringify(spec).matchAll(/\bvars\.([A-Za-z_]\w*)/g), ([, name]) => [name, {}]);
   const vars = createFields(Object.fromEntries(named), [], "/vars");
@@ -21,7 +26,11 @@ export function createRequestFields({ input_schema, spec }: StoredChain, except?
   const varsView = vars.views.length > 0 ? [element("fieldset", {}, element("legend", {}, "Vars"), vars.views)] : [];
 
   return {
-    views: [...inputs.views, ...varsView, folded("More options", more.views)],
+    views: [
+      ...inputs.views.filter((view) => !tucked.includes(view)),
+      ...varsView,
+      folded("More options", tucked, more.views),
+    ],
     read() {
       const [given, known, rest] = [inputs.read(), vars.read(), more.read()];
       const isListed = Object.keys(known).length > 0;

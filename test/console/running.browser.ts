@@ -38,6 +38,17 @@ describe("the form", () => {
     await tab.shows(".answer", 'false,42,"north"]');
   });
 
+  it("folds many optional inputs away, and opens them for one that is refused", async () => {
+    const inputs = Object.fromEntries([..."abcd"].map((name) => [name, { type: "integer", minimum: 0, default: 0 }]));
+    await tab.open(`/chains/${await service.define(gives({ output: "{{a}}" }, { inputs }))}`);
+    await tab.page.getByText("More options").click();
+    await tab.field("d").fill("-1");
+    await tab.page.getByText("More options").click();
+    expect(await tab.field("d").isVisible()).toBe(false);
+    await tab.button("Run").click();
+    await expect.poll(() => tab.field("d").isVisible()).toBe(true);
+  });
+
   it("marks the field that cannot be read, or that the service refuses", async () => {
     await runFromForm(gives({ output: "{{n}}" }, { inputs: { n: { type: "integer", maximum: 5 } } }), { n: "many" });
     await tab.shows(".fault", "must be a number");
@@ -103,6 +114,16 @@ describe("a run", () => {
     await until(() => tab.faults.splice(0).length > 0);
   });
 
+  it("is found again once a service that could not be reached is back", async () => {
+    const { id } = ok(await service.run(gives({ output: "Still here" })));
+    await tab.page.route("**/events", (route) => route.abort());
+    await tab.open(`/runs/${id}`);
+    await tab.shows(".problem", "cannot be reached");
+    await tab.page.unrouteAll();
+    await tab.shows(".waterfall", "transform");
+    expect(await tab.page.locator(".problem").count()).toBe(0);
+  });
+
   it("can be cancelled, down to the model call", async () => {
     service.model.script(hang);
     await runFromForm(llm, { input: "Hello" });
@@ -122,6 +143,14 @@ describe("a run", () => {
     await approval.getByLabel("amount").fill("40");
     await tab.button("Approve").click();
     await tab.shows(".answer", "Paid 40");
+  });
+
+  it("is not approved with prefilled text that the person has cleared", async () => {
+    await runFromForm({ ...review, outputs: { note: { type: "string" } }, with: { note: "A rash promise" } });
+    await tab.field("note").fill("");
+    await tab.button("Approve").click();
+    await tab.page.getByText("Outputs", { exact: true }).click();
+    await tab.shows(".text", '"note": ""');
   });
 
   it("is found among the waiting runs, and rejected", async () => {
