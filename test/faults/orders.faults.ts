@@ -1,0 +1,140 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { llm, order, ordered, pipeline } from "../runs/specs.js";
+import { until } from "../support/client.js";
+import { callersOf } from "./callers.js";
+import { faults, untilReady } from "./faults.js";
+import { openSite } from "./site.js";
+
+const seed = Number(process.env.FAULT_SEED ?? 1);
+const isShort = process.env.FAULT_FORM === "short";
+const runs = isShort ? 150 : 1200;
+const callersAtOnce = 16;
+
+/** How often each fault strikes in the full form. In the short one it is once. */
+const plans = {
+  SQLite: { "kill -9": 8, SIGTERM: 2, "full disk": 2 },
+  PostgreSQL: { "kill -9": 4, SIGTERM: 2, "full disk": 2, "frozen replica": 2, "PostgreSQL restarted": 2 },
+};
+
+/** Gives whole numbers below a bound, the same ones for the same seed. */
+function seeded() {
+  let state = seed;
+  return (bound) => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    return Math.floor((state / 2 ** 32) * bound);
+  };
+}
+
+function tally(values) {
+  const counts = {};
+  for (const value of values) counts[value] = (counts[value] ?? 0) + 1;
+  return counts;
+}
+
+async function everyItem(replica, path) {
+  const items = [];
+  for (let cursor = ""; cursor !== undefined; ) {
+    const page = await replica.get(`${path}&limit=1000${cursor && `&cursor=${cursor}`}`);
+    items.push(...page.data);
+    cursor = page.next_cursor;
+  }
+  return items;
+}
+
+/**
+ * Places one batch of orders for each fault, which strikes when a random number of them has reached the shop. The
+ * batch goes on, up to three times its size, for as long as the fault lasts.
+ */
+async function placeOrders(site, callers, strikes, below) {
+  const size = Math.ceil(runs / strikes.length);
+  for (const [batch, strike] of strikes.entries()) {
+    const orders = Array.from({ length: 3 * size }, (_, index) => ({
+      way: callers.ways[below(callers.ways.length)],
+      item: `item-${batch}-${index}`,
+      replica: below(2),
+      conversation: `talk-${batch}-${below(3)}`,
+    })).entries();
+    const [after, lateMs, victim] = [1 + below(size / 2), below(20), below(site.replicas.length)];
+    let isOver = false;
+    const call = async () => {
+      for (const [index, next] of orders) if (index < size || !isOver) await callers.place(next);
+    };
+    const harm = async () => {
+      await until(() => ordered(site.api).filter((item) => item.startsWith(`item-${batch}-`)).length >= after, 90_000);
+      await sleep(lateMs);
+      await faults[strike](site, victim);
+      isOver = true;
+      await untilReady(site);
+    };
+    await Promise.all([harm(), ...Array.from({ length: callersAtOnce }, call)]);
+  }
+}
+
+test.each(Object.keys(plans))(
+  "on %s no accepted run is lost or stranded, and no order is sent twice",
+  async (store) => {
+    const site = await openSite(store);
+    const { model, api, replicas } = site;
+    const below = seeded();
+    model.always(({ body }) => sleep(30, body.messages.at(-1).content));
+    api.answer(({ path }) => sleep(path === "/orders" ? 10 : 0, {}));
+    const chain = await replicas[0].define(pipeline(llm(), order(api), llm("{{inputs.input}}")));
+    const callers = callersOf(site, chain);
+    if (!site.canFillDisk) console.warn(`${store}'s disk is NOT filled: that needs the right to mount a tmpfs.`);
+    const strikes = Object.entries(plans[store])
+      .filter(([name]) => name !== "full disk" || site.canFillDisk)
+      .flatMap(([name, times]) => Array.from({ length: isShort ? 1 : times }, () => ({ name, place: below(1e6) })))
+      .sort((a, b) => a.place - b.place)
+      .map(({ name }) => name);
+    await placeOrders(site, callers, strikes, below);
+
+    const everyRun = () => everyItem(replicas[0], `/v1/runs?chain=${chain}`);
+    const told = () =>
+      new Set(api.requests.filter(({ path }) => path === "/hook").map(({ body }) => JSON.parse(body).id));
+    const isOver = async () => {
+      const [all, heard] = [await sleep(500).then(everyRun), told()];
+      return all.every(({ id, finished_at }) => finished_at && heard.has(id));
+    };
+    // What is still open when the time is up is counted below.
+    await until(isOver, 90_000).catch(() => {});
+
+    const all = await everyRun();
+    const [byId, heard, sent] = [new Map(all.map((run) => [run.id, run])), told(), tally(ordered(api))];
+    const outcomeOf = (run) => run.error?.code ?? run.status;
+    const mayEnd = (way) => ["succeeded", "outcome_unknown", ...(way === "streaming" ? ["interrupted"] : [])];
+    const wrong = {
+      lost: [...callers.accepted].filter(
+        ([id, way]) => !byId.has(id) || !mayEnd(way).includes(outcomeOf(byId.get(id))),
+      ),
+      stranded: all.filter(({ finished_at }) => !finished_at),
+      "sent twice": Object.keys(sent).filter((item) => sent[item] > 1),
+      "succeeded with no order": all.filter(({ status, text }) => status === "succeeded" && !sent[text]),
+      "webhook missing": all.filter(({ id }) => !heard.has(id)),
+      "bugs logged": site.logged().filter((line) => /internal_error|on a bug|Unhandled/.test(line)),
+    };
+    const figures = {
+      store,
+      seed,
+      "full disk": site.canFillDisk && site.fullDisk,
+      faults: tally(strikes),
+      accepted: callers.accepted.size,
+      outcomes: tally([...callers.accepted.keys()].map((id) => outcomeOf(byId.get(id) ?? { status: "lost" }))),
+      "stored, though the caller got no id": all.length - callers.accepted.size,
+      orders: ordered(api).length,
+      refusals: Object.fromEntries(callers.refusals),
+      ...Object.fromEntries(Object.entries(wrong).map(([name, cases]) => [name, cases.length])),
+    };
+    console.log(JSON.stringify(figures, undefined, 2));
+    for (const [name, cases] of Object.entries(wrong)) expect.soft(cases, name).toEqual([]);
+    expect(callers.accepted.size).toBeGreaterThanOrEqual(runs);
+
+    for (const { id } of await everyItem(replicas[0], `/v1/conversations?chain=${chain}`)) {
+      const turns = all.filter((run) => run.conversation_id === id && run.status === "succeeded");
+      const messages = await everyItem(replicas.at(-1), `/v1/conversations/${id}/messages?`);
+      const expected = turns.reverse().flatMap(({ text }) => [`user ${text}`, `assistant ${text}`]);
+      const pairsOf = (lines) => lines.flatMap((line, at) => (at % 2 ? [] : `${line}, ${lines[at + 1]}`)).sort();
+      expect(pairsOf(messages.map(({ role, content }) => `${role} ${content}`))).toEqual(pairsOf(expected));
+    }
+  },
+);

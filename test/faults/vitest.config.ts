@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/faults/*.faults.ts"],
+    // The faults go only to a PostgreSQL of their own.
+    env: { TEST_DATABASE_URL: "" },
+    reporters: "verbose",
+    testTimeout: 20 * 60_000,
+    hookTimeout: 120_000,
+  },
+});
