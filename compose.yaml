@@ -22,6 +22,8 @@ x-replica: &replica
     CHAINYARD_EMBEDDING_MODEL:
     CHAINYARD_ALLOW_HOSTS:
     LOG_LEVEL:
+    OTEL_EXPORTER_OTLP_ENDPOINT:
+    OTEL_EXPORTER_OTLP_HEADERS:
 
 services:
   postgres:
