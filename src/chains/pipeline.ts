@@ -1,6 +1,7 @@
+import type { Values } from "../../schemas/json.js";
 import type { PipelineSpec } from "../../schemas/kinds/flow.js";
 import type { Body, Chain } from "../checker/chain.js";
-import { type Give, givesNothing, givesUnknown, overlay, resultOf } from "../checker/gives.js";
+import { type Give, type Gives, givesNothing, givesUnknown, overlay, resultOf } from "../checker/gives.js";
 import { supply } from "../checker/needs.js";
 import type { Site } from "../checker/site.js";
 import { enter } from "../engine/context.js";
@@ -16,13 +17,13 @@ export function pipeline(spec: PipelineSpec, site: Site): Body {
     async run(inputs, context) {
       const values = { ...inputs };
       const memory = spec.memory ? context.memory : undefined;
-      let earlier = context.steps;
+      const earlier = { named: new Map<string, Values>(), outer: context.steps };
       let result = resultOf(inputs, undefined);
       for (const [index, step] of steps.entries()) {
         const speaks = context.speaks && step === last;
         result = await step.run(values, enter(context, step.name ?? index, index, { speaks, memory, steps: earlier }));
         Object.assign(values, result.outputs).input = result.main;
-        if (step.name !== undefined) earlier = { name: step.name, value: result.outputs, previous: earlier };
+        if (step.name !== undefined) earlier.named.set(step.name, result.outputs);
       }
       return result;
     },
@@ -32,7 +33,7 @@ export function pipeline(spec: PipelineSpec, site: Site): Body {
 function checkSteps(spec: PipelineSpec, site: Site): Chain[] {
   site.distinctNames(spec.steps, "steps");
   const offer = { outputs: new Map<string, Give>(), unknown: false };
-  let earlier = site.scope.steps;
+  const earlier = { named: new Map<string, Gives>(), outer: site.scope.steps };
   return spec.steps.map((child, index) => {
     const step = site.child(child, ["steps", index], offer, { steps: earlier });
     site.need(supply(step.needs, offer));
@@ -41,7 +42,7 @@ function checkSteps(spec: PipelineSpec, site: Site): Chain[] {
     }
     overlay(offer.outputs, step.gives).set("input", { schema: step.gives.main, always: true });
     offer.unknown ||= step.gives.unknown ?? false;
-    if (step.name !== undefined) earlier = { name: step.name, value: step.gives, previous: earlier };
+    if (step.name !== undefined) earlier.named.set(step.name, step.gives);
     return step;
   });
 }

@@ -53,7 +53,7 @@ function typesFor(reads: Read[], scope: Scope): TypeOf {
   };
   const typeOfStep = (name: string) => {
     const step = findStep(scope.steps, name);
-    return step ? schemaOf(step.value) : anything;
+    return step ? schemaOf(step) : anything;
   };
   return (name) => {
     if (name === "steps") return objectOf(fieldsRead(reads, name) ?? [], typeOfStep);
@@ -89,7 +89,7 @@ function complaintAbout({ path, tested }: Read, scope: Scope): string | undefine
   if (fields && !fields.includes(field)) return `reads "${name}.${field}", but ${name} has only ${fields.join(", ")}.`;
   if (name !== "steps" || scope.unknown) return undefined;
 
-  const step = findStep(scope.steps, field)?.value;
+  const step = findStep(scope.steps, field);
   if (!step)
     return `reads "steps.${field}", but no earlier step has that name.${didYouMean(field, stepNames(scope.steps))}`;
   if (output === undefined || step.unknown || tested >= 3) return undefined;
@@ -120,8 +120,8 @@ class RunBindings implements Bindings {
       case "error":
         return context.error;
       case "steps": {
-        const steps = (this.stepsRead ?? stepNames(context.steps)).map((step) => findStep(context.steps, step));
-        return Object.fromEntries(steps.flatMap((step) => (step ? [[step.name, step.value]] : [])));
+        const steps = (this.stepsRead ?? stepNames(context.steps)).map((step) => [step, findStep(context.steps, step)]);
+        return Object.fromEntries(steps.filter(([, outputs]) => outputs !== undefined));
       }
       default:
         return Object.hasOwn(this.values, name) ? this.values[name] : undefined;

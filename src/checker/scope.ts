@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../schemas/json.js";
-import type { EarlierStep } from "../engine/context.js";
+import type { EarlierSteps } from "../engine/context.js";
 import type { TypeOf } from "../expressions/template.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import { anything, type Gives, type Offer } from "./gives.js";
@@ -9,7 +9,7 @@ export interface Scope {
   typeOf: TypeOf;
   /** The types of `inputs`: what the nearest pipeline, or else the whole chain, was given. */
   typeOfGiven: TypeOf | undefined;
-  steps: EarlierStep<Gives> | undefined;
+  steps: EarlierSteps<Gives> | undefined;
   inFallback: boolean;
   underMap: boolean;
   /** Something around it has faults, so reads of `steps` cannot be judged. */

@@ -3,11 +3,10 @@ import type { Memory } from "../../schemas/kinds/fields.js";
 import type { RunError } from "../../schemas/run.js";
 import type { Execution } from "./execution.js";
 
-/** The named steps that have run in the enclosing pipelines, latest first. */
-export interface EarlierStep<Value> {
-  name: string;
-  value: Value;
-  previous: EarlierStep<Value> | undefined;
+/** The named steps that have run so far in a pipeline, which adds each as it ends, and in those around it. */
+export interface EarlierSteps<Value> {
+  named: Map<string, Value>;
+  outer: EarlierSteps<Value> | undefined;
 }
 
 /** Where in a run a chain is, and what it inherits there. It is never changed: a child gets a copy. */
@@ -35,7 +34,7 @@ export interface Context {
   /** How much of that history model calls see. */
   readonly memory: Memory | undefined;
   // What templates read as `steps`, `inputs` and `error`.
-  readonly steps: EarlierStep<Values> | undefined;
+  readonly steps: EarlierSteps<Values> | undefined;
   readonly inputs: Values;
   readonly error: RunError | undefined;
 }
@@ -94,14 +93,10 @@ export function nextEffectKey(context: Context): string {
   return `${context.key}/@${context.effects.count++}`;
 }
 
-export function findStep<Value>(steps: EarlierStep<Value> | undefined, name: string): EarlierStep<Value> | undefined {
-  let step = steps;
-  while (step && step.name !== name) step = step.previous;
-  return step;
+export function findStep<Value>(steps: EarlierSteps<Value> | undefined, name: string): Value | undefined {
+  return steps && (steps.named.get(name) ?? findStep(steps.outer, name));
 }
 
-export function stepNames(steps: EarlierStep<unknown> | undefined): string[] {
-  const names: string[] = [];
-  for (let step = steps; step; step = step.previous) names.push(step.name);
-  return names.reverse();
+export function stepNames(steps: EarlierSteps<unknown> | undefined): string[] {
+  return steps ? [...stepNames(steps.outer), ...steps.named.keys()] : [];
 }
