@@ -20,7 +20,7 @@ export function createRequestFields({ input_schema, spec }: StoredChain, except?
   const optional = inputs.views.filter((view) => !required.includes(view.dataset.name));
   const tucked = optional.length > mostOptionalShown ? optional : [];
   // No schema lists a chain's vars, so those that its own templates name are offered.
-  const named = Array.from(JSON.stringify(spec).matchAll(/\bvars\.([A-Za-z_]\w*)/g), ([, name]) => [name, {}]);
+  const named = Array.from(JSON.stringify(spec).matchAll(/\bvars\.\??([A-Za-z_]\w*)/g), ([, name]) => [name, {}]);
   const vars = createFields(Object.fromEntries(named), [], "/vars");
   const more = createFields(options, [], "");
   const varsView = vars.views.length > 0 ? [element("fieldset", {}, element("legend", {}, "Vars"), vars.views)] : [];

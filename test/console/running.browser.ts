@@ -30,7 +30,7 @@ describe("the form", () => {
       loud: { type: "boolean", default: false },
       loose: {},
     };
-    const spec = gives({ output: "{{ json([count, tags, tone, loud, loose, vars.shop]) }}" }, { inputs });
+    const spec = gives({ output: "{{ json([count, tags, tone, loud, loose, vars.?shop.orValue('')]) }}" }, { inputs });
     await runFromForm(spec, { count: "3", tags: '["a"]', loose: "42", shop: "north" });
     await tab.shows(".answer", '[3,["a"],"warm",false,"42","north"]');
     await tab.field("Read loose as JSON").check();
