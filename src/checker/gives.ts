@@ -1,5 +1,5 @@
 import type { JsonSchema, Values } from "../../schemas/json.js";
-import { sizeOf } from "../engine/size-of.js";
+import { jsonSize } from "../bounded/json-size.js";
 import type { Result } from "../engine/step.js";
 import { eitherSchema } from "../json-schema/combine.js";
 
@@ -100,18 +100,10 @@ export function schemaOf({ outputs }: Offer): JsonSchema {
   };
 }
 
-const largestNestedSchema = 16_384;
+const largestNestedSchema = { characters: 16_384, depth: 48 };
 
 /** Steps that nest each other's outputs could double a schema at each one, so a large one keeps only its type. */
 export function small(schema: JsonSchema): JsonSchema {
-  if (sizeOf(schema, largestNestedSchema) <= largestNestedSchema && depthOf(schema, 0) <= deepestNestedSchema)
-    return schema;
+  if (Number.isFinite(jsonSize(schema, largestNestedSchema))) return schema;
   return schema.type === undefined ? anything : { type: schema.type };
-}
-
-const deepestNestedSchema = 48;
-
-function depthOf(value: unknown, depth: number): number {
-  if (typeof value !== "object" || value === null || depth > deepestNestedSchema) return depth;
-  return Object.values(value).reduce<number>((deepest, part) => Math.max(deepest, depthOf(part, depth + 1)), depth);
 }

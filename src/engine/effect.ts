@@ -108,7 +108,7 @@ function secondUnsafeCall(): ChainyardError {
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
   const { journal, gate, progress, observer } = context.execution;
   const { signal, deadline } = context;
-  const turn = gate.enter();
+  const turn = gate.enter(signal);
   if (turn) await turn;
   let failure: ChainyardError | undefined;
   try {

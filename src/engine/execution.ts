@@ -1,5 +1,5 @@
 import type { Values } from "../../schemas/json.js";
-import type { Gate } from "./gate.js";
+import type { Gate } from "../bounded/gate.js";
 import type { Journal } from "./journal.js";
 import type { Observer } from "./observer.js";
 import type { Progress } from "./progress.js";

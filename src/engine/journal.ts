@@ -1,6 +1,9 @@
+import { jsonSize } from "../bounded/json-size.js";
 import { ChainyardError } from "../errors.js";
 import { afterRestart, type Entry, isServiceFault, mayHaveArrived } from "./entry.js";
-import { sizeOf } from "./size-of.js";
+
+/** Well within what `JSON.stringify` can recurse into. */
+const deepest = 512;
 
 export interface JournalStore {
   /** Whether the run goes on after a crash, and so needs each effect on disk before it acts on it. */
@@ -26,7 +29,7 @@ export class Journal {
     for (const entry of earlier.map(afterRestart)) {
       if (isServiceFault(entry.error) && !mayHaveArrived(entry)) continue;
       this.byKey.set(entry.key, entry);
-      this.room -= sizeOf(entry, this.room);
+      this.room -= jsonSize(entry, { characters: this.room, depth: deepest });
       if (mayHaveArrived(entry)) this.noteUnsafe(entry, undefined);
     }
   }
@@ -74,11 +77,11 @@ export class Journal {
 
   /** Counts a value that the trace will hold against the run's limit. */
   weigh(value: unknown, overhead = 0): void {
-    this.room -= sizeOf(value, this.room) + overhead;
+    this.room -= jsonSize(value, { characters: this.room, depth: deepest }) + overhead;
     if (this.room >= 0) return;
     throw new ChainyardError(
       "budget_exceeded",
-      `The run's journal is over limits.run_journal_bytes (${this.mostBytes} bytes). Pass less data between steps, or raise the limit.`,
+      `The run's journal is over limits.run_journal_bytes (${this.mostBytes} bytes), or holds a value nested over ${deepest} deep. Pass less data between steps, or raise the limit.`,
     );
   }
 }

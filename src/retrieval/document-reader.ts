@@ -11,14 +11,7 @@ const threads = 2;
 const smallTextBytes = 8192;
 const memoryCheckMs = 50;
 
-export interface ReaderLimits extends Pick<Limits, "document_bytes"> {
-  /** Reading one file. */
-  document_read_ms?: number;
-  /** The heap of the thread that reads. */
-  document_memory_bytes?: number;
-  /** A file's unzipped parts, and its text. */
-  document_unpacked_bytes?: number;
-}
+export type ReaderLimits = Pick<Limits, `document_${string}` & keyof Limits>;
 
 /** Each rejects with `invalid_document`, `unsupported_media_type` or `too_large`, or with the signal's reason. */
 export interface DocumentReader {
@@ -34,9 +27,9 @@ export interface DocumentReader {
 export function openDocumentReader(limits: ReaderLimits): DocumentReader {
   const {
     document_bytes: fileBytes,
-    document_read_ms: readMs = 120_000,
-    document_memory_bytes: memoryBytes = Math.max(1024 * MiB, 32 * fileBytes),
-    document_unpacked_bytes: unpackedBytes = Math.max(128 * MiB, 4 * fileBytes),
+    document_read_ms: readMs,
+    document_memory_bytes: memoryBytes,
+    document_unpacked_bytes: unpackedBytes,
   } = limits;
   const resourceLimits = { maxOldGenerationSizeMb: memoryBytes / MiB };
   const pool = new ThreadPool("src/retrieval/reader-thread.js", threads, { resourceLimits });
@@ -45,8 +38,8 @@ export function openDocumentReader(limits: ReaderLimits): DocumentReader {
     new ChainyardError("too_large", `Reading the file takes more than ${cost}. Split it into smaller files.`);
 
   async function watch<Result>(thread: Thread, reading: Reading, stop: AbortController): Promise<Result> {
-    const outOfMemory = () => tooHeavy(`${memoryBytes} bytes of memory`);
-    const deadline = setTimeout(() => stop.abort(tooHeavy(`${readMs} ms`)), readMs);
+    const outOfMemory = () => tooHeavy(`limits.document_memory_bytes (${memoryBytes})`);
+    const deadline = setTimeout(() => stop.abort(tooHeavy(`limits.document_read_ms (${readMs})`)), readMs);
     // A PDF's streams inflate into buffers, which the heap's limit does not count and only the whole process's size shows.
     const ceiling = process.memoryUsage.rss() + memoryBytes;
     const check = setInterval(() => process.memoryUsage.rss() > ceiling && stop.abort(outOfMemory()), memoryCheckMs);

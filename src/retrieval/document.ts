@@ -36,6 +36,9 @@ export function unpackedMeter(limit: number): (size: number) => void {
   return (size) => {
     total += size;
     if (total <= limit) return;
-    throw new ChainyardError("too_large", `The file unpacks to more than ${limit} bytes. Split it into smaller files.`);
+    throw new ChainyardError(
+      "too_large",
+      `The file unpacks to more than limits.document_unpacked_bytes (${limit}). Split it into smaller files.`,
+    );
   };
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { parentPort, Worker, type WorkerOptions } from "node:worker_threads";
+import { Gate } from "../bounded/gate.js";
 import { ChainyardError, type ErrorCode } from "../errors.js";
 
 const idleMs = 30_000;
@@ -16,56 +17,35 @@ export interface Thread {
 /** A few worker threads, started when they are needed and ended when they have been idle. Jobs take turns. */
 export class ThreadPool {
   readonly #idle = new Map<Worker, NodeJS.Timeout>();
-  readonly #waiting = new Set<() => void>();
   readonly #busy = new Set<Promise<unknown>>();
-  #free: number;
+  readonly #gate: Gate;
 
   constructor(
     /** The thread's module, under the built folder. */
     private readonly module: string,
-    private readonly size: number,
+    size: number,
     private readonly options: WorkerOptions,
   ) {
-    this.#free = size;
+    this.#gate = new Gate(size);
   }
 
   /** Lends a thread for as long as `use` takes. The signal ends only the wait for one. */
   async borrow<Result>(signal: AbortSignal, use: (thread: Thread) => Promise<Result>): Promise<Result> {
-    await this.#takeTurn(signal);
+    await this.#gate.enter(signal);
     const work = this.#lend(use);
     this.#busy.add(work);
     try {
       return await work;
     } finally {
       this.#busy.delete(work);
-      const [next] = this.#waiting;
-      if (next) next();
-      else this.#free += 1;
+      this.#gate.leave();
     }
   }
 
   /** Waits for the jobs under way. */
   async close(): Promise<void> {
-    while (this.#free < this.size) await Promise.allSettled([...this.#busy, setImmediate()]);
+    while (!this.#gate.isEmpty) await Promise.allSettled([...this.#busy, setImmediate()]);
     await Promise.all([...this.#idle.keys()].map((worker) => this.#wake(worker).terminate()));
-  }
-
-  async #takeTurn(signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    if (this.#free > 0) {
-      this.#free -= 1;
-      return;
-    }
-    return new Promise((resolve, reject) => {
-      const leave = () => {
-        this.#waiting.delete(leave);
-        signal.removeEventListener("abort", leave);
-        if (signal.aborted) reject(signal.reason);
-        else resolve();
-      };
-      this.#waiting.add(leave);
-      signal.addEventListener("abort", leave);
-    });
   }
 
   async #lend<Result>(use: (thread: Thread) => Promise<Result>): Promise<Result> {

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command, Settings } from "../../schemas/settings.js";
+import { Gate } from "../bounded/gate.js";
 import { ChainyardError } from "../errors.js";
 import { type CommandCall, type CommandResult, notStarted, runProgram } from "./run-program.js";
 
@@ -10,40 +11,18 @@ export const mostCommandsAtOnce = 16;
 export function openCommands({ commands, limits }: Pick<Settings, "commands" | "limits">) {
   const configured = new Map(Object.entries(commands));
   const running = new Map<Promise<unknown>, AbortController>();
-  const waiting = new Set<() => void>();
-  let taken = 0;
+  const gate = new Gate(mostCommandsAtOnce);
   let closed = false;
 
-  function takeTurn(signal: AbortSignal): Promise<void> | undefined {
-    if (taken < mostCommandsAtOnce) return void taken++;
-    return new Promise((resolve, reject) => {
-      const leave = () => waiting.delete(enter) && reject(signal.reason);
-      const enter = () => {
-        waiting.delete(enter);
-        signal.removeEventListener("abort", leave);
-        resolve();
-      };
-      waiting.add(enter);
-      signal.addEventListener("abort", leave, { once: true });
-    });
-  }
-
-  function passTurn(): void {
-    const [next] = waiting;
-    if (next) next();
-    else taken -= 1;
-  }
-
   async function inFreshFolder(command: Command, call: CommandCall, signal: AbortSignal): Promise<CommandResult> {
-    signal.throwIfAborted();
-    await takeTurn(signal);
+    await gate.enter(signal);
     let folder: string | undefined;
     try {
       folder = await mkdtemp(join(tmpdir(), "chainyard-command-"));
       signal.throwIfAborted();
       return await runProgram(command, call, { folder, limits, signal });
     } finally {
-      passTurn();
+      gate.leave();
       // A program can leave what cannot be removed; that must not hide its result.
       if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 2 }).catch(() => {});
     }

@@ -180,7 +180,7 @@ describe("limits", () => {
   });
 
   it("stops at the time limit", async () => {
-    await expectRefusal({ document_read_ms: 1 }, pdf([["Hello"]]), "1 ms");
+    await expectRefusal({ document_read_ms: 1 }, pdf([["Hello"]]), "limits.document_read_ms");
   });
 
   it("stops reading, and waiting to, when the caller gives up", async () => {

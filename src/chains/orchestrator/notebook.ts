@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { isObject, type Values } from "../../../schemas/json.js";
 import type { Meta, PreviousAction } from "../../../schemas/kinds/orchestrator.js";
+import { jsonSize } from "../../bounded/json-size.js";
 import { offerOf, resultOf, withMain } from "../../checker/gives.js";
-import { sizeOf } from "../../engine/size-of.js";
 import type { Result } from "../../engine/step.js";
 import type { Tools } from "./tools.js";
 
@@ -88,7 +88,10 @@ export class Notebook {
     if (typeof value === "string") return value.length > this.mostShown;
     // The estimate is rough, but it stops early, and so spares a huge value from being written out.
     const surelyLong = 8 * this.mostShown;
-    return sizeOf(value, surelyLong) > surelyLong || JSON.stringify(value ?? null).length > this.mostShown;
+    return (
+      jsonSize(value, { characters: surelyLong, depth: 512 }) > surelyLong ||
+      JSON.stringify(value ?? null).length > this.mostShown
+    );
   }
 
   keyOf(note: Note): string | undefined {

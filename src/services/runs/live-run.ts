@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { asText } from "../../../schemas/json.js";
 import type { Run, RunStatus } from "../../../schemas/run.js";
+import { Gate } from "../../bounded/gate.js";
 import type { CheckedChain } from "../../checker/chain.js";
 import { pick } from "../../checker/declared.js";
 import { Waiting } from "../../engine/approval.js";
 import { rootContext } from "../../engine/context.js";
 import { isSettled, mayHaveHadEffect, toRunError } from "../../engine/entry.js";
 import type { Execution } from "../../engine/execution.js";
-import { Gate } from "../../engine/gate.js";
 import { Journal } from "../../engine/journal.js";
 import { Progress } from "../../engine/progress.js";
 import { Recording } from "../../engine/recording.js";
