@@ -1,0 +1,32 @@
+import chainyard.ApiException;
+import chainyard.api.ChainsApi;
+import chainyard.api.RunsApi;
+import chainyard.model.ChatRequest;
+import chainyard.model.RunRequest;
+import java.util.Map;
+
+class Service {
+  public static void main(String[] arguments) throws Exception {
+    var client = Connection.open();
+    var chains = new ChainsApi(client);
+    var runs = new RunsApi(client);
+
+    var stored = chains.putChain("greeter", Map.of("type", "llm", "prompt", "Greet {{input}}"), null);
+    System.out.println("stored " + stored.getName() + " " + stored.getVersion());
+
+    var run = runs.runChain("greeter", null, null, new RunRequest().inputs(Map.of("input", "Ada")));
+    System.out.println("ran " + run.getStatus() + " " + run.getText());
+
+    var first = runs.chat("greeter", new ChatRequest().message("Bo"), null, null);
+    var followUp = new ChatRequest().message("Cy").conversationId(first.getConversationId());
+    System.out.println("chatted " + runs.chat("greeter", followUp, null, null).getText());
+
+    try {
+      chains.putChain("greeter", Map.of("type", "llm", "promt", ""), null);
+    } catch (ApiException refusal) {
+      Connection.printRefusal(client, refusal);
+    }
+
+    System.out.println("\nstreamed " + Streaming.stream(client, "greeter", Map.of("input", "Di")).getStatus());
+  }
+}
