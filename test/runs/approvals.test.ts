@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { gives, ok, problem, until } from "../support/client.js";
 import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
+import { advanceClock } from "./advance-clock.js";
 import { approve, ask, held, llm, order, ordered, pipeline, resume } from "./specs.js";
 
 const keys = [
@@ -148,29 +148,35 @@ describe("an approval can stand", () => {
 });
 
 describe("deadlines", () => {
-  const limited = (spec, timeout_ms) => [
-    service.run({ ...spec, timeout_ms }),
-    service.run(spec, {}, { budget: { timeout_ms } }),
-  ];
+  const timeout_ms = 60_000;
+  /** One run under a step's deadline, and one under its own. */
+  const limited = (spec) =>
+    Promise.all([service.run({ ...spec, timeout_ms }), service.run(spec, {}, { budget: { timeout_ms } })]);
 
   test("stand still while the run waits", async () => {
-    const waiting = (await Promise.all(limited(pipeline(ask(), gives({ output: "late" })), 1000))).map(ok);
-    await sleep(1100);
+    service.model.always("late");
+    const waiting = (await limited(pipeline(ask(), llm("x")))).map(ok);
+    advanceClock(2 * timeout_ms);
     for (const { id } of waiting) expect((await approve(service, id)).text).toBe("late");
   });
 
   test("do not start again afterwards", async () => {
-    service.model.always(({ text }) => sleep(text === "before" ? 1200 : 1900, "fine"));
-    const waiting = (await Promise.all(limited(pipeline(llm("before"), ask(), llm("after")), 3000))).map(ok);
-    const runs = await Promise.all(waiting.map(({ id }) => approve(service, id)));
+    const slow = held();
+    service.model.always(({ text }) => (text === "before" ? slow.reply() : undefined));
+    const starting = limited(pipeline(llm("before"), ask(), llm("after")));
+    await until(() => service.model.calls.length === 2);
+    advanceClock(timeout_ms - 100);
+    slow.release("fine");
+    const runs = await Promise.all((await starting).map((reply) => approve(service, ok(reply).id)));
     expect(runs.map(({ error }) => error?.code)).toEqual(["timeout", "timeout"]);
   });
 
   test("that have fired stay fired, so the slow call is not made again", async () => {
-    service.model.script(hang);
+    service.model.always(hang);
     const { id } = ok(
-      await service.run(pipeline(llm("x", { timeout_ms: 700, fallback: gives({ output: "b" }) }), ask())),
+      await service.run(pipeline(llm("x", { timeout_ms: 50, fallback: gives({ output: "b" }) }), ask())),
     );
+    service.model.always("too late");
     expect((await approve(service, id)).text).toBe("b");
   });
 });

@@ -1,7 +1,8 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { allEvents, gives, ok, problem, textOf, until } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
+import { advanceClock } from "./advance-clock.js";
 import { held, llm, newKey, order, ordered, pipeline, withLimits } from "./specs.js";
 
 const service = useService(withLimits({ run_journal_bytes: 50_000 }));
@@ -39,9 +40,7 @@ test("a key belongs to its namespace, lasts across a restart and a new version, 
   await service.restart();
   expect(ok(await service.run(name, {}, {}, key))).toMatchObject({ id, text: "1" });
 
-  const { now } = Date;
-  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + 24.1 * 60 * 60 * 1000);
-  onTestFinished(() => clock.mockRestore());
+  advanceClock(24.1 * 60 * 60 * 1000);
   expect(ok(await service.run(name, {}, {}, key)).text).toBe("2");
 });
 
