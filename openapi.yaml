@@ -39,6 +39,118 @@ components:
       required:
         - version
       additionalProperties: false
+    ArcadiaChatRequest:
+      type: object
+      properties:
+        query:
+          type: string
+          minLength: 1
+          description: Goes to the chain's main input
+        response_mode:
+          description: By default, blocking
+          type: string
+          enum:
+            - blocking
+            - streaming
+        app_name:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          description: The chain
+        app_namespace:
+          nullable: true
+          type: string
+        conversation_id:
+          description: Left out or empty, it starts a conversation
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        conversion_id:
+          description: The old spelling of `conversation_id`
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        files:
+          description: Must be empty
+          nullable: true
+          type: array
+          items:
+            type: string
+      required:
+        - query
+        - app_name
+      description: Other fields are ignored
+    ArcadiaError:
+      type: object
+      properties:
+        error:
+          type: string
+      required:
+        - error
+    ArcadiaImport:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/ImportedChain"
+        knowledge:
+          type: array
+          items:
+            $ref: "#/components/schemas/ImportedKnowledgeBase"
+          description: The knowledge bases that were created, with no documents yet
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+          description: About the manifests that are part of no chain
+      required:
+        - data
+        - knowledge
+        - warnings
+    ArcadiaMessage:
+      type: object
+      properties:
+        conversation_id:
+          type: string
+        conversion_id:
+          description: The same, for a request that used the old spelling
+          type: string
+        message_id:
+          type: string
+          description: The run's id
+        message:
+          type: string
+          description: The answer, or in a stream its next piece
+        created_at:
+          type: string
+          format: date-time
+        references:
+          type: array
+          items:
+            $ref: "#/components/schemas/ArcadiaReference"
+      required:
+        - conversation_id
+        - message_id
+        - message
+        - created_at
+    ArcadiaReference:
+      type: object
+      properties:
+        content:
+          type: string
+        score:
+          type: number
+          format: double
+        file_name:
+          type: string
+        page_number:
+          type: integer
+      required:
+        - content
+        - score
+        - file_name
     Budget:
       type: object
       properties:
@@ -335,6 +447,35 @@ components:
           type: string
       required:
         - status
+    ImportedChain:
+      type: object
+      properties:
+        namespace:
+          type: string
+        name:
+          type: string
+        version:
+          type: integer
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Fault"
+          description: What was not carried over. A path starts with the manifest's index
+      required:
+        - namespace
+        - name
+        - version
+        - warnings
+    ImportedKnowledgeBase:
+      type: object
+      properties:
+        namespace:
+          type: string
+        name:
+          type: string
+      required:
+        - namespace
+        - name
     InlineRunRequest:
       type: object
       properties:
@@ -491,6 +632,26 @@ components:
           type: integer
           minimum: 0
       additionalProperties: false
+    McpMessage:
+      type: object
+      properties:
+        jsonrpc:
+          type: string
+        id: {}
+        method:
+          type: string
+        params:
+          type: object
+          additionalProperties: {}
+        result:
+          type: object
+          additionalProperties: {}
+        error:
+          type: object
+          additionalProperties: {}
+      required:
+        - jsonrpc
+      description: A JSON-RPC 2.0 message of the Model Context Protocol
     Message:
       type: object
       properties:
@@ -520,6 +681,306 @@ components:
           type: string
       required:
         - data
+    OpenAiCompletion:
+      type: object
+      properties:
+        id:
+          type: string
+          description: "`chatcmpl-` and the run's id"
+        object:
+          type: string
+        created:
+          type: integer
+          format: int64
+          description: Seconds since 1970
+        model:
+          type: string
+        usage:
+          allOf:
+            - $ref: "#/components/schemas/OpenAiUsage"
+        choices:
+          type: array
+          items:
+            type: object
+            properties:
+              index:
+                type: integer
+              message:
+                type: object
+                properties:
+                  role:
+                    type: string
+                  content:
+                    type: string
+                  refusal:
+                    nullable: true
+                    type: string
+                required:
+                  - role
+                  - content
+                  - refusal
+              finish_reason:
+                type: string
+                description: stop, length or content_filter
+            required:
+              - index
+              - message
+              - finish_reason
+      required:
+        - id
+        - object
+        - created
+        - model
+        - choices
+    OpenAiCompletionChunk:
+      type: object
+      properties:
+        id:
+          type: string
+          description: "`chatcmpl-` and the run's id"
+        object:
+          type: string
+        created:
+          type: integer
+          format: int64
+          description: Seconds since 1970
+        model:
+          type: string
+        usage:
+          allOf:
+            - $ref: "#/components/schemas/OpenAiUsage"
+        choices:
+          type: array
+          items:
+            type: object
+            properties:
+              index:
+                type: integer
+              delta:
+                type: object
+                properties:
+                  role:
+                    type: string
+                  content:
+                    type: string
+              finish_reason:
+                nullable: true
+                type: string
+            required:
+              - index
+              - delta
+              - finish_reason
+      required:
+        - id
+        - object
+        - created
+        - model
+        - choices
+    OpenAiCompletionRequest:
+      type: object
+      properties:
+        model:
+          type: string
+          description: "A chain: `name`, `name@version` or `name@alias`"
+        messages:
+          minItems: 1
+          type: array
+          items:
+            $ref: "#/components/schemas/OpenAiMessage"
+        stream:
+          nullable: true
+          type: boolean
+        stream_options:
+          nullable: true
+          type: object
+          properties:
+            include_usage:
+              nullable: true
+              type: boolean
+        "n":
+          nullable: true
+          type: integer
+        user:
+          description: The end user
+          nullable: true
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        safety_identifier:
+          description: Stands in for `user`
+          nullable: true
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        metadata:
+          nullable: true
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+        inputs:
+          description: The chain's other inputs
+          type: object
+          additionalProperties: {}
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+      required:
+        - model
+        - messages
+      description: Other fields are ignored
+    OpenAiContentPart:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "`text` or `refusal`; any other is refused"
+        text:
+          nullable: true
+          type: string
+        refusal:
+          nullable: true
+          type: string
+      required:
+        - type
+    OpenAiError:
+      type: object
+      properties:
+        error:
+          type: object
+          properties:
+            message:
+              type: string
+            type:
+              type: string
+            param:
+              nullable: true
+              type: string
+            code:
+              type: string
+              description: A code of the error catalogue
+          required:
+            - message
+            - type
+            - param
+            - code
+      required:
+        - error
+    OpenAiMessage:
+      type: object
+      properties:
+        role:
+          type: string
+          enum:
+            - system
+            - developer
+            - user
+            - assistant
+            - tool
+            - function
+        content:
+          nullable: true
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                $ref: "#/components/schemas/OpenAiContentPart"
+        refusal:
+          nullable: true
+          type: string
+        name:
+          nullable: true
+          type: string
+        tool_calls:
+          nullable: true
+          type: array
+          items:
+            type: object
+            properties:
+              id:
+                nullable: true
+                type: string
+              function:
+                nullable: true
+                type: object
+                properties:
+                  name:
+                    type: string
+                  arguments:
+                    nullable: true
+                    type: string
+                required:
+                  - name
+        tool_call_id:
+          nullable: true
+          type: string
+        function_call:
+          nullable: true
+          type: object
+          properties:
+            name:
+              type: string
+            arguments:
+              nullable: true
+              type: string
+          required:
+            - name
+      required:
+        - role
+    OpenAiModel:
+      type: object
+      properties:
+        id:
+          type: string
+        object:
+          type: string
+        created:
+          type: integer
+          format: int64
+          description: Seconds since 1970
+        owned_by:
+          type: string
+          description: The namespace
+        description:
+          type: string
+      required:
+        - id
+        - object
+        - created
+        - owned_by
+    OpenAiModelList:
+      type: object
+      properties:
+        object:
+          type: string
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/OpenAiModel"
+      required:
+        - object
+        - data
+    OpenAiUsage:
+      type: object
+      properties:
+        prompt_tokens:
+          type: integer
+        completion_tokens:
+          type: integer
+        total_tokens:
+          type: integer
+      required:
+        - prompt_tokens
+        - completion_tokens
+        - total_tokens
+      description: Of all the run's model calls; left out where no provider said
     OrchestrateRequest:
       type: object
       properties:
@@ -1308,6 +1769,36 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Read this process's metrics, in Prometheus's text format
+      tags:
+        - service
+      description: A key that is bound to a namespace is not shown the series of any other.
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      responses:
+        "200":
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/chains/{ref}:
     put:
       operationId: putChain
@@ -1662,6 +2153,44 @@ paths:
       tags:
         - chains
       security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}/openapi.json:
+    get:
+      operationId: getChainOpenapi
+      summary: Get an OpenAPI document for this chain alone, with its inputs and outputs typed
+      tags:
+        - chains
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: path
+          name: ref
+          required: true
+          description: "`name`, `name@3` or `name@alias`"
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
       responses:
         "200":
           description: OK
@@ -3018,3 +3547,252 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/models:
+    get:
+      operationId: listModels
+      summary: List the chains as OpenAI models
+      tags:
+        - openai
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiModelList"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiError"
+  /v1/models/{id}:
+    get:
+      operationId: getModel
+      summary: Get a chain as an OpenAI model
+      tags:
+        - openai
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: "A chain: `name`, `name@version` or `name@alias`"
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiModel"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiError"
+  /v1/chat/completions:
+    post:
+      operationId: createChatCompletion
+      summary: Run a chain as an OpenAI chat completion
+      tags:
+        - openai
+      description: "No conversation is kept: the earlier messages are the history."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OpenAiCompletionRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiCompletion"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/OpenAiCompletionChunk"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiError"
+  /chat:
+    post:
+      operationId: arcadiaChat
+      summary: Send a message as Arcadia's clients do
+      tags:
+        - arcadia
+      description: The body is JSON, whatever its Content-Type.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ArcadiaChatRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ArcadiaMessage"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/ArcadiaMessage"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ArcadiaError"
+  /v1/imports/arcadia:
+    post:
+      operationId: importArcadia
+      summary: Import Arcadia's manifests as chains
+      tags:
+        - arcadia
+      description: Stores each Application, and each chain object that no Application uses, under its name and namespace. The objects are remembered, so a later import may refer to them. One that is refused stores nothing.
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          application/yaml:
+            schema:
+              type: string
+              format: binary
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ArcadiaImport"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /mcp:
+    post:
+      operationId: mcp
+      summary: List and call the chains as MCP tools
+      tags:
+        - mcp
+      description: Streamable HTTP, for an MCP client.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/McpMessage"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/McpMessage"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/McpMessage"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                type: object
+                properties: {}
+                additionalProperties: {}
+                description: An error in this protocol's own shape

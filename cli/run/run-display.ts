@@ -20,7 +20,7 @@ export class RunDisplay {
   readonly take = (event: RunEvent): void => {
     if (event.type === "step.started") this.step(`▸ ${event.path}`, event.kind);
     else if (event.type === "step.finished") {
-      const time = event.duration_ms === undefined ? event.status : `${Math.round(event.duration_ms)} ms`;
+      const time = event.status === "waiting" ? "waiting" : `${Math.round(event.duration_ms ?? 0)} ms`;
       this.step(`${marks[event.status] ?? "·"} ${event.path}`, event.error ? `${time}, ${event.error.code}` : time);
     } else if (event.type === "delta" && this.text.length === this.written.length) {
       this.text += event.text;

@@ -1,10 +1,11 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { sendJson } from "../support/api-server.js";
 import { ok, problem, until } from "../support/client.js";
-import { useService } from "../support/service.js";
+import { startProcess } from "../support/process.js";
+import { createWorld, useService } from "../support/service.js";
 import { act, echo, keysIn, lastPlan, lookup, orchestrator, order, pathsOf, plan } from "./plans.js";
 
-const service = useService(() => ({ file: { limits: { shutdown_ms: 50 } } }));
+const service = useService();
 const run = async (tools, inputs = {}) => ok(await service.run(orchestrator(tools), { input: "Buy", ...inputs }));
 const buy = (id, item = "pen") => act(id, "order", { item });
 const bodies = () => service.api.requests.map(({ body }) => JSON.parse(body).item);
@@ -84,17 +85,22 @@ test("a rejection ends the run, so the planner cannot go round it", async () => 
   expect((await service.settled(id)).error.code).toBe("rejected");
 });
 
-test("a background run goes on after a restart, with the same keys and no second order", async () => {
-  const { api, model } = service;
+test("a background run goes on after kill -9, with the same keys and no second order", async () => {
+  const world = await createWorld();
+  const { api, model } = world;
+  let server = await startProcess(world);
+  onTestFinished(() => server.stop().then(world.close));
   api.answer(() => (api.requests.length === 2 ? undefined : "Oslo"));
   model.script(plan(buy("a")), (call) => lastPlan(act("b", "lookup", { city: keysIn(call)[0] })), "Done.");
   const spec = orchestrator({ order: order(api), lookup: lookup(api) }, { datapipe: ["order"] });
-  const id = await service.submit(spec, { input: "Buy" });
+  const id = await server.submit(spec, { input: "Buy" });
   await until(() => api.requests.length === 2);
-  await service.restart();
-  expect((await service.settled(id)).text).toBe("Done.");
+  await server.stop("SIGKILL");
+  server = await startProcess(world);
+  expect((await server.settled(id)).text).toBe("Done.");
   expect(pathsOf(api)).toEqual(["/orders", "/cities/Oslo", "/cities/Oslo"]);
-});
+  model.verify();
+}, 90_000);
 
 test("an offline replay gives the same outputs, with its failures, keys and summaries", async () => {
   const { api, model } = service;

@@ -1,15 +1,10 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { parseYaml } from "../../src/text/parse-yaml.js";
 import { ok } from "../support/client.js";
+import { exampleOf } from "../support/examples.js";
 import { useService } from "../support/service.js";
 import { act, keysIn, lastPlan, plan } from "./plans.js";
 
-const read = (path) =>
-  parseYaml(readFileSync(new URL(`../../examples/${path}.yaml`, import.meta.url), "utf8"), {
-    maxDepth: 128,
-    maxDocuments: 1,
-  })[0];
+const read = (name) => exampleOf(name).spec;
 const key = "search-key-0123456789";
 
 const service = useService(({ api }) => ({

@@ -2,11 +2,12 @@ import { constants, deflateRawSync } from "node:zlib";
 import { zipSync } from "fflate";
 import iconv from "iconv-lite";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { limitsSchema } from "../../schemas/limits.js";
 import { openDocumentReader } from "../../src/retrieval/document-reader.js";
 import { docx, paragraph, pdf, pdfOfStreams, table } from "./files.js";
 
 const MiB = 1024 * 1024;
-const limits = { document_bytes: 32 * MiB };
+const limits = limitsSchema.parse({});
 const reader = openDocumentReader(limits);
 const { signal } = new AbortController();
 afterAll(() => reader.close());

@@ -23,8 +23,11 @@ export async function openResults(
   partLength: number,
   context: Context,
 ): Promise<Map<Note, Values>> {
-  const consumed = new Set(notebook.notes.flatMap((note) => (note.result ? note.consumed : [])));
-  const unread = notebook.notes.filter((note) => notebook.keyOf(note) && !note.repeats && !consumed.has(note));
+  // By result, since an action and its repeat share one.
+  const consumed = new Set(
+    notebook.notes.flatMap((note) => (note.result ? note.consumed : [])).map(({ result }) => result),
+  );
+  const unread = notebook.notes.filter((note) => notebook.keyOf(note) && !note.repeats && !consumed.has(note.result));
   const texts = unread.map((note) => ({ note, text: asText(note.result?.main) }));
   const opened = new Map<Note, Values>(unread.map((note) => [note, { result: note.result?.main }]));
   const long = texts.filter(({ text }) => text.length > partLength);
