@@ -59,7 +59,7 @@ test.each([
 test("keys are removed from what the provider says", async () => {
   provider.server.script(errorReply(401, "Wrong key my-api-key, or gateway-token, or sk-abc*****wxyz."));
   const call = ask({}, { provider: { api_key: "my-api-key", headers: { "x-gateway": "Bearer gateway-token" } } });
-  await expect(call).rejects.toThrow("Wrong key [removed], or [removed], or [removed].");
+  await expect(call).rejects.toThrow("Wrong key [redacted], or [redacted], or [redacted].");
 });
 
 describe("a wait that the server asks for", () => {

@@ -3,6 +3,7 @@ import { Pool } from "undici";
 import type { Limits } from "../../../schemas/limits.js";
 import type { ProviderSettings } from "../../../schemas/settings.js";
 import { ChainyardError } from "../../errors.js";
+import { createRedactor } from "../../outbound/redactor.js";
 import type { CallOptions } from "../model.js";
 import { type EventReader, exchange, type ProviderResponse } from "./exchange.js";
 import { Failure } from "./failure.js";
@@ -122,11 +123,10 @@ export class Provider {
   private withoutSecrets(message: string): string {
     const { api_key = "", headers = {} } = this.settings;
     const values = [api_key, ...Object.values(headers), ...this.url.searchParams.values()];
-    // A header's secret may be echoed without its scheme, and OpenAI echoes the ends of a wrong key.
-    return values
-      .map((value) => value.replace(/^(bearer|basic) /i, ""))
-      .filter((secret) => secret.length >= (secret === api_key ? 4 : 8))
-      .reduce((text, secret) => text.replaceAll(secret, "[removed]"), message)
-      .replace(/\bsk-[\w*-]{8,}/g, "[removed]");
+    const secrets = values.filter((value) => value === api_key || value.length >= 8);
+    // OpenAI echoes the ends of a wrong key.
+    return createRedactor(secrets)
+      .text(message)
+      .replace(/\bsk-[\w*-]{8,}/g, "[redacted]");
   }
 }

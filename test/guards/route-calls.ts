@@ -1,0 +1,104 @@
+import { ok } from "../support/client.js";
+
+/** In everything that `stock` stores, and in no request of `routeCalls`. */
+export const mark = "confidential";
+
+/** One of each thing that a namespace can hold. */
+export async function stock(client) {
+  const send = async (...request) => ok(await client.send(...request));
+  await client.define({ type: "transform", description: mark, output: { output: `${mark} {{input}}` } }, "greeter");
+  await client.define({ type: "approval", message: mark }, "gate");
+  await send("PUT", "/v1/chains/greeter/aliases/live", { version: 1 });
+  await send("PUT", "/v1/knowledge/handbook", {});
+  await send("PUT", `/v1/knowledge/handbook/documents/rules`, `${mark} rules`, {
+    headers: { "content-type": "text/plain" },
+  });
+  const ended = ok(await client.chat("greeter", mark, { user: "ada", conversation_id: "talk" })).id;
+  return { ended, waiting: ok(await client.run("gate")).id };
+}
+
+const spec = { type: "transform", output: { output: "{{input}}" } };
+const inputs = { input: "hello" };
+const manifest = { kind: "LLMChain", metadata: { name: "imported" }, spec: {} };
+const toolCall = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "greeter", arguments: inputs } };
+const messages = [{ role: "user", content: "hello" }];
+
+/**
+ * A request for each route that needs a key, about what `stock` stored, with the scopes that it needs. In another
+ * namespace it is 404, unless it has its own `refusal`, or works `anywhere` on that namespace's own data.
+ */
+export const routeCalls = ({ ended = "", waiting = "" } = {}) => ({
+  "GET /metrics": { scopes: [], anywhere: true },
+  "GET /v1/chains": { scopes: ["read"], anywhere: true },
+  "GET /v1/chains/:ref": { scopes: ["read"], path: "/v1/chains/greeter@live" },
+  "PUT /v1/chains/:ref": { scopes: ["write"], path: "/v1/chains/greeter", body: spec, anywhere: true },
+  "DELETE /v1/chains/:ref": { scopes: ["write"], path: "/v1/chains/greeter" },
+  "GET /v1/chains/:ref/versions": { scopes: ["read"], path: "/v1/chains/greeter/versions" },
+  "GET /v1/chains/:ref/openapi.json": { scopes: ["read"], path: "/v1/chains/greeter/openapi.json" },
+  "PUT /v1/chains/:ref/aliases/:alias": {
+    scopes: ["write"],
+    path: "/v1/chains/greeter/aliases/next",
+    body: { version: 1 },
+  },
+  "DELETE /v1/chains/:ref/aliases/:alias": { scopes: ["write"], path: "/v1/chains/greeter/aliases/live" },
+  "POST /v1/check": { scopes: ["read"], body: { type: "ref", chain: "greeter" }, refusal: /not stored/ },
+
+  "POST /v1/chains/:ref/runs": { scopes: ["run"], path: "/v1/chains/greeter/runs", body: { inputs } },
+  "POST /v1/chains/:ref/chat": {
+    scopes: ["run"],
+    path: "/v1/chains/greeter/chat",
+    body: { message: "hello", user: "ada", conversation_id: "talk" },
+  },
+  "POST /v1/runs": {
+    scopes: ["run", "write"],
+    body: { chain: { type: "ref", chain: "greeter" }, inputs },
+    refusal: /not stored/,
+  },
+  "POST /v1/orchestrate": {
+    scopes: ["run"],
+    body: { query: "hello", available_tasks: ["greeter"], planner: "react" },
+    refusal: /not stored/,
+  },
+  "GET /v1/runs": { scopes: ["read"], anywhere: true },
+  "GET /v1/runs/:id": { scopes: ["read"], path: `/v1/runs/${ended}` },
+  "DELETE /v1/runs/:id": { scopes: ["write"], path: `/v1/runs/${ended}` },
+  "GET /v1/runs/:id/steps": { scopes: ["read"], path: `/v1/runs/${ended}/steps` },
+  "GET /v1/runs/:id/events": { scopes: ["read"], path: `/v1/runs/${ended}/events` },
+  "POST /v1/runs/:id/cancel": { scopes: ["run"], path: `/v1/runs/${waiting}/cancel` },
+  "POST /v1/runs/:id/resume": { scopes: ["approve"], path: `/v1/runs/${waiting}/resume`, body: { approved: true } },
+  "POST /v1/runs/:id/replay": { scopes: ["run", "read"], path: `/v1/runs/${ended}/replay`, body: {} },
+  "GET /v1/webhook-secret": { scopes: ["write"], anywhere: true },
+
+  "GET /v1/conversations": { scopes: ["read"], anywhere: true },
+  "GET /v1/conversations/:id": { scopes: ["read"], path: "/v1/conversations/talk" },
+  "DELETE /v1/conversations/:id": { scopes: ["write"], path: "/v1/conversations/talk" },
+  "GET /v1/conversations/:id/messages": { scopes: ["read"], path: "/v1/conversations/talk/messages" },
+  "DELETE /v1/users/:user": { scopes: ["write"], path: "/v1/users/ada", anywhere: true },
+
+  "GET /v1/knowledge": { scopes: ["read"], anywhere: true },
+  "GET /v1/knowledge/:name": { scopes: ["read"], path: "/v1/knowledge/handbook" },
+  "PUT /v1/knowledge/:name": { scopes: ["write"], path: "/v1/knowledge/handbook", body: {}, anywhere: true },
+  "DELETE /v1/knowledge/:name": { scopes: ["write"], path: "/v1/knowledge/handbook" },
+  "POST /v1/knowledge/:name/search": {
+    scopes: ["read"],
+    path: "/v1/knowledge/handbook/search",
+    body: { query: "rules" },
+  },
+  "GET /v1/knowledge/:name/documents": { scopes: ["read"], path: "/v1/knowledge/handbook/documents" },
+  "GET /v1/knowledge/:name/documents/:id": { scopes: ["read"], path: "/v1/knowledge/handbook/documents/rules" },
+  "PUT /v1/knowledge/:name/documents/:id": {
+    scopes: ["write"],
+    path: "/v1/knowledge/handbook/documents/rules",
+    body: "other rules",
+  },
+  "DELETE /v1/knowledge/:name/documents/:id": { scopes: ["write"], path: "/v1/knowledge/handbook/documents/rules" },
+
+  "GET /v1/models": { scopes: ["run"], anywhere: true },
+  "GET /v1/models/:id": { scopes: ["run"], path: "/v1/models/greeter" },
+  "POST /v1/chat/completions": { scopes: ["run"], body: { model: "greeter", messages } },
+  "POST /chat": { scopes: ["run"], body: { query: "hello", app_name: "greeter", response_mode: "blocking" } },
+  "POST /v1/imports/arcadia": { scopes: ["write"], body: manifest, anywhere: true },
+  "POST /mcp": { scopes: ["run"], body: toolCall, refusal: /no tool/ },
+  "GET /mcp": { scopes: ["run"], anywhere: true, status: 405 },
+  "DELETE /mcp": { scopes: ["run"], anywhere: true, status: 405 },
+});
