@@ -68,6 +68,7 @@ async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry:
   const recorded = context.execution.recording?.take(call.type, call.request, entry.key, call.unsafe ?? false);
   if (!recorded) return make(context, call, entry);
   entry.replays = recorded.key;
+  entry.cut_short = recorded.cut_short;
   return answerFrom(context, entry, recorded);
 }
 
@@ -153,5 +154,6 @@ async function attempt(
     }
   }
   entry.error = recordError(failure);
+  if (options.signal.aborted) entry.cut_short = true;
   return failure;
 }

@@ -20,6 +20,8 @@ export interface Entry {
   request?: unknown;
   reply?: unknown;
   error?: RecordedError;
+  /** The call failed because the work that it was part of was ended. */
+  cut_short?: boolean;
   /** Where and why an unsafe call was made, by which a retry finds it. */
   unsafe?: { place: string; purpose: string };
   /** The key of the call whose outcome this one was given: in this run, or in the one that it replays. */

@@ -15,7 +15,7 @@ export async function interruptible<Value>(
   context: Context,
   work: (context: Context, interrupt: (error: ChainyardError) => void) => Promise<Value>,
 ): Promise<Value> {
-  const { journal } = context.execution;
+  const { journal, recording } = context.execution;
   const key = nextEffectKey(context);
   const known = journal.get(key);
   if (known) return recall(context, known);
@@ -32,6 +32,7 @@ export async function interruptible<Value>(
   };
 
   context.signal.addEventListener("abort", passOn);
+  const stopFollowing = recording?.follow(key, context.key, interrupt);
   try {
     const value = await work({ ...context, signal }, interrupt);
     signal.throwIfAborted();
@@ -40,6 +41,7 @@ export async function interruptible<Value>(
     throw signal.aborted ? signal.reason : error;
   } finally {
     context.signal.removeEventListener("abort", passOn);
+    stopFollowing?.();
   }
 }
 

@@ -1,6 +1,6 @@
 import { asText } from "../../schemas/json.js";
 import { ChainyardError } from "../errors.js";
-import { afterRestart, type CallType, type Entry, isSettled } from "./entry.js";
+import { afterRestart, type CallType, type Entry, isSettled, reviveError } from "./entry.js";
 
 export interface ReplayRules {
   offline?: boolean;
@@ -12,6 +12,9 @@ const shownAround = 80;
 /** The calls of a recorded run, each of which answers one identical call of its replay. */
 export class Recording {
   private readonly unused = new Map<string, Entry[]>();
+  private readonly interruptions = new Map<string, Entry>();
+  /** The work now going that was ended early in the recorded run, outermost first. */
+  private doomed: { scope: string; end(): void }[] = [];
 
   /** `used` are the replay's own entries so far. A safe call that failed is made again, unless the replay is offline. */
   constructor(
@@ -21,6 +24,7 @@ export class Recording {
   ) {
     const usedKeys = new Set(used.map((entry) => entry.replays));
     for (const entry of recorded.map(afterRestart)) {
+      if (entry.type === "interruption") this.interruptions.set(entry.key, entry);
       if (entry.type === "interruption" || !isSettled(entry) || usedKeys.has(entry.key)) continue;
       // The replay's own retries are answered from its own first try.
       if (entry.repeats !== undefined) continue;
@@ -31,6 +35,20 @@ export class Recording {
       if (same) same.push(entry);
       else this.unused.set(identity, [entry]);
     }
+  }
+
+  /**
+   * Offline no deadline has time to fire, and branches race otherwise. So work that was ended early is ended again, for
+   * the same reason, when it reaches a call that was cut short. Call what this gives once the work under `scope` is over.
+   */
+  follow(key: string, scope: string, interrupt: (error: ChainyardError) => void): (() => void) | undefined {
+    const error = this.interruptions.get(key)?.error;
+    if (!error || !this.rules.offline) return undefined;
+    const work = { scope: `${scope}/`, end: () => interrupt(reviveError(error)) };
+    this.doomed.push(work);
+    return () => {
+      this.doomed = this.doomed.filter((other) => other !== work);
+    };
   }
 
   /** The recorded call that answers this one, or nothing where it may be made. Otherwise the replay has diverged. */
@@ -44,6 +62,7 @@ export class Recording {
       ),
       1,
     );
+    if (entry?.cut_short) this.doomed.findLast(({ scope }) => key.startsWith(scope))?.end();
     if (entry || !(this.rules.offline || (unsafe && !this.rules.allow_effects))) return entry;
     const why = this.rules.offline ? "the replay is offline" : "it is unsafe and allow_effects is not set";
     throw new ChainyardError(

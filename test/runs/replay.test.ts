@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { gives, ok, problem } from "../support/client.js";
-import { errorReply } from "../support/model-server.js";
+import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 import { approve, ask, llm, order, ordered, pipeline } from "./specs.js";
 
 const service = useService();
 const replay = (id, body = {}) => service.send("POST", `/v1/runs/${id}/replay`, body);
+const slow = llm("x", { model: "slow" });
 
 describe("a replay", () => {
   test("offline makes no call and costs nothing, even after its chain is deleted", async () => {
@@ -63,6 +64,29 @@ describe("a replay", () => {
     const { run_id } = problem(await service.run(pipeline(llm("a"), llm("b"))), "model_failed");
     problem(await replay(run_id, { offline: true }), "model_failed");
     expect(ok(await replay(run_id)).text).toBe("mended");
+  });
+
+  test.each([
+    ["a deadline, around a retry", () => ({ ...pipeline({ ...slow, max_attempts: 2 }), timeout_ms: 200 })],
+    ["a deadline, around a fallback", () => ({ ...pipeline({ ...slow, fallback: llm("no") }), timeout_ms: 200 })],
+    ["a deadline, during an unsafe call", () => order(service.api, "pen", { timeout_ms: 200 })],
+    [
+      "a failure in another branch",
+      () => ({
+        type: "parallel",
+        branches: {
+          a: { ...slow, fallback: llm("no") },
+          b: pipeline(llm("one"), llm(), llm("x", { model: "broken" })),
+        },
+      }),
+    ],
+  ])("offline ends work early where %s did, and so does a replay of that", async (_, specOf) => {
+    service.model.always(({ body, text }) => ({ slow: hang, broken: errorReply(400) })[body.model] ?? text);
+    service.api.answer(hang);
+    const first = ok(await service.run({ ...specOf(), fallback: llm("{{error.code}} at {{error.path}}") }));
+    const second = ok(await replay(first.id, { offline: true }));
+    const third = ok(await replay(second.id, { offline: true }));
+    expect([second.text, third.text]).toEqual([first.text, first.text]);
   });
 
   test("of a chat turn sees the history of that time, and writes no conversation", async () => {
