@@ -3,9 +3,9 @@ import { startContestant, startModel } from "./harness/contestants.mjs";
 import { inRounds } from "./harness/load.mjs";
 import { judge, report } from "./harness/report.mjs";
 import { ratios, timed } from "./harness/statistics.mjs";
+import { listOf } from "./harness/text.mjs";
 
 const sizes = [80, 800, 8000];
-const listOf = (length, itemAt) => Array.from({ length }, (_, index) => itemAt(index));
 const llm = (index) => ({ type: "llm", prompt: `Step ${index}: {{input}}` });
 const named = (count) => Object.fromEntries(listOf(count, (index) => [`branch${index}`, llm(index)]));
 const handingOn = (index) => ({ type: "transform", output: { [`value${index + 1}`]: `{{value${index}}}` } });

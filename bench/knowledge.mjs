@@ -1,179 +1,129 @@
-// Ingest and search at two sizes, by keyword and hybrid, and one 32 MiB document. Each case has a process of its own.
-// After a build: node bench/knowledge.mjs [chunks ...]. With DATABASE_URL it measures that PostgreSQL database.
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
+// Ingest and search at two sizes, by keyword and hybrid, and one 32 MiB document, each on a fresh service.
 import { join } from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
-import { json } from "node:stream/consumers";
-import { readSettings } from "../dist/cli/read-settings.js";
-import { openModels } from "../dist/src/models/open-models.js";
-import { openDocumentReader } from "../dist/src/retrieval/document-reader.js";
+import Libsql from "libsql";
 import { queryTerms } from "../dist/src/retrieval/terms.js";
-import { openKnowledge } from "../dist/src/services/knowledge.js";
-import { openStore } from "../dist/src/store/open-store.js";
+import { prepareContestant, startModel, stores } from "./harness/contestants.mjs";
+import { judge, report } from "./harness/report.mjs";
+import { inMiB, median, percentile, timed } from "./harness/statistics.mjs";
+import { listOf, paragraphs, words } from "./harness/text.mjs";
+import { streamRun } from "./harness/workloads.mjs";
 
-const require = createRequire(new URL("../dist/", import.meta.url));
-const MiB = 1024 * 1024;
-const dimensions = 384;
 const chunksInADocument = 100;
-const searches = 200;
-const mostRatio = 2;
-const { signal } = new AbortController();
+const questions = listOf(200, (index) => words(2 + (index % 5)));
+const sum = (values) => values.reduce((total, value) => total + value);
 
-function seeded(seed) {
-  let state = seed | 1;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}
+const put = (server, id, text) => server.send("PUT", `/v1/knowledge/bench/documents/${id}`, text, "text/plain");
+const search = (server, query) => server.send("POST", "/v1/knowledge/bench/search", { query, top_k: 5 });
 
-/** 50,000 words by Zipf's law, without the 30 commonest, which in English are stop words. */
-const random = seeded(7);
-const word = () => `w${Math.floor(30 * (50_000 / 30) ** random()).toString(36)}ord`;
-const words = (count) => Array.from({ length: count }, word).join(" ");
-/** Of 90 words, so that each is one chunk of the default size. */
-const paragraphs = (count) => Array.from({ length: count }, () => `${words(90)}.`).join("\n\n");
-
-const rounded = (value) => Math.round(value * 100) / 100;
-const percentile = (values, share) => rounded(values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]);
-const peakMemory = () => Math.round(process.resourceUsage().maxRSS / 1024);
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-async function loopDelayDuring(work) {
-  const delay = monitorEventLoopDelay({ resolution: 1 });
-  delay.enable();
-  await work();
-  delay.disable();
-  return `${rounded(delay.percentile(99) / 1e6)} / ${rounded(delay.max / 1e6)}`;
-}
-
-async function serveEmbeddings() {
-  const vectorOf = (text) => {
-    const next = seeded([...text.slice(0, 40)].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 1));
-    return Array.from({ length: dimensions }, () => Math.round((next() - 0.5) * 1e6) / 1e6);
-  };
-  const server = createServer(async (request, response) => {
-    const data = (await json(request)).input.map((text, index) => ({ index, embedding: vectorOf(text) }));
-    response.setHeader("content-type", "application/json").end(JSON.stringify({ data }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return server;
-}
-
-async function measureIngest(put, chunks) {
-  const documents = chunks / chunksInADocument;
-  let [spent, atATenth] = [0, 0];
-  const delay = await loopDelayDuring(async () => {
-    for (let index = 0; index < documents; index++) {
-      const bytes = Buffer.from(paragraphs(chunksInADocument));
-      spent += await timed(() => put(`document-${index}`, bytes));
-      if (index <= documents / 10) atATenth = peakMemory();
+/** The pauses in a stream whose chunks are 5 ms apart, while `work` goes on. */
+async function pausesDuring(what, server, work) {
+  const pauses = [];
+  let isWorking = true;
+  async function keepStreaming() {
+    while (isWorking) {
+      let last;
+      await streamRun(server, "paced", () => {
+        const now = performance.now();
+        if (last) pauses.push(now - last);
+        last = now;
+      });
     }
-  });
+  }
+  const streaming = keepStreaming();
+  await work();
+  isWorking = false;
+  await streaming;
   return {
-    "ingest, chunks/s": Math.round(chunks / (spent / 1000)),
-    "ingest loop delay p99 / max, ms": delay,
-    "peak MiB at a tenth / at the end": `${atATenth} / ${peakMemory()}`,
+    [`a stream's pause during ${what}: p99, ms`]: percentile(pauses, 0.99),
+    [`a stream's pause during ${what}: longest, ms`]: Math.max(...pauses),
   };
 }
 
-/** FTS5's own ranking of the same terms in the same index, on this thread and without the passages' text. */
-function bareSearchOf(file) {
-  const query = new (require("libsql"))(file).prepare(
-    "select rowid from knowledge_terms where knowledge_terms match ? order by rank limit 5",
-  );
-  const matchOf = (question) => queryTerms(question).map((term) => `${term}_1`);
-  return (question) => query.all([matchOf(question).join(" OR ")]);
+async function measureIngest(server, chunks) {
+  const documents = chunks / chunksInADocument;
+  let [spentMs, peakAtATenth] = [0, 0];
+  for (let index = 0; index < documents; index++) {
+    const text = paragraphs(chunksInADocument);
+    spentMs += await timed(() => put(server, `document-${index}`, text));
+    if (index <= documents / 10) peakAtATenth = server.peakBytes();
+  }
+  const stored = (await server.send("GET", "/v1/knowledge/bench")).chunks;
+  if (stored !== chunks) throw new Error(`${stored} chunks were stored, not ${chunks}.`);
+  return {
+    "ingest, chunks a second": chunks / (spentMs / 1000),
+    "peak after a tenth, MiB": inMiB(peakAtATenth),
+    "peak after ingest, MiB": inMiB(server.peakBytes()),
+  };
 }
 
-async function measureSearch(search, bareSearch) {
-  const questions = Array.from({ length: searches }, (_, index) => words(2 + (index % 5)));
-  for (const question of questions.slice(0, 20)) await Promise.all([search(question), bareSearch?.(question)]);
+/** FTS5's own ranking of the same terms in the same index, with no HTTP and without the passages' text. */
+function bareSearchOf(folder) {
+  const sql = "select rowid from knowledge_terms where knowledge_terms match ? order by rank limit 5";
+  const query = new Libsql(join(folder, "data/chainyard.db")).prepare(sql);
+  return (question) => {
+    // A term is stored with its knowledge base's number.
+    const terms = queryTerms(question).map((term) => `${term}_1`);
+    return query.all([terms.join(" OR ")]);
+  };
+}
+
+async function measureSearch(server, bareSearch) {
+  for (const question of questions) await Promise.all([search(server, question), bareSearch?.(question)]);
   const [ours, bare] = [[], []];
   for (const question of questions) {
-    ours.push(await timed(() => search(question)));
+    ours.push(await timed(() => search(server, question)));
     if (bareSearch) bare.push(await timed(() => bareSearch(question)));
   }
-  const delay = await loopDelayDuring(async () => {
-    for (let start = 0; start < searches / 2; start += 4)
-      await Promise.all(questions.slice(start, start + 4).map(search));
+  const pauses = await pausesDuring("searches", server, async () => {
+    for (let start = 0; start < questions.length; start += 4)
+      await Promise.all(questions.slice(start, start + 4).map((question) => search(server, question)));
   });
-  const sum = (times) => times.reduce((total, time) => total + time);
   return {
-    "search p50 / p95, ms": `${percentile(ours, 0.5)} / ${percentile(ours, 0.95)}`,
-    ...(bareSearch && {
-      "bare FTS5 p50 / p95, ms": `${percentile(bare, 0.5)} / ${percentile(bare, 0.95)}`,
-      ratio: rounded(sum(ours) / sum(bare)),
-    }),
-    "search loop delay p99 / max, ms": delay,
-    "peak MiB": peakMemory(),
+    "search p50, ms": median(ours),
+    "search p95, ms": percentile(ours, 0.95),
+    ...(bareSearch && { "bare FTS5 p50, ms": median(bare), "search over bare FTS5": sum(ours) / sum(bare) }),
+    ...pauses,
   };
 }
 
-async function measureLargeDocument(put) {
-  const bytes = Buffer.alloc(32 * MiB, " ");
+async function measureLargeDocument(server) {
+  const bytes = Buffer.alloc(32 * 2 ** 20, " ");
   for (let at = 0; at < bytes.length; ) at += bytes.write(`${paragraphs(100)}\n\n`, at);
   const figures = {};
-  for (const step of ["store", "replace"]) {
-    figures[`${step} loop delay p99 / max, ms`] = await loopDelayDuring(async () => {
-      figures[`${step}, s`] = rounded((await timed(() => put("large", bytes))) / 1000);
-    });
-  }
-  return { ...figures, "peak MiB": peakMemory() };
+  const pauses = await pausesDuring("both", server, async () => {
+    for (const step of ["store", "replace"])
+      figures[`${step}, s`] = (await timed(() => put(server, "large", bytes))) / 1000;
+  });
+  return { ...figures, ...pauses };
 }
 
-async function runCase({ mode, chunks, url }) {
-  const folder = mkdtempSync(join(tmpdir(), "chainyard-bench-"));
-  const settings = readSettings({ OPENAI_BASE_URL: url, DATABASE_URL: process.env.DATABASE_URL }, folder);
-  const log = require("pino")({ level: "warn" });
-  const [store, models] = [await openStore(settings, log), openModels(settings, log)];
-  const reader = openDocumentReader(settings.limits);
-  const knowledge = openKnowledge({ database: store.database, models, reader, settings, log });
-  const name = `bench-${process.pid}`;
-  const put = (id, bytes) => knowledge.putDocument("bench", name, { id, bytes, contentType: "text/plain" }, signal);
-  const search = (query) => knowledge.search("bench", { knowledge: [name], query, top_k: 5 }, signal);
-  try {
-    await knowledge.putBase("bench", name, { embedding_model: mode === "hybrid" ? "bench" : "none" });
-    if (!chunks) return await measureLargeDocument(put);
-    const ingest = await measureIngest(put, chunks);
-    const { file } = store.database;
-    const searching = await measureSearch(search, mode === "keyword" && file ? bareSearchOf(file) : undefined);
-    return { chunks: (await knowledge.getBase("bench", name)).chunks, ...ingest, ...searching };
-  } finally {
-    if (settings.database_url) await knowledge.deleteBase("bench", name).then(knowledge.sweep);
-    await Promise.all([knowledge.close(), reader.close(), models.close()]);
-    await store.close();
-    rmSync(folder, { recursive: true });
-  }
+/** Gives each figure as a list of one, which is how a report takes it. */
+async function onAFreshBase(name, model, embedding_model, measure) {
+  const { start, folder } = await prepareContestant(name, model);
+  const server = await start();
+  await server.send("PUT", "/v1/knowledge/bench", { embedding_model });
+  const figures = { ...(await measure(server, folder)), "peak, MiB": inMiB(server.peakBytes()) };
+  await server.stop();
+  return Object.fromEntries(Object.entries(figures).map(([figure, value]) => [figure, [value]]));
 }
 
-async function main(sizes) {
-  const server = await serveEmbeddings();
-  const url = `http://127.0.0.1:${server.address().port}/v1`;
-  const cases = sizes.flatMap((chunks) => ["keyword", "hybrid"].map((mode) => ({ mode, chunks })));
-  for (const one of [...cases, { mode: "one 32 MiB document" }]) {
-    const child = fork(import.meta.filename, { env: { ...process.env, BENCH_CASE: JSON.stringify({ ...one, url }) } });
-    child.on("message", (figures) => {
-      console.log(one.mode, figures);
-      if (figures.ratio > mostRatio) process.exitCode = 1;
-    });
-    const [code] = await once(child, "close");
-    if (code !== 0) process.exitCode = 1;
+export default async function knowledge({ contestants }) {
+  const model = await startModel();
+  for (const name of contestants.filter((each) => stores.includes(each))) {
+    const results = {};
+    for (const [mode, embedder] of Object.entries({ keyword: "none", hybrid: "vectors" })) {
+      const isCompared = name === "chainyard" && mode === "keyword";
+      for (const chunks of [10_000, 100_000]) {
+        results[`${mode}, ${chunks}`] = await onAFreshBase(name, model, embedder, async (server, folder) => ({
+          ...(await measureIngest(server, chunks)),
+          ...(await measureSearch(server, isCompared ? bareSearchOf(folder) : undefined)),
+        }));
+      }
+    }
+    report(`knowledge-${name}`, results);
+    const overBare = results["keyword, 100000"]["search over bare FTS5"];
+    if (overBare) judge("keyword search over bare FTS5", overBare, { atMost: 2 });
+    report(`32-MiB-document-${name}`, { [name]: await onAFreshBase(name, model, "none", measureLargeDocument) });
   }
-  server.close();
+  await model.stop();
 }
-
-if (process.env.BENCH_CASE) process.send(await runCase(JSON.parse(process.env.BENCH_CASE)));
-else await main(process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000]);

@@ -5,8 +5,8 @@ import { cpus, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
-const usual = ["requests", "streams", "start-up", "history", "full-store", "check"];
-const others = ["chart"];
+const usual = ["requests", "streams", "start-up", "full-store", "check"];
+const others = ["history", "knowledge", "orchestrator", "background", "growth", "endurance", "chart"];
 
 function refuse(message) {
   console.error(message);

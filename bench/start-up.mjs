@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { prepareContestant, startModel } from "./harness/contestants.mjs";
 import { inRounds } from "./harness/load.mjs";
 import { judgeChainyard, report } from "./harness/report.mjs";
+import { inMiB } from "./harness/statistics.mjs";
 import { workloads } from "./harness/workloads.mjs";
 
 const idleMs = 500;
@@ -13,7 +14,7 @@ async function measureStart({ start }) {
   await workloads.pipeline.callerOf(server)();
   const answered = performance.now() - server.spawnedAt;
   await sleep(idleMs);
-  const resident = server.residentBytes() / 1024 / 1024;
+  const resident = inMiB(server.residentBytes());
   await server.stop();
   return { "ready, ms": ready, "first answer, ms": answered, "idle memory, MiB": resident };
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { prepareContestant, startModel, stores } from "./harness/contestants.mjs";
 import { inRounds } from "./harness/load.mjs";
 import { judgeChainyard, report } from "./harness/report.mjs";
+import { inMiB } from "./harness/statistics.mjs";
 import { streamRun } from "./harness/workloads.mjs";
 
 const openedAtOnce = 50;
@@ -32,7 +33,7 @@ async function measureMemory({ start }, model, count, holdMs) {
     return {
       "resident, KiB": (server.residentBytes() - resident) / count / KiB,
       "live heap, KiB": ((await server.liveBytes()) - live) / count / KiB,
-      "whole process, MiB": server.residentBytes() / KiB / KiB,
+      "whole process, MiB": inMiB(server.residentBytes()),
     };
   });
   await server.stop();

@@ -8,14 +8,18 @@ const headers = { "content-type": "application/json", authorization: `Bearer ${a
 export function createClient(url) {
   const pool = new Pool(url);
 
-  async function open(method, path, payload) {
-    const { statusCode, body } = await pool.request({ method, path, headers, body: JSON.stringify(payload) });
+  /** A payload with a media type is sent as it is, and any other as JSON. */
+  async function open(method, path, payload, type) {
+    const sent = type
+      ? { headers: { ...headers, "content-type": type }, body: payload }
+      : { headers, body: JSON.stringify(payload) };
+    const { statusCode, body } = await pool.request({ method, path, ...sent });
     if (statusCode >= 300) throw new Error(`${method} ${path} gave ${statusCode}: ${await body.text()}`);
     return body;
   }
 
   return {
-    send: async (method, path, payload) => (await open(method, path, payload)).json(),
+    send: async (...request) => (await open(...request)).json(),
 
     /** Hands each event's data to `onData`, until the stream ends. */
     async stream(path, payload, onData) {

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { specs } from "../contestants/chainyard.mjs";
 import { apiKey } from "./client.mjs";
@@ -16,10 +17,10 @@ export function startModel() {
 }
 
 /**
- * Gives a contestant's `start`, which may be called again after a stop. Chainyard is the built service, with a key and
+ * Gives a contestant's `start`, which may be called again after a stop, or for another replica. Chainyard is the built service, with a key and
  * the log at `warn`, on a `folder` and a database of its own that hold the specs.
  */
-export async function prepareContestant(name, model) {
+export async function prepareContestant(name, model, { limits = {} } = {}) {
   const provider = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "a-key-for-the-model" };
   if (!stores.includes(name)) {
     return { start: (options) => startServer([pathOf(`../contestants/${name}.mjs`)], { env: provider, ...options }) };
@@ -27,7 +28,8 @@ export async function prepareContestant(name, model) {
   const folder = scratchFolder();
   const database = name === "chainyard-postgres" ? await createDatabase() : undefined;
   const settings = { CHAINYARD_MODEL: "echo", CHAINYARD_API_KEY: apiKey, LOG_LEVEL: "warn" };
-  const env = { ...provider, ...settings, DATABASE_URL: database?.url };
+  const env = { ...provider, ...settings, CHAINYARD_ALLOW_HOSTS: new URL(model.url).host, DATABASE_URL: database?.url };
+  writeFileSync(join(folder, "chainyard.yaml"), JSON.stringify({ limits }));
   const start = async (options) => ({
     ...(await startServer([pathOf("../../dist/cli/main.js"), "serve"], { env, cwd: folder, ...options })),
     databaseCpuMs: database?.cpuMs,
@@ -40,5 +42,5 @@ export async function prepareContestant(name, model) {
 }
 
 export async function startContestant(name, model, options) {
-  return (await prepareContestant(name, model)).start(options);
+  return (await prepareContestant(name, model, options)).start(options);
 }

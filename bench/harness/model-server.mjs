@@ -1,39 +1,18 @@
 // An OpenAI-compatible server with no latency of its own, run as a process. A model's name selects its script.
 import { createServer } from "node:http";
-import { lookUp } from "../contestants/tasks.mjs";
-import { chunksOf, echoOf, reportOf } from "./replies.mjs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chunksOf, slowMs } from "./replies.mjs";
+import { closeGate, embeddingOf, scripts } from "./scripts.mjs";
 
 const pauseMs = { burst: 0, paced: 5, slow: 1000 };
+const eventStream = { "content-type": "text/event-stream" };
 const usage = { prompt_tokens: 24, completion_tokens: 200, total_tokens: 224 };
 const envelope = { id: "chatcmpl-0123456789abcdefghijklmnopqrs", created: 1_700_000_000, model: "scripted" };
 /** For each stream that is going, what sends the rest of it at once. */
 const finishers = new Set();
 /** Makes each answer's id its own, since LangGraph merges messages by it. */
 let answers = 0;
-
-const scripts = {
-  echo: ({ messages }) => ({ content: echoOf(messages.at(-1).content, messages.length) }),
-  picker: ({ messages }) => ({ content: JSON.stringify({ choice: /for (\w+)/.exec(messages.at(-1).content)[1] }) }),
-
-  /** Asks for the tool, as a tool call or as a plan, and then reports its result. */
-  agent({ messages, tools }) {
-    const { content } = messages.at(-1);
-    const state = /shipped-\d+/.exec(content)?.[0];
-    if (state) return { content: reportOf(state) };
-    const inputs = { order: /order (\d+)/.exec(content)[1] };
-    const call = { id: "a1", type: "function", function: { name: lookUp.name, arguments: JSON.stringify(inputs) } };
-    if (tools) return { content: null, tool_calls: [call] };
-    const actions = [{ id: "a1", tool: lookUp.name, inputs }];
-    return { content: JSON.stringify({ thought: "Look it up.", actions, done: true }) };
-  },
-};
-
-function answer(request, response) {
-  const message = { role: "assistant", ...scripts[request.model](request) };
-  const choices = [{ index: 0, message, finish_reason: message.tool_calls ? "tool_calls" : "stop" }];
-  response.setHeader("content-type", "application/json");
-  response.end(JSON.stringify({ ...envelope, id: envelope.id + ++answers, object: "chat.completion", choices, usage }));
-}
+let openGate;
 
 const eventOf = (fields) => `data: ${JSON.stringify({ ...envelope, object: "chat.completion.chunk", ...fields })}\n\n`;
 const deltaOf = (delta, finish_reason = null) => eventOf({ choices: [{ index: 0, delta, finish_reason }] });
@@ -53,20 +32,42 @@ function stream({ model, messages }, response) {
     clearInterval(timer);
     finishers.delete(finish);
   };
-  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.writeHead(200, eventStream);
   response.write(deltaOf({ role: "assistant", content: messages.at(-1).content }));
   if (!timer) return finish();
   finishers.add(finish);
   response.on("close", stop);
 }
 
-function route(url, body, response) {
-  if (url === "/v1/chat/completions") {
-    const request = JSON.parse(body);
-    return request.stream ? stream(request, response) : answer(request, response);
-  }
-  if (url === "/finish-streams") for (const finish of finishers) finish();
-  response.end("{}");
+async function answer(request, response) {
+  const message = { role: "assistant", ...(await scripts[request.model](request)) };
+  const id = envelope.id + ++answers;
+  if (request.stream) return response.writeHead(200, eventStream).end(deltaOf(message) + ending);
+  const choices = [{ index: 0, message, finish_reason: message.tool_calls ? "tool_calls" : "stop" }];
+  send(response, { ...envelope, id, object: "chat.completion", choices, usage });
+}
+
+function send(response, payload = {}) {
+  response.setHeader("content-type", "application/json").end(JSON.stringify(payload));
+}
+
+/** All but completions: embeddings, a slow tool, and what the benchmarks control it with. */
+const routes = {
+  "/v1/embeddings": ({ input }) => ({ data: input.map((text, index) => ({ index, embedding: embeddingOf(text) })) }),
+  "/slow-tool": () => sleep(slowMs),
+  "/answers": () => answers,
+  "/close-gate"() {
+    openGate = closeGate();
+  },
+  "/open-gate": () => openGate(),
+  "/finish-streams"() {
+    for (const finish of finishers) finish();
+  },
+};
+
+async function route(url, request, response) {
+  if (url === "/v1/chat/completions") (request.model in pauseMs ? stream : answer)(request, response);
+  else send(response, await routes[url.split("?")[0]]?.(request));
 }
 
 createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
@@ -74,5 +75,5 @@ createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
   request.setEncoding("utf8").on("data", (text) => {
     body += text;
   });
-  request.on("end", () => route(request.url, body, response));
+  request.on("end", () => route(request.url, JSON.parse(body || "{}"), response));
 }).listen({ host: "127.0.0.1", port: Number(process.env.PORT), backlog: 4096 });

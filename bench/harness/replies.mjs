@@ -7,3 +7,6 @@ export const echoOf = (prompt, messageCount) => `${prompt} [${messageCount}]`;
 export const chunksOf = (prompt) => [prompt, ...words];
 
 export const reportOf = (state) => `Your order is ${state}.`;
+
+/** How long a slow model or tool takes. */
+export const slowMs = 200;

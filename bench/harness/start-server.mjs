@@ -4,7 +4,7 @@ import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "./client.mjs";
 import { atExit } from "./scratch.mjs";
-import { cpuMsOf, residentBytesOf } from "./usage.mjs";
+import { cpuMsOf, peakBytesOf, residentBytesOf } from "./usage.mjs";
 
 const heapProbe = ["--expose-gc", "--import", import.meta.resolve("./heap-probe.mjs")];
 
@@ -53,6 +53,7 @@ export async function startServer(args, { env, cwd, probed = false } = {}) {
     spawnedAt,
     cpuMs: () => cpuMsOf(child.pid),
     residentBytes: () => residentBytesOf(child.pid),
+    peakBytes: () => peakBytesOf(child.pid),
     async liveBytes() {
       child.send("measure");
       return (await once(child, "message"))[0];

@@ -15,3 +15,5 @@ export async function timed(work) {
   await work();
   return performance.now() - start;
 }
+
+export const inMiB = (bytes) => bytes / 2 ** 20;

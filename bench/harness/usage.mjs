@@ -29,6 +29,8 @@ export function familyCpuMsOf(pid) {
   return total;
 }
 
-export function residentBytesOf(pid) {
-  return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) * 1024;
-}
+const bytesOf = (pid, field) =>
+  Number(RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) * 1024;
+
+export const residentBytesOf = (pid) => bytesOf(pid, "VmRSS");
+export const peakBytesOf = (pid) => bytesOf(pid, "VmHWM");

@@ -1,0 +1,51 @@
+// What the model server's models say, by their names.
+import { setTimeout as sleep } from "node:timers/promises";
+import { lookUp } from "../contestants/tasks.mjs";
+import { echoOf, reportOf, slowMs } from "./replies.mjs";
+import { seeded } from "./text.mjs";
+
+const dimensions = 384;
+let gate;
+
+/** Until the function that this gives is called, the model `held` does not answer. */
+export function closeGate() {
+  let open;
+  gate = new Promise((resolve) => {
+    open = resolve;
+  });
+  return open;
+}
+
+export const scripts = {
+  echo: ({ messages }) => ({ content: echoOf(messages.at(-1).content, messages.length) }),
+  brief: () => ({ content: "Fine." }),
+  clock: () => ({ content: String(performance.timeOrigin + performance.now()) }),
+  leisurely: () => sleep(slowMs, scripts.brief()),
+  held: () => Promise.resolve(gate).then(scripts.leisurely),
+  picker: ({ messages }) => ({ content: JSON.stringify({ choice: /for (\w+)/.exec(messages.at(-1).content)[1] }) }),
+
+  /** Asks for the tool, as a tool call or as a plan, and then reports its result. */
+  agent({ messages, tools }) {
+    const { content } = messages.at(-1);
+    const state = /shipped-\d+/.exec(content)?.[0];
+    if (state) return { content: reportOf(state) };
+    const inputs = { order: /order (\d+)/.exec(content)[1] };
+    const call = { id: "a1", type: "function", function: { name: lookUp.name, arguments: JSON.stringify(inputs) } };
+    if (tools) return { content: null, tool_calls: [call] };
+    const actions = [{ id: "a1", tool: lookUp.name, inputs }];
+    return { content: JSON.stringify({ thought: "Look it up.", actions, done: true }) };
+  },
+
+  /** Plans as many independent actions as the question says. */
+  planner({ messages, response_format }) {
+    if (!response_format) return scripts.brief();
+    const length = Number(/\d+$/.exec(messages.at(-1).content));
+    const actions = Array.from({ length }, (_, item) => ({ id: `a${item}`, tool: "wait", inputs: { item } }));
+    return { content: JSON.stringify({ actions }) };
+  },
+};
+
+export function embeddingOf(text) {
+  const next = seeded([...text.slice(0, 40)].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 1));
+  return Array.from({ length: dimensions }, () => Math.round((next() - 0.5) * 1e6) / 1e6);
+}
