@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, type CommanderError, InvalidArgumentError } from "commander";
 import { exitCodes, perform } from "./perform.js";
+import { printJson } from "./terminal/print.js";
 
 const epilogue = `
 Exit codes: 0 done, 1 the work failed, 2 a wrong command, path or setting, 3 the server cannot be used,
@@ -14,11 +15,18 @@ export async function runProgram(argv: string[]): Promise<void> {
     .version(version)
     .addHelpText("afterAll", epilogue)
     .showHelpAfterError("Add --help to see the usage.")
-    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? exitCodes.done : exitCodes.usage));
+    .exitOverride((reason) => leave(reason, argv.includes("--json")));
   localCommands(program);
   remoteCommands(program);
   storeCommands(program);
   await program.parseAsync(argv);
+}
+
+/** After the help, the version, or a wrong command or option, each of which Commander has printed already. */
+function leave({ exitCode, message }: CommanderError, json: boolean): never {
+  if (exitCode === 0) process.exit(exitCodes.done);
+  if (json) printJson({ error: { code: "invalid_request", message: message.replace(/^error: /, "") } });
+  process.exit(exitCodes.usage);
 }
 
 function localCommands(program: Command): void {
@@ -103,12 +111,18 @@ function storeCommands(program: Command): void {
     .command("backup")
     .description("copy the SQLite database, even while the service runs")
     .argument("<file>", "the new file")
-    .action((file) => perform({}, async () => (await import("./commands/backup.js")).backup(file)));
+    .option("--json", "print the result as JSON")
+    .action((file, options) =>
+      perform(options, async () => (await import("./commands/backup.js")).backup(file, options)),
+    );
 
   program
     .command("abandon-runs")
     .description("after a restore, fail the queued and running runs, so that none repeats a call")
-    .action(() => perform({}, async () => (await import("./commands/abandon-runs.js")).abandonRuns()));
+    .option("--json", "print the result as JSON")
+    .action((options) =>
+      perform(options, async () => (await import("./commands/abandon-runs.js")).abandonRuns(options)),
+    );
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

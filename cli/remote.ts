@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
+import type { ZodType } from "zod";
 import { nameSchema } from "../schemas/names.js";
 import { problemSchema } from "../schemas/problem.js";
 import { ChainyardError, type ErrorCode, errorCatalogue, messageOf } from "../src/errors.js";
@@ -16,7 +17,7 @@ export interface RemoteOptions extends OutputOptions {
 const mostTries = 4;
 const longestPauseSeconds = 60;
 
-/** A server's API. Its errors are thrown as its own. */
+/** A server's API. Its errors are thrown as its own, and a reply of another shape means that the address is wrong. */
 export class Remote {
   private readonly url: string;
   private readonly headers: Record<string, string> = {};
@@ -39,13 +40,18 @@ export class Remote {
   }
 
   /** Sends bytes as they are, and any other body as JSON. A busy server is asked again when it says to. */
-  async send<Reply>(method: "GET" | "PUT" | "POST", path: string, body?: object): Promise<Reply> {
+  async send<Reply>(
+    shape: ZodType<Reply>,
+    method: "GET" | "PUT" | "POST",
+    path: string,
+    body?: object,
+  ): Promise<Reply> {
     const type = Buffer.isBuffer(body) ? "application/octet-stream" : "application/json";
     const headers = body === undefined ? this.headers : { ...this.headers, "content-type": type };
     const sent = Buffer.isBuffer(body) ? body : JSON.stringify(body);
     for (let tries = 1; ; tries++) {
       const { status, pause, text } = await this.exchange(path, { method, headers, body: sent });
-      if (status < 300) return this.parse(status, text);
+      if (status < 300) return this.parse(shape, status, text);
       if (![429, 503].includes(status) || !(pause <= longestPauseSeconds) || tries === mostTries)
         throw this.errorOf(status, text);
       await sleep(pause * 1000);
@@ -53,8 +59,8 @@ export class Remote {
   }
 
   /** Gives nothing where there is no such thing. */
-  find<Reply>(path: string): Promise<Reply | undefined> {
-    return this.send<Reply>("GET", path).catch((error: unknown) => {
+  find<Reply>(shape: ZodType<Reply>, path: string): Promise<Reply | undefined> {
+    return this.send(shape, "GET", path).catch((error: unknown) => {
       if (aboutTheRequest(error).code === "not_found") return undefined;
       throw error;
     });
@@ -71,25 +77,20 @@ export class Remote {
     }
   }
 
-  private parse(status: number, text: string) {
+  private parse<Reply>(shape: ZodType<Reply>, status: number, text: string): Reply {
     try {
-      return JSON.parse(text);
+      return shape.parse(JSON.parse(text));
     } catch {
-      throw this.foreign(status);
+      throw this.absent(`answered with status ${status}, and not as Chainyard does`);
     }
   }
 
   private errorOf(status: number, text: string): ChainyardError {
-    const { data } = problemSchema.safeParse(this.parse(status, text));
-    if (!data) return this.foreign(status);
+    const data = this.parse(problemSchema, status, text);
     const isKnown = (code: string): code is ErrorCode => Object.hasOwn(errorCatalogue, code);
     const advice = data.code === "unauthorized" ? " Give --key, or set CHAINYARD_API_KEY." : "";
     const code = isKnown(data.code) ? data.code : "internal_error";
     return new ChainyardError(code, data.detail + advice, { errors: data.errors });
-  }
-
-  private foreign(status: number): ChainyardError {
-    return this.absent(`answered with status ${status}, and not as Chainyard does`);
   }
 
   private absent(complaint: string): ChainyardError {

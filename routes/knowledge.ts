@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Values } from "../schemas/json.js";
 import {
   knowledgeBaseSchema,
+  knowledgeDocumentPageSchema,
   knowledgeDocumentSchema,
   knowledgeSettingsSchema,
   metadataSchema,
@@ -90,7 +91,7 @@ function documentRoutes(server: Server, knowledge: Knowledge, limits: Limits): v
     ...named("listDocuments", "List a knowledge base's documents"),
     params: baseParams,
     querystring: pageQuerySchema,
-    response: { 200: pageSchemaOf(knowledgeDocumentSchema, "KnowledgeDocumentPage") },
+    response: { 200: knowledgeDocumentPageSchema },
   };
   server.get(`${basePath}/documents`, { schema: list, config: read }, ({ caller, params, query }) =>
     knowledge.listDocuments(caller.namespace, params.name, query),

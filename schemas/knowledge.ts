@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isObject, valuesSchema } from "./json.js";
 import { nameSchema } from "./names.js";
+import { pageSchemaOf } from "./page.js";
 
 const mostKeys = 64;
 const mostValues = 1000;
@@ -74,6 +75,8 @@ export const knowledgeDocumentSchema = z
     updated_at: z.iso.datetime(),
   })
   .meta({ id: "KnowledgeDocument" });
+
+export const knowledgeDocumentPageSchema = pageSchemaOf(knowledgeDocumentSchema, "KnowledgeDocumentPage");
 
 export const topKSchema = z.int().min(1).max(100).default(5).describe("The most passages to give");
 export const scoreThresholdSchema = z

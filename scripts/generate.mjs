@@ -1,8 +1,8 @@
 // Writes openapi.yaml and schema.json as the built service serves them under its default settings, and docs/reference/.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { dump } from "js-yaml";
 import { pino } from "pino";
-import { stringify } from "yaml";
 import { readSettings } from "#built/cli/read-settings.js";
 import { withScratchServices } from "#built/cli/with-scratch-services.js";
 import { createApp } from "#built/routes/app.js";
@@ -21,8 +21,8 @@ await withScratchServices(settings, log, async (services) => {
     if (reply.statusCode !== 200) throw new Error(`${url} answered ${reply.body}`);
     return reply.json();
   };
-  // Generators read YAML 1.1, in which an unquoted `y` or `on` is a boolean.
-  const yaml = stringify(await get("/openapi.json"), { version: "1.1", lineWidth: 0 });
+  // Generators read YAML 1.1, in which an unquoted `y` or `on` is a boolean. `dump` quotes those.
+  const yaml = dump(await get("/openapi.json"), { lineWidth: -1, quoteStyle: "double" });
   write("openapi.yaml", `# Generated from the route schemas by \`npm run generate\`.\n${yaml}`);
   write("schema.json", `${JSON.stringify(await get("/schema.json"), null, 2)}\n`);
   await server.close();

@@ -1,4 +1,5 @@
-import type { StoredChain } from "../../schemas/chain.js";
+import { chainSchema } from "../../schemas/chain.js";
+import { valuesSchema } from "../../schemas/json.js";
 import { aliasSchema } from "../../schemas/names.js";
 import { ChainyardError } from "../../src/errors.js";
 import { exitCodes } from "../perform.js";
@@ -42,7 +43,7 @@ export async function apply(paths: string[], options: ApplyOptions): Promise<num
   }
   // Callers move over only once every chain is there.
   for (const { name, version } of alias === undefined || dryRun ? [] : chains)
-    await remote.send("PUT", `/v1/chains/${name}/aliases/${alias}`, { version, force });
+    await remote.send(valuesSchema, "PUT", `/v1/chains/${name}/aliases/${alias}`, { version, force });
 
   if (json) printJson({ valid, dry_run: dryRun, alias, chains, findings });
   else if (!valid) note("Nothing was stored.");
@@ -57,7 +58,7 @@ function foresee({ path, name }: SpecFile, { status, latest }: Change): Applied 
 
 async function store(file: SpecFile, { latest }: Change, remote: Remote, earlier: Applied[]): Promise<Applied> {
   const { path, name, spec } = file;
-  const { version } = await remote.send<StoredChain>("PUT", `/v1/chains/${name}`, spec).catch((error: unknown) => {
+  const { version } = await remote.send(chainSchema, "PUT", `/v1/chains/${name}`, spec).catch((error: unknown) => {
     if (!(error instanceof ChainyardError)) throw error;
     const progress = `${counted(earlier.length, "chain")} had been applied, and no alias was moved.`;
     throw new ChainyardError(error.code, `${path}: ${error.message} ${progress}`, error.details);

@@ -1,4 +1,4 @@
-import type { ArcadiaImport } from "../../schemas/arcadia.js";
+import { type ArcadiaImport, arcadiaImportSchema } from "../../schemas/arcadia.js";
 import type { Fault } from "../../src/errors.js";
 import { decodeText } from "../../src/text/decode.js";
 import { parseData, parseYamlDocuments } from "../../src/text/parse-data.js";
@@ -29,7 +29,7 @@ export async function importArcadia(paths: string[], options: RemoteOptions): Pr
   if (findings.length === 0) {
     try {
       const values = manifests.map(({ value }) => value);
-      result = await remote.send<ArcadiaImport>("POST", "/v1/imports/arcadia", values);
+      result = await remote.send(arcadiaImportSchema, "POST", "/v1/imports/arcadia", values);
       for (const { warnings } of [...result.data, result]) findings.push(...placed(warnings, "warning"));
     } catch (error) {
       const { errors } = aboutTheRequest(error).details;

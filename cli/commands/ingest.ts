@@ -1,8 +1,12 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { KnowledgeBase, KnowledgeDocument } from "../../schemas/knowledge.js";
+import {
+  type KnowledgeDocument,
+  knowledgeBaseSchema,
+  knowledgeDocumentPageSchema,
+  knowledgeDocumentSchema,
+} from "../../schemas/knowledge.js";
 import { nameSchema } from "../../schemas/names.js";
-import type { Page } from "../../schemas/page.js";
 import { ChainyardError } from "../../src/errors.js";
 import { findDocuments, sendDocuments } from "../documents.js";
 import { exitCodes } from "../perform.js";
@@ -25,9 +29,9 @@ export async function ingest(name: string, path: string, options: IngestOptions)
   const query = metadata ? `?metadata=${encodeURIComponent(JSON.stringify(metadata))}` : "";
   const found = findDocuments(path);
 
-  const before = await remote.find<KnowledgeBase>(base);
+  const before = await remote.find(knowledgeBaseSchema, base);
   const { embeddingModel: embedding_model, chunkSize: chunk_size, chunkOverlap: chunk_overlap } = options;
-  const after = await remote.send<KnowledgeBase>("PUT", base, { embedding_model, chunk_size, chunk_overlap });
+  const after = await remote.send(knowledgeBaseSchema, "PUT", base, { embedding_model, chunk_size, chunk_overlap });
   const isCutAlike = before?.chunk_size === after.chunk_size && before.chunk_overlap === after.chunk_overlap;
   const stored = isCutAlike && !options.force ? await storedDocuments(remote, base) : undefined;
 
@@ -36,7 +40,7 @@ export async function ingest(name: string, path: string, options: IngestOptions)
     const isSame = known?.sha256 === createHash("sha256").update(bytes).digest("hex");
     if (isSame && isDeepStrictEqual(known.metadata ?? {}, metadata ?? {})) return { status: "unchanged" };
     const { warnings } = await remote
-      .send<KnowledgeDocument>("PUT", `${base}/documents/${encodeURIComponent(id)}${query}`, bytes)
+      .send(knowledgeDocumentSchema, "PUT", `${base}/documents/${encodeURIComponent(id)}${query}`, bytes)
       .catch((error: unknown) => explainHangUp(error, remote, base));
     return { status: "stored", warnings };
   });
@@ -52,7 +56,7 @@ export async function ingest(name: string, path: string, options: IngestOptions)
 async function storedDocuments(remote: Remote, base: string): Promise<Map<string, KnowledgeDocument>> {
   const documents = new Map<string, KnowledgeDocument>();
   for (let cursor = ""; ; ) {
-    const page = await remote.send<Page<KnowledgeDocument>>("GET", `${base}/documents?limit=1000${cursor}`);
+    const page = await remote.send(knowledgeDocumentPageSchema, "GET", `${base}/documents?limit=1000${cursor}`);
     for (const document of page.data) documents.set(document.id, document);
     if (page.next_cursor === undefined) return documents;
     cursor = `&cursor=${encodeURIComponent(page.next_cursor)}`;
@@ -62,7 +66,7 @@ async function storedDocuments(remote: Remote, base: string): Promise<Map<string
 /** A server or a proxy may hang up on a file that is too large. If it still answers, the fault is that file's. */
 async function explainHangUp(error: unknown, remote: Remote, base: string): Promise<never> {
   if (!(error instanceof ChainyardError && error.details.undelivered)) throw error;
-  await remote.send("GET", base);
+  await remote.send(knowledgeBaseSchema, "GET", base);
   const message = "The server broke off at this file. It may be over limits.document_bytes, or a proxy's limit.";
   throw new ChainyardError("too_large", message);
 }

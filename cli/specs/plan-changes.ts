@@ -1,4 +1,4 @@
-import type { CheckResult, StoredChain } from "../../schemas/chain.js";
+import { type CheckResult, chainSchema, checkResultSchema, type StoredChain } from "../../schemas/chain.js";
 import type { Values } from "../../schemas/json.js";
 import { mapChildren } from "../../schemas/spec.js";
 import type { Fault } from "../../src/errors.js";
@@ -27,7 +27,7 @@ export async function planChanges(files: SpecFile[], remote: Remote, guardedAlia
     const { file } = linked;
     try {
       const { whole, written } = withPendingFiles(linked, plan);
-      const result = await remote.send<CheckResult>("POST", "/v1/check", whole);
+      const result = await remote.send(checkResultSchema, "POST", "/v1/check", whole);
       const isOwn = ({ path }: Fault) => !written.some((pointer) => isInside(path, pointer));
       file.findings.push(
         ...result.errors.map((error) => findingAt(file, atItsRef(error, written))),
@@ -35,7 +35,7 @@ export async function planChanges(files: SpecFile[], remote: Remote, guardedAlia
       );
       if (!result.valid) continue;
       if (guardedAlias !== undefined) await guardAlias(file, result, guardedAlias, remote);
-      const latest = await remote.find<StoredChain>(`/v1/chains/${file.name}`);
+      const latest = await remote.find(chainSchema, `/v1/chains/${file.name}`);
       const isSame = latest && written.length === 0 && (await isStoredAs(linked, latest, remote));
       plan.set(file, { status: isSame ? "unchanged" : latest ? "updated" : "created", latest, whole });
     } catch (error) {
@@ -71,7 +71,7 @@ function atItsRef(fault: Fault, written: string[]): Fault {
 }
 
 async function guardAlias(file: SpecFile, result: CheckResult, alias: string, remote: Remote): Promise<void> {
-  const current = await remote.find<StoredChain>(`/v1/chains/${file.name}@${alias}`);
+  const current = await remote.find(chainSchema, `/v1/chains/${file.name}@${alias}`);
   if (!current) return;
   for (const { path, message: reason } of breakingChanges(current, { ...current, ...result })) {
     const message = `${reason} That would break callers of ${file.name}@${alias}. Add --force to move the alias anyway.`;
@@ -83,7 +83,7 @@ async function guardAlias(file: SpecFile, result: CheckResult, alias: string, re
 async function isStoredAs(linked: LinkedFile, latest: StoredChain, remote: Remote): Promise<boolean> {
   const pins = new Map<string, string>();
   for (const { ref, name } of linked.links) {
-    if (!pins.has(ref)) pins.set(ref, `${name}@${(await remote.find<StoredChain>(`/v1/chains/${ref}`))?.version}`);
+    if (!pins.has(ref)) pins.set(ref, `${name}@${(await remote.find(chainSchema, `/v1/chains/${ref}`))?.version}`);
   }
   const pinned = withLinks(linked, (spec, { ref }) => ({ ...spec, chain: pins.get(ref) }));
   const inOrder = (spec: Values): Values => sortedKeys(mapChildren(spec, "", inOrder));

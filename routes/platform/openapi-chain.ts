@@ -11,7 +11,10 @@ export function describeChain(untyped: Values, ref: string, chain: ChainSummary)
   const { name, version, description, input_schema, output_schema } = chain;
 
   objectAt(schemas, "RunRequest", "properties").inputs = lowering.component(input_schema, "Inputs");
-  if (listAt(input_schema, "required").length > 0) objectAt(schemas, "RunRequest").required = ["inputs"];
+  if (listAt(input_schema, "required").length > 0) {
+    objectAt(schemas, "RunRequest").required = ["inputs"];
+    objectAt(document, "paths", "/v1/chains/{ref}/runs", "post", "requestBody").required = true;
+  }
   // The message stands for one of the inputs, and which one depends on those that come with it.
   schemas.ChatInputs = { ...objectAt(schemas, "Inputs"), required: undefined };
   objectAt(schemas, "ChatRequest", "properties").inputs = { $ref: "#/components/schemas/ChatInputs" };

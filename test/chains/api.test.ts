@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
+import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { stringify } from "yaml";
 import { sendJson } from "../support/api-server.js";
 import { ok, problem, textOf } from "../support/client.js";
 import { useService } from "../support/service.js";
@@ -164,18 +164,15 @@ describe("with an OpenAPI document", () => {
   });
   const shop = (more = {}) => ({ type: "api", openapi: document(), ...more });
 
-  test.each([(value) => value, JSON.stringify, stringify])(
-    "only its operations are shown and sent (%#)",
-    async (write) => {
-      service.model.script(get("/v1/films/7/reviews"), get("/v1/films/7.json"), "Good.");
-      ok(await ask(shop({ openapi: write(document()) })));
-      expect(sent()).toEqual(["GET /v1/films/7.json"]);
-      const [first, second] = service.model.calls.map(({ text }) => text);
-      expect(first).toMatch(/One film.*query like \(required\).*A tree/s);
-      expect(first).not.toContain("Forgets");
-      expect(second).toContain("is not one of the API's operations");
-    },
-  );
+  test.each([(value) => value, JSON.stringify, dump])("only its operations are shown and sent (%#)", async (write) => {
+    service.model.script(get("/v1/films/7/reviews"), get("/v1/films/7.json"), "Good.");
+    ok(await ask(shop({ openapi: write(document()) })));
+    expect(sent()).toEqual(["GET /v1/films/7.json"]);
+    const [first, second] = service.model.calls.map(({ text }) => text);
+    expect(first).toMatch(/One film.*query like \(required\).*A tree/s);
+    expect(first).not.toContain("Forgets");
+    expect(second).toContain("is not one of the API's operations");
+  });
 
   test.each(["someone-else", "{customer}"])("fixed.path replaces %s", async (written) => {
     service.model.script(get(`/v1/customers/${written}/orders`), "Two.");

@@ -52,9 +52,10 @@ test.each([
   [["check", "nowhere.yaml"], "nowhere.yaml cannot be read: no such file or directory"],
   [["check", "."], "has no .yaml, .yml or .json file"],
   [["chekc"], "Did you mean check?"],
-])("%j is a usage error", async (args, message) => {
-  expect(await chainyard(args, { cwd: folderWith() })).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining(message),
-  });
+  [["check"], "missing required argument 'paths'"],
+])("%j is a usage error, in JSON too", async (args, complaint) => {
+  const [cwd, message] = [folderWith(), expect.stringContaining(complaint)];
+  expect(await chainyard(args, { cwd })).toMatchObject({ code: 2, stderr: message });
+  const error = { code: "invalid_request", message };
+  expect(await chainyard([...args, "--json"], { cwd })).toMatchObject({ code: 2, json: { error } });
 });

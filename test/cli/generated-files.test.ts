@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { Validator } from "@seriousme/openapi-schema-validator";
+import { load, YAML11_SCHEMA } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { useService } from "../support/service.js";
 
 const service = useService();
 const read = (name) => readFileSync(new URL(`../../${name}`, import.meta.url), "utf8");
-const document = parse(read("openapi.yaml"), { version: "1.1" });
+const document = load(read("openapi.yaml"), { schema: YAML11_SCHEMA });
 
 test("openapi.yaml is what the service serves", async () => {
   expect(document, "It is stale: run npm run generate").toEqual(await service.get("/openapi.json"));

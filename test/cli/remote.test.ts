@@ -101,3 +101,12 @@ test("import sends all the files at once, and shows a fault in the document that
   const { code, json } = await remote(cwd, "import", ".", "--json");
   expect({ code, names: json.chains.map(({ name }) => name) }).toEqual({ code: 0, names: ["one", "two", "three"] });
 });
+
+test.each([["apply"], ["ingest", "base"], ["import"]])("%s knows another JSON API from Chainyard", async (...args) => {
+  expect(await remote(folderWith({ "a.json": gives({ a: 1 }) }), ...args, ".", "--url", service.api.url)).toMatchObject(
+    {
+      code: 3,
+      stderr: expect.stringContaining("answered with status 200, and not as Chainyard does"),
+    },
+  );
+});

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Validator } from "@seriousme/openapi-schema-validator";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { gives, ok, problem } from "../support/client.js";
 import { useService } from "../support/service.js";
 
@@ -34,6 +34,7 @@ test("a chain's document runs the ref that was asked for, with that version's in
   expect(ChatInputs).toEqual({ type: "object", properties: { count: number } });
   expect(Outputs).toEqual({ type: "object", properties: { twice: number }, required: ["twice"] });
   expect(RunRequest).toMatchObject({ properties: { inputs: ref("Inputs") }, required: ["inputs"] });
+  expect(paths["/v1/chains/double@prod/runs"].post.requestBody.required).toBe(true);
   expect(Run.properties.outputs).toEqual(ref("Outputs"));
 
   expect((await documentOf("double")).components.schemas.RunRequest).not.toHaveProperty("required");
@@ -41,7 +42,7 @@ test("a chain's document runs the ref that was asked for, with that version's in
 });
 
 test("what OpenAPI 3.0 or a generator cannot type is widened, and told in the description", async () => {
-  const name = await service.define(parse(readFileSync(new URL("triage.yaml", import.meta.url), "utf8")));
+  const name = await service.define(load(readFileSync(new URL("triage.yaml", import.meta.url), "utf8")));
   const { Inputs, InputsAwkward, InputsAwkwardBoth, OutputsTeam } = (await documentOf(name)).components.schemas;
   expect(Inputs.properties.priority).toEqual({
     ...{ type: "integer", format: "int64", minimum: 1, maximum: 6, exclusiveMaximum: true },

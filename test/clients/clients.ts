@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { load } from "js-yaml";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { parse } from "yaml";
 import { ok } from "../support/client.js";
 import { useService } from "../support/service.js";
 import { languages, tools } from "./languages.js";
@@ -54,7 +54,7 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
     const warnings = stderr.split(/^(?=WARNING|ERROR|Unable to)/m).slice(1);
     expect(warnings.filter((warning) => !warning.includes("Unsupported content type application/yaml"))).toEqual([]);
     const code = sourcesIn(folder);
-    const ids = Object.values(parse(document).paths).flatMap((path) => Object.values(path).map((it) => it.operationId));
+    const ids = Object.values(load(document).paths).flatMap((path) => Object.values(path).map((it) => it.operationId));
     expect(
       ids.filter((id) => !code.includes(language.operation(id))),
       "dropped operations",
@@ -80,7 +80,7 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
   });
 
   test("a chain's own client has its inputs and outputs as typed fields", async () => {
-    ok(await service.send("PUT", "/v1/chains/triage", parse(read("triage.yaml"))));
+    ok(await service.send("PUT", "/v1/chains/triage", load(read("triage.yaml"))));
     const outputs = { score: 0.123456789, tags: ["refund"], contact: { email: "ada@example.com" }, note: null };
     service.model.script({ team: "billing", ...outputs }, { team: "tech support", ...outputs });
     expect(await linesOf("chain", (await service.send("GET", "/v1/chains/triage/openapi.json")).text)).toEqual([

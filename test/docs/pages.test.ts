@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { useService } from "../support/service.js";
 
 const root = new URL("../../", import.meta.url);
@@ -42,7 +42,7 @@ test("every spec that a page shows passes the check, but for what must be config
   );
   expect(specs.length).toBeGreaterThan(10);
   for (const { file, source } of specs) {
-    const { errors } = await service.check(parse(source));
+    const { errors } = await service.check(load(source));
     const wrong = errors.filter(({ code }) => !/^unknown_(credential|command|mcp_server|ref)$/.test(code));
     expect(wrong, `${file}\n${source}`).toEqual([]);
   }

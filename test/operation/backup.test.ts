@@ -13,8 +13,10 @@ async function copyOf(service) {
     await postgres("pg_dump", "--format=custom", `--file=${file}`, service.env.DATABASE_URL);
     await postgres("pg_restore", "--no-owner", "--single-transaction", `--dbname=${restored.env.DATABASE_URL}`, file);
   } else {
-    await chainyard(service, "backup", file);
-    expect((await stat(file)).mode & 0o777).toBe(0o600);
+    const { stdout } = await chainyard(service, "backup", file, "--json");
+    const { mode, size } = await stat(file);
+    expect(JSON.parse(stdout)).toEqual({ file, bytes: size });
+    expect(mode & 0o777).toBe(0o600);
     await copyFile(file, join(restored.folder, "chainyard.db"));
   }
   // The stored webhook is for the first world's API.
@@ -71,6 +73,7 @@ it("chainyard backup says why it cannot, and leaves every file as it was", async
       ({ stderr }) => stderr,
     );
   expect(await refusal("copy.db")).toContain("There is no database in");
+  expect(await refusal("nowhere/copy.db")).toContain("There is no folder nowhere.");
   expect(await refusal("copy.db", "postgres://127.0.0.1/unused")).toContain("pg_dump");
   await writeFile(join(world.folder, "chainyard.db"), "not a database, but long enough to be taken for one".repeat(99));
   await writeFile(join(world.folder, "taken"), "mine");
@@ -78,4 +81,9 @@ it("chainyard backup says why it cannot, and leaves every file as it was", async
   expect(await refusal("copy.db")).toMatch(/No backup was written.*not a database/);
   expect(await readFile(join(world.folder, "taken"), "utf8")).toBe("mine");
   expect((await readdir(world.folder)).sort()).toEqual(["chainyard.db", "chainyard.yaml", "taken"]);
+});
+
+it("chainyard abandon-runs does not take a wrong folder for an empty store", async () => {
+  const { folder } = await createKeepingWorld();
+  await expect(chainyard({ folder, env: {} }, "abandon-runs")).rejects.toThrow("There is no database in");
 });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { parse } from "yaml";
+import { load } from "js-yaml";
 
 export const examplesFolder = new URL("../../examples/", import.meta.url);
 
@@ -7,5 +7,5 @@ export const examplesFolder = new URL("../../examples/", import.meta.url);
 export function exampleOf(name, swap = {}) {
   const source = readFileSync(new URL(`${name}.yaml`, examplesFolder), "utf8");
   const text = Object.entries(swap).reduce((sofar, [from, to]) => sofar.replaceAll(from, to), source);
-  return { spec: parse(text), inputs: JSON.parse(/^# Try: (.*)$/m.exec(text)?.[1] ?? "{}").inputs };
+  return { spec: load(text), inputs: JSON.parse(/^# Try: (.*)$/m.exec(text)?.[1] ?? "{}").inputs };
 }

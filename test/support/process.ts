@@ -15,13 +15,18 @@ export async function freePort() {
 
 /**
  * The built service as a child process, for a world from `createWorld`, with a client for it. It resolves once the
- * service answers. What it prints is kept in `logged`. The caller must `stop` it.
+ * service answers. What it prints is kept in `logged`. The caller must `stop` it. `command` is an installed
+ * `chainyard` to start in its place.
  */
-export async function startProcess({ env, folder, headers }, { port = undefined, args = ["serve"] } = {}) {
+export async function startProcess(
+  { env, folder, headers },
+  { port = undefined, args = ["serve"], command = "" } = {},
+) {
   port ??= await freePort();
   const url = `http://127.0.0.1:${port}`;
   const main = createRequire(import.meta.url).resolve("#built/cli/main.js");
-  const child = spawn(process.execPath, [main, ...args], { cwd: folder, env: { ...env, PORT: String(port) } });
+  const [program, ...first] = command ? [command] : [process.execPath, main];
+  const child = spawn(program, [...first, ...args], { cwd: folder, env: { ...env, PORT: String(port) } });
   const logged = [];
   for (const input of [child.stdout, child.stderr]) createInterface({ input }).on("line", (line) => logged.push(line));
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
+import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { stringify } from "yaml";
 import { locate } from "../../src/text/locate.js";
 import { parseData, parseYamlDocuments } from "../../src/text/parse-data.js";
 import { scanJson } from "../../src/text/scan-json.js";
@@ -124,7 +124,7 @@ describe("properties", () => {
 
   test("any value comes back from YAML, with LF or CRLF", () => {
     const returns = (value, newline) => {
-      expect(JSON.stringify(parse(stringify(value).replaceAll("\n", newline), "yaml"))).toBe(JSON.stringify(value));
+      expect(JSON.stringify(parse(dump(value).replaceAll("\n", newline), "yaml"))).toBe(JSON.stringify(value));
     };
     fc.assert(fc.property(fc.jsonValue(), fc.constantFrom("\n", "\r\n"), returns), seeded);
   });
@@ -137,7 +137,7 @@ describe("properties", () => {
         return /^Invalid YAML at line \d+, column \d+: /.test(error.message);
       }
     };
-    fc.assert(fc.property(damaged(fc.jsonValue().map((value) => stringify(value))), isHandled), {
+    fc.assert(fc.property(damaged(fc.jsonValue().map((value) => dump(value))), isHandled), {
       ...seeded,
       numRuns: 1000,
     });

@@ -8,12 +8,7 @@ import { Connection } from "./connection.js";
  * may be writing meanwhile. The file has its name only once it is whole, checked and on disk.
  */
 export function backUp(folder: string, file: string): number {
-  const source = join(folder, "chainyard.db");
-  if (!existsSync(source))
-    throw new ChainyardError(
-      "not_found",
-      `There is no database in ${folder}. Set CHAINYARD_DATA to the service's folder.`,
-    );
+  const source = existingDatabase(folder);
   if (existsSync(file))
     throw new ChainyardError("conflict", `${file} exists already, and a backup replaces nothing. Name a new file.`);
   const partial = `${file}.${process.pid}.partial`;
@@ -24,6 +19,16 @@ export function backUp(folder: string, file: string): number {
     throw new ChainyardError("storage_unavailable", `No backup was written to ${file}: ${messageOf(cause)}`, { cause });
   }
   return statSync(file).size;
+}
+
+/** The path of the folder's database, for a command that must not take a wrong folder for an empty store. */
+export function existingDatabase(folder: string): string {
+  const path = join(folder, "chainyard.db");
+  if (existsSync(path)) return path;
+  throw new ChainyardError(
+    "not_found",
+    `There is no database in ${folder}. Set CHAINYARD_DATA to the service's folder.`,
+  );
 }
 
 function writeCopy(source: string, file: string): void {

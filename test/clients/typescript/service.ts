@@ -1,25 +1,19 @@
-import createClient from "openapi-fetch";
-import type { paths } from "./api.js";
-import { stream } from "./stream.js";
+import { client, stream } from "./stream.js";
 
-const client = createClient<paths>({
-  baseUrl: process.env.CHAINYARD_URL,
-  headers: { authorization: `Bearer ${process.env.CHAINYARD_API_KEY}` },
-});
 const params = { path: { ref: "greeter" } };
 
 const stored = await client.PUT("/v1/chains/{ref}", { params, body: { type: "llm", prompt: "Greet {{input}}" } });
 console.log("stored", stored.data?.name, stored.data?.version);
 
 const run = await client.POST("/v1/chains/{ref}/runs", { params, body: { inputs: { input: "Ada" } } });
-if (run.data && "status" in run.data) console.log("ran", run.data.status, run.data.text);
+console.log("ran", run.data?.status, run.data?.text);
 
 const first = await client.POST("/v1/chains/{ref}/chat", { params, body: { message: "Bo" } });
-const conversation_id = first.data && "id" in first.data ? first.data.conversation_id : undefined;
+const conversation_id = first.data?.conversation_id;
 const second = await client.POST("/v1/chains/{ref}/chat", { params, body: { message: "Cy", conversation_id } });
 console.log("chatted", second.data?.text);
 
 const { error } = await client.PUT("/v1/chains/{ref}", { params, body: { type: "llm", promt: "" } });
 console.log("refused", error?.status, error?.code, error?.errors?.[0]?.path);
 
-console.log("\nstreamed", (await stream(client, "greeter", { input: "Di" })).status);
+console.log("\nstreamed", (await stream("greeter", { input: "Di" })).status);
