@@ -19,9 +19,13 @@ async function expectOutage({ replicas }) {
   }
 }
 
-export async function untilReady({ replicas }) {
-  for (const replica of replicas)
-    await until(async () => (await replica.send("GET", "/readyz")).status === 200, patienceMs);
+export async function untilReady({ replicas, supervise }) {
+  for (const replica of replicas) {
+    await until(async () => {
+      await supervise();
+      return (await replica.send("GET", "/readyz")).status === 200;
+    }, patienceMs);
+  }
 }
 
 /** Each does its harm to the site or to one replica, and then undoes it. Only a process that has ended is started. */
@@ -37,10 +41,10 @@ export const faults = {
   },
 
   async "full disk"(site) {
-    await site.fillDisk();
+    const freeDisk = await site.fillDisk();
     await expectOutage(site);
     await sleep(site.limits.takeover_ms * 1.5);
-    await site.freeDisk();
+    await freeDisk();
   },
 
   async "frozen replica"(site, index) {

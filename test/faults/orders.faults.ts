@@ -81,9 +81,7 @@ test.each(Object.keys(plans))(
     api.answer(({ path }) => sleep(path === "/orders" ? 10 : 0, {}));
     const chain = await replicas[0].define(pipeline(llm(), order(api), llm("{{inputs.input}}")));
     const callers = callersOf(site, chain);
-    if (!site.canFillDisk) console.warn(`${store}'s disk is NOT filled: that needs the right to mount a tmpfs.`);
     const strikes = Object.entries(plans[store])
-      .filter(([name]) => name !== "full disk" || site.canFillDisk)
       .flatMap(([name, times]) => Array.from({ length: isShort ? 1 : times }, () => ({ name, place: below(1e6) })))
       .sort((a, b) => a.place - b.place)
       .map(({ name }) => name);
@@ -116,7 +114,7 @@ test.each(Object.keys(plans))(
     const figures = {
       store,
       seed,
-      "full disk": site.canFillDisk && site.fullDisk,
+      "full disk": site.fullDisk,
       faults: tally(strikes),
       accepted: callers.accepted.size,
       outcomes: tally([...callers.accepted.keys()].map((id) => outcomeOf(byId.get(id) ?? { status: "lost" }))),

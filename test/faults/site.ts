@@ -1,12 +1,12 @@
 import { execFile } from "node:child_process";
-import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { freePort, startProcess } from "../support/process.js";
 import { createWorld } from "../support/service.js";
+import { openDisk } from "./disk.js";
 
 const run = promisify(execFile);
 const postgresScript = fileURLToPath(new URL("../../.ci/postgres", import.meta.url));
@@ -20,18 +20,13 @@ export async function openSite(store) {
     for (const step of undo.reverse()) await step().catch(console.error);
   });
 
-  const disk = await mkdtemp(join(tmpdir(), "chainyard-faults-"));
-  await chmod(disk, 0o755);
-  undo.push(() => rm(disk, { recursive: true }));
-  const isMounted = await run("mount", ["-t", "tmpfs", "-o", "size=256m", "tmpfs", disk]).then(
-    () => true,
-    () => false,
-  );
-  if (isMounted) undo.push(() => run("umount", ["--lazy", disk]));
+  const disk = await openDisk();
+  undo.push(disk.close);
 
+  const postgresFolder = join(disk.folder, "postgres");
   const port = String(await freePort());
-  const postgres = async (action) => (await run(postgresScript, [action, join(disk, "postgres"), port])).stdout.trim();
-  const env = { CHAINYARD_DATA: join(disk, "data"), LOG_LEVEL: "warn" };
+  const postgres = async (action) => (await run(postgresScript, [action, postgresFolder, port])).stdout.trim();
+  const env = { CHAINYARD_DATA: join(disk.folder, "data"), LOG_LEVEL: "warn" };
   if (store === "PostgreSQL") {
     undo.push(() => postgres("stop"));
     await postgres("start");
@@ -48,9 +43,11 @@ export async function openSite(store) {
   }
   await Promise.all((store === "PostgreSQL" ? [0, 1] : [0]).map(start));
 
-  /** Without the right to mount, a limit on the size of its files makes every write of SQLite's fail. */
-  const limitFiles = (bytes) => run("prlimit", ["--pid", String(replicas[0].pid), `--fsize=${bytes}:`]);
-  const filler = join(disk, "filler");
+  /** The process that writes the store's files. */
+  const writer = async () =>
+    store === "PostgreSQL"
+      ? Number.parseInt(await readFile(join(postgresFolder, "postmaster.pid"), "utf8"), 10)
+      : replicas[0].pid;
   return {
     ...world,
     limits,
@@ -58,18 +55,14 @@ export async function openSite(store) {
     start,
     postgres,
     logged: () => logs.flat(),
-    canFillDisk: isMounted || store === "SQLite",
-    fullDisk: isMounted ? "a full tmpfs" : "RLIMIT_FSIZE",
+    fullDisk: disk.method,
+    /** Gives the function that makes room again. */
     async fillDisk() {
-      if (!isMounted) return limitFiles(1);
-      return writeFile(filler, Array(300).fill(Buffer.alloc(1024 * 1024))).catch((error) => {
-        if (error.code !== "ENOSPC") throw error;
-      });
+      const pid = await writer();
+      await disk.fill(pid);
+      return () => disk.free(pid);
     },
-    async freeDisk() {
-      await (isMounted ? rm(filler) : limitFiles("unlimited"));
-      // PostgreSQL stops when it cannot write its log, and its supervisor would start it again.
-      if (store === "PostgreSQL") await postgres("start");
-    },
+    /** PostgreSQL stops when it cannot write its log, and its supervisor would start it again. */
+    supervise: async () => store === "PostgreSQL" && postgres("start"),
   };
 }
