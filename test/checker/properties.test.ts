@@ -5,11 +5,12 @@ import { expect, test } from "vitest";
 import { textOf } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
+import { tries } from "../support/tries.js";
 import { specs } from "./generated-specs.js";
 
 const service = useService();
 const ajv = new Ajv2020({ strict: false });
-const specCount = Number(process.env.PROPERTY_SPECS ?? 400);
+const specCount = 400;
 
 /** Answers by the prompt alone, so that two runs of one spec get the same replies. It fails and blunders now and then. */
 function moodyModel({ body }) {
@@ -62,7 +63,7 @@ test("a spec that passes keeps to its bound and its schema, and streams its bloc
       if (streamed.status === "succeeded") expect([streamed.text, streamed.outputs]).toEqual([run.text, run.outputs]);
       else expect(streamed.text).toBeTruthy();
     }),
-    { seed: Number(process.env.PROPERTY_SEED ?? 7), numRuns: specCount },
+    tries(specCount),
   );
   expect(seen.passed).toBeGreaterThan(specCount / 4);
   expect(seen.succeeded).toBeGreaterThan(specCount / 6);

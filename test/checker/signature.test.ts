@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseSignature } from "../../src/prompts/signature.js";
+import { tries } from "../support/tries.js";
 
 test("a signature gives its fields in order, with their types", () => {
   expect(parseSignature(" 问题 ,hint:list[ list[int] ]->sure: bool,\nanswer")).toEqual({
@@ -35,6 +36,6 @@ test("any text is either read or refused, and what is read has distinct names", 
         signature.outputs.length > 0
       );
     }),
-    { seed: 1, numRuns: 5000 },
+    tries(5000),
   );
 });

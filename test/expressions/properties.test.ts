@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { functions } from "../../src/expressions/functions.js";
 import { compileData, compileText } from "../../src/expressions/template.js";
+import { tries } from "../support/tries.js";
 import { bindingsOf, compile, untyped } from "./render.js";
 
-const seed = 20_250_131;
 const fragment = fc.constantFrom(
   ..."{{ }} {{ }} { } ' \" ''' \\ // . .? a 1 ( ) [ ] , : ? + ! has( .map( b' \n \0 \ud800".split(" "),
   " ",
@@ -32,7 +32,7 @@ test("any string compiles or has faults, and renders or fails cleanly", () => {
       for (const text of attempt(compileText(source, "", untyped), { a: [1] })) expect(text).toBeTypeOf("string");
     },
   );
-  fc.assert(property, { seed, numRuns: 3000 });
+  fc.assert(property, tries(3000));
 });
 
 test("inserted values are never read as templates", () => {
@@ -40,7 +40,7 @@ test("inserted values are never read as templates", () => {
   const property = fc.property(soup, soup, (a, b) => {
     expect(template.render(bindingsOf({ a, b }))).toEqual([`<${a}|${b}>`, a]);
   });
-  fc.assert(property, { seed, numRuns: 300 });
+  fc.assert(property, tries(300));
 });
 
 test("split and replace agree with JavaScript's", () => {
@@ -50,7 +50,7 @@ test("split and replace agree with JavaScript's", () => {
   const property = fc.property(letters(0), letters(1), (a, b) => {
     expect(template.render(bindingsOf({ a, b }))).toEqual([a.split(b), a.replaceAll(b, "x"), a.lastIndexOf(b)]);
   });
-  fc.assert(property, { seed, numRuns: 300 });
+  fc.assert(property, tries(300));
 });
 
 test("a result is JSON and fits the derived schema", () => {
@@ -89,6 +89,6 @@ test("a result is JSON and fits the derived schema", () => {
       expect(validators.get(key)(result), key).toBe(true);
     }
   });
-  fc.assert(property, { seed, numRuns: 4000 });
+  fc.assert(property, tries(4000));
   expect(results).toBeGreaterThan(600);
 });

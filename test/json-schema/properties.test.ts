@@ -5,8 +5,8 @@ import { areDisjoint, eitherSchema, fitsWithin } from "../../src/json-schema/com
 import { jsonTypes } from "../../src/json-schema/json-types.js";
 import { keywordShapes } from "../../src/json-schema/keywords.js";
 import { adoptSchema, checkSchema, validatorOf } from "../../src/json-schema/user-schema.js";
+import { tries } from "../support/tries.js";
 
-const seed = 20_250_131;
 const samples = [
   null,
   true,
@@ -54,13 +54,15 @@ const fitting = (schema) => samples.filter((value) => !validatorOf(schema)(value
 
 test("the validator agrees with ajv", () => {
   const ajv = new Ajv2020({ strict: false, validateSchema: false, allErrors: true, code: { optimize: false } });
+  // Its tracking of evaluated properties, which no keyword here needs, throws on some schemas.
+  ajv.opts.unevaluated = false;
   const property = fc.property(schemas(2), (written) => {
     const { schema, faults } = checkSchema(written, "");
     expect(faults).toEqual([]);
     const reference = ajv.compile(written);
     expect(fitting(schema)).toEqual(samples.filter((value) => reference(value)));
   });
-  fc.assert(property, { seed, numRuns: 600 });
+  fc.assert(property, tries(600));
 });
 
 test("what is said of two schemas holds for their values", () => {
@@ -73,7 +75,7 @@ test("what is said of two schemas holds for their values", () => {
       if (areDisjoint(a, b)) expect(ofA.filter((value) => ofB.includes(value))).toEqual([]);
     }
   });
-  fc.assert(property, { seed, numRuns: 1000 });
+  fc.assert(property, tries(1000));
 });
 
 test("an adopted schema accepts whatever the original did", () => {
@@ -81,7 +83,7 @@ test("an adopted schema accepts whatever the original did", () => {
     const equivalent = JSON.parse(JSON.stringify(written).replaceAll("^(?=a)", "^a"));
     expect(fitting(adoptSchema(written))).toEqual(expect.arrayContaining(fitting(equivalent)));
   });
-  fc.assert(property, { seed, numRuns: 1000 });
+  fc.assert(property, tries(1000));
 });
 
 test("any JSON is checked or adopted without a throw, into a schema that works", () => {
@@ -97,5 +99,5 @@ test("any JSON is checked or adopted without a throw, into a schema that works",
     expect(fitting(schema)).toEqual(faults.length > 0 ? samples : fitting(adopted));
     expect(checkSchema(adopted, "").faults.filter(({ path }) => !path.includes("/default"))).toEqual([]);
   });
-  fc.assert(property, { seed, numRuns: 1000 });
+  fc.assert(property, tries(1000));
 });

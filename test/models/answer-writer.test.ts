@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { AnswerWriter } from "../../src/models/answer-writer.js";
+import { tries } from "../support/tries.js";
 import { recordingSink } from "./fixture.js";
 
 function written(pieces: string[], sink?: ReturnType<typeof recordingSink>): string {
@@ -23,7 +24,7 @@ const textOf = (...parts: string[]) =>
 const nearTags = ["<", "</", "<thi", "</thin", "think", " ", "\n", "a", "é"];
 const anyText = textOf(...nearTags, ">", "<think>", "</think>");
 const sizes = fc.array(fc.nat(9), { maxLength: 30 });
-const runs = { seed: 7, numRuns: 2000 };
+const runs = tries(2000);
 
 test.each([
   ["<think>why</think>\n\nParis", "Paris"],

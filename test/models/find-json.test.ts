@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findJsonObject } from "../../src/models/find-json.js";
+import { tries } from "../support/tries.js";
 
 test.each([
   ['{"a":1}', { a: 1 }],
@@ -25,7 +26,7 @@ test("any object is found whole in prose, and no part of it is found once it is 
       expect(findJsonObject(`Here "it is: ${json} }`)).toEqual(JSON.parse(json));
       expect(findJsonObject(json.slice(0, cut % json.length))).toBeUndefined();
     }),
-    { seed: 1 },
+    tries(100),
   );
 });
 

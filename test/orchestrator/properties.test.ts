@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { KeylessSink, presentable } from "../../src/chains/orchestrator/hide-keys.js";
 import { ok } from "../support/client.js";
 import { useService } from "../support/service.js";
+import { tries } from "../support/tries.js";
 import { broken, echo, orchestrator, order } from "./plans.js";
 
 const service = useService();
-const seed = 20_240;
 
 test("however a response is split, what streams is the response without its keys", () => {
   const pieces = fc.array(
@@ -22,7 +22,7 @@ test("however a response is split, what streams is the response without its keys
     expect(streamed).toBe(presentable(text));
     expect(streamed).not.toMatch(/datapipe:[\w-]/i);
   });
-  fc.assert(streamsAlike, { seed, numRuns: 3000 });
+  fc.assert(streamsAlike, tries(3000));
 });
 
 const rarely = (usual, odd) => fc.oneof({ arbitrary: usual, weight: 14 }, odd);
@@ -78,7 +78,7 @@ test("whatever a planner writes, the run ends within its limits, keeps its rules
     stops.add(outputs.stop_reason);
     orders += api.requests.length;
   });
-  await fc.assert(endsWell, { seed, numRuns: 80 });
+  await fc.assert(endsWell, tries(80));
   // The plans reach every kind of end, and do place orders.
   expect([...stops]).toHaveLength(5);
   expect(orders).toBeGreaterThan(5);

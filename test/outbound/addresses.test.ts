@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isPublicAddress, literalAddress, matchHosts } from "../../src/outbound/addresses.js";
 import { publicLookup } from "../../src/outbound/public-lookup.js";
+import { tries } from "../support/tries.js";
 
 const words = (text) => text.trim().split(/\s+/);
 
@@ -27,7 +28,7 @@ test("an IPv4 address is judged the same however IPv6 wraps it", () => {
       expect(isPublicAddress(wrapped)).toBe(isPublicAddress(address));
     }
   });
-  fc.assert(judgedAlike, { seed: 1, numRuns: 300 });
+  fc.assert(judgedAlike, tries(300));
 });
 
 test("an allowed host matches as written, and on its port if it has one", () => {

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { translateGoTemplate } from "../../src/arcadia/go-template.js";
 import { compileData } from "../../src/expressions/template.js";
 import { bindingsOf, untyped } from "../expressions/render.js";
+import { tries } from "../support/tries.js";
 
 const variables = new Map(Object.entries({ question: "{{input}}", history: "" }));
 
@@ -52,7 +53,7 @@ describe("a Go template", () => {
       const source = texts.map((each) => `{{${JSON.stringify(each)}}}`).join("{{.question}}");
       expect(render(translateGoTemplate(source, variables))).toBe(texts.join("Q"));
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    fc.assert(property, tries(500));
   });
 
   it("of any actions is refused, or becomes a template that compiles", () => {
@@ -64,6 +65,6 @@ describe("a Go template", () => {
       const translation = translateGoTemplate(source, variables);
       expect(typeof (typeof translation === "string" ? translation : render(translation))).toBe("string");
     });
-    fc.assert(property, { seed: 2, numRuns: 3000 });
+    fc.assert(property, tries(3000));
   });
 });

@@ -8,6 +8,7 @@ import { kinds } from "../../src/chains/kinds.js";
 import { checkSpec } from "../../src/checker/check-spec.js";
 import { ChainyardError } from "../../src/errors.js";
 import { parseYamlDocuments } from "../../src/text/parse-data.js";
+import { tries } from "../support/tries.js";
 import { fixture } from "./manifests.js";
 
 const text = `${fixture("tutor")}---\n${fixture("handbook")}`;
@@ -59,7 +60,7 @@ describe("manifests", () => {
       }
       expectChainsOrRefusal(JSON.stringify(changed));
     });
-    fc.assert(property, { seed: 3, numRuns: 600 });
+    fc.assert(property, tries(600));
   });
 
   it("with any slip of the keyboard do too", () => {
@@ -67,7 +68,7 @@ describe("manifests", () => {
     const property = fc.property(fc.nat(text.length), fc.nat(6), typed, (at, lost, put) =>
       expectChainsOrRefusal(text.slice(0, at) + put + text.slice(at + lost)),
     );
-    fc.assert(property, { seed: 4, numRuns: 400 });
+    fc.assert(property, tries(400));
   });
 
   it("give the same chains in any order", () => {
@@ -75,7 +76,7 @@ describe("manifests", () => {
     const property = fc.property(fc.shuffledSubarray(documents, { minLength: documents.length }), (shuffled) => {
       expect(new Set(convert(JSON.stringify(shuffled)).specs)).toEqual(new Set(expected));
     });
-    fc.assert(property, { seed: 5, numRuns: 50 });
+    fc.assert(property, tries(50));
   });
 
   it("have an unknown field named in a warning, wherever in a spec it is", () => {

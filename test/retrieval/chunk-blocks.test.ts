@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { chunkBlocks } from "../../src/retrieval/chunk-blocks.js";
+import { tries } from "../support/tries.js";
 
 const heading = (level, text) => ({ kind: "heading", level, text });
 const prose = (text, page?) => ({ kind: "paragraph", text, page });
@@ -53,5 +54,5 @@ it("loses no character, splits none, and never exceeds the size", () => {
       expect(chunk).not.toMatch(/\p{Surrogate}/u);
     }
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, tries(100));
 });

@@ -5,6 +5,7 @@ import { act, orchestrator, plan } from "../orchestrator/plans.js";
 import { allEvents, gives, ok, textOf } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
+import { tries } from "../support/tries.js";
 import { ask, llm, order, ordered, pipeline, resume } from "./specs.js";
 
 const service = useService();
@@ -87,5 +88,5 @@ test("wherever approvals stand, the run ends as if none had stopped it, and repl
     const replay = ok(await service.send("POST", `/v1/runs/${run.id}/replay`, { offline: true }));
     expect([replay.outputs, takeCalls()]).toEqual([run.outputs, { model: [], orders: [] }]);
   });
-  await fc.assert(property, { seed: 5, numRuns: 40 });
-}, 120_000);
+  await fc.assert(property, tries(40));
+}, 600_000);

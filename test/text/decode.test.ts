@@ -2,6 +2,7 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { decodeText } from "../../src/text/decode.js";
+import { tries } from "../support/tries.js";
 
 test.each(["utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be"])(
   "a %s BOM wins over the declared charset",
@@ -64,5 +65,5 @@ test("UTF-8 that was cut short, or holds a NUL, stays UTF-8", () => {
 test("any bytes under any label give text", () => {
   const label = fc.oneof(fc.constantFrom(undefined, "utf-16", "iso-2022-jp", "x-user-defined", "utf-7"), fc.string());
   const givesText = (bytes, charset) => typeof decodeText(bytes, charset) === "string";
-  fc.assert(fc.property(fc.uint8Array(), label, givesText), { seed: 1, numRuns: 500 });
+  fc.assert(fc.property(fc.uint8Array(), label, givesText), tries(500));
 });

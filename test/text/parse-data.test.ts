@@ -5,9 +5,9 @@ import { locate } from "../../src/text/locate.js";
 import { parseData, parseYamlDocuments } from "../../src/text/parse-data.js";
 import { scanJson } from "../../src/text/scan-json.js";
 import { mostYamlItems } from "../../src/text/yaml-tree.js";
+import { tries } from "../support/tries.js";
 
 const parse = (text, format?, maxDepth = 128) => parseData(text, { format, maxDepth });
-const seeded = { seed: 1, numRuns: 300 };
 
 describe("a mistake is named with its place", () => {
   test.each([
@@ -119,14 +119,14 @@ describe("properties", () => {
       if (scanJson(text)) expect(() => JSON.parse(text)).toThrow();
       else JSON.parse(text);
     };
-    fc.assert(fc.property(damaged(fc.json()), agrees), { ...seeded, numRuns: 2000 });
+    fc.assert(fc.property(damaged(fc.json()), agrees), tries(2000));
   });
 
   test("any value comes back from YAML, with LF or CRLF", () => {
     const returns = (value, newline) => {
       expect(JSON.stringify(parse(dump(value).replaceAll("\n", newline), "yaml"))).toBe(JSON.stringify(value));
     };
-    fc.assert(fc.property(fc.jsonValue(), fc.constantFrom("\n", "\r\n"), returns), seeded);
+    fc.assert(fc.property(fc.jsonValue(), fc.constantFrom("\n", "\r\n"), returns), tries(300));
   });
 
   test("damaged YAML gives data or an error with a place", () => {
@@ -137,10 +137,7 @@ describe("properties", () => {
         return /^Invalid YAML at line \d+, column \d+: /.test(error.message);
       }
     };
-    fc.assert(fc.property(damaged(fc.jsonValue().map((value) => dump(value))), isHandled), {
-      ...seeded,
-      numRuns: 1000,
-    });
+    fc.assert(fc.property(damaged(fc.jsonValue().map((value) => dump(value))), isHandled), tries(1000));
   });
 });
 
