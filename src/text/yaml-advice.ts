@@ -31,6 +31,12 @@ const adviceByReason: [RegExp, string][] = [
   [/multiline key|expected ':'/, 'expected "key: value", with a space after the colon'],
 ];
 
+/** A first key with a no-break space after its colon is read as text, so the parser gives up only at a later key. */
+export function yamlFaultOffset(text: string, gaveUpAt: number): number {
+  const firstKey = /^[^\s#:]+:(\s)/m.exec(text.slice(0, gaveUpAt));
+  return firstKey?.[1] === "\u00a0" ? firstKey.index : gaveUpAt;
+}
+
 /** The parser's reason in plainer words. Those that quote the text, which may hold a secret, are all replaced. */
 export function yamlReason(reason: string, text: string, offset: number, maxDepth: number): string {
   if (reason.includes("maxDepth")) return tooDeep(maxDepth);

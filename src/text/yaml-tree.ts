@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Event, MappingEvent, ScalarEvent, SequenceEvent } from "js-yaml";
 import { syntaxError } from "./position.js";
-import { yamlAdvice, yamlReason } from "./yaml-advice.js";
+import { yamlAdvice, yamlFaultOffset, yamlReason } from "./yaml-advice.js";
 
 interface Placed {
   offset: number;
@@ -60,7 +60,7 @@ function eventsOf({ parseEvents, YAMLException }: Library, text: string, maxDept
     return parseEvents(text, { maxDepth: maxDepth + 3 });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const offset = Math.min(error.mark?.position ?? 0, text.length);
+    const offset = yamlFaultOffset(text, Math.min(error.mark?.position ?? 0, text.length));
     throw syntaxError("YAML", text, offset, yamlReason(error.reason, text, offset, maxDepth));
   }
 }

@@ -34,6 +34,7 @@ describe("a mistake is named with its place", () => {
     ["with: { a: Hi {{b}} }", "needs quotes"],
     ["prompt: Answer this: now", 'put quotes around text that holds ": "'],
     ["limits:\n  runs:\u00a05", "line 2, column 3: a no-break space follows"],
+    ["# A note: this\ntype:\u00a0llm\nprompt: Hi", "line 2, column 1: a no-break space follows"],
     ["```yaml\na: 1\n```", "Markdown fence"],
     ["until: !done", "start of a tag"],
     ["text: *bold*", "as an alias"],
