@@ -22,5 +22,7 @@ fixed:
   headers:
     # Wikimedia asks callers to say who they are: add your own address.
     user-agent: chainyard-movie-search/1.0
+answer_prompt: "Answer in one sentence, from the extracts above: {{input}}"
 max_response_chars: 8000
+max_tokens: 200
 temperature: 0

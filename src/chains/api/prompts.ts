@@ -38,12 +38,14 @@ export function requestPrompt(spec: ApiSpec, api_docs: string, site: Site) {
   };
   if (takesHeaders) properties.headers = anObject;
   if (takesBody) properties.body = anything;
+  // The fields are told in words, since a small model copies an example's placeholders.
   const form = [
-    `"method": ${spec.methods.map((method) => `"${method}"`).join(" or ")}`,
-    '"url": "<the full URL, without its query>"',
-    '"query": {<parameters, not encoded>}',
-    takesHeaders && '"headers": {<only if needed>}',
-    takesBody && '"body": <only if needed>',
+    "Answer with one JSON object and nothing else.",
+    `Its "method" is ${spec.methods.map((method) => `"${method}"`).join(" or ")}.`,
+    'Its "url" is the full URL, without the query.',
+    'Its "query" is an object of the parameters, not encoded.',
+    takesHeaders && 'Add "headers" only if they are needed.',
+    takesBody && 'Add "body" only if one is needed.',
   ];
 
   return {
@@ -56,7 +58,7 @@ export function requestPrompt(spec: ApiSpec, api_docs: string, site: Site) {
         spec.openapi !== undefined && `Its paths are relative to ${origin}${root}`,
         `The URL must be under ${describeAreas(areas)}`,
         spec.credential !== undefined && "Authentication is added for you: write no key or token.",
-        `Answer with one JSON object and nothing else: {${form.filter(Boolean).join(", ")}}`,
+        form.filter(Boolean).join(" "),
       );
       const history = quotedHistory(context);
       const message = prompt.render({ ...inputs, api_docs }, context);
