@@ -7,6 +7,7 @@ COPY cli cli
 COPY console console
 COPY routes routes
 COPY schemas schemas
+COPY scripts scripts
 COPY src src
 RUN npm run build && rm dist/.tsbuildinfo
 

@@ -107,7 +107,9 @@ describe.each(["local", "served"])("the %s chat model", (where) => {
     const sink = { write: () => controller.abort("enough"), retract: () => false };
     const story = complete(where, asking("Write a long story."), { signal: controller.signal, sink });
     await expect(story).rejects.toBe("enough");
-    expect((await complete(where, asking("What is the capital of France?", { max_tokens: 20 }))).text).toContain("Paris");
+    expect((await complete(where, asking("What is the capital of France?", { max_tokens: 20 }))).text).toContain(
+      "Paris",
+    );
   });
 
   test.each([1500, 20_000])("refuses a prompt of %i words as context_too_long", async (words) => {
