@@ -12,8 +12,7 @@ import { summaryOf } from "../../text/zod-faults.js";
 import { withMcpTools } from "./mcp-tools.js";
 import { mapRefs, refsIn } from "./refs.js";
 
-/** How much spec, as JSON, is kept compiled. */
-const cachedCharacters = 16 * 1024 * 1024;
+const MiB = 1024 * 1024;
 
 export function invalidChain(errors: Fault[], lead = ""): ChainyardError {
   return new ChainyardError("invalid_chain", lead + summaryOf(errors), { errors });
@@ -21,7 +20,9 @@ export function invalidChain(errors: Fault[], lead = ""): ChainyardError {
 
 /** Turns specs into chains. It loads what a spec refers to first, and keeps what it has compiled. */
 export class Compiler {
-  private readonly compiled = new LRUCache<string, CheckedChain>({ max: 5000, maxSize: cachedCharacters });
+  // A size is a spec's length as JSON. Inline specs may never repeat, so they get a small cache of their own.
+  private readonly stored = new LRUCache<string, CheckedChain>({ max: 5000, maxSize: 16 * MiB });
+  private readonly inlined = new LRUCache<string, CheckedChain>({ max: 200, maxSize: 4 * MiB });
   private readonly loading = new Map<string, Promise<CheckedChain>>();
 
   constructor(
@@ -73,7 +74,7 @@ export class Compiler {
   /** A stored version, which is checked and compiled once. */
   async version(namespace: string, key: VersionKey): Promise<CheckedChain> {
     const id = `${namespace}/${key.name}@${key.version}`;
-    const known = this.compiled.get(id) ?? this.loading.get(id);
+    const known = this.stored.get(id) ?? this.loading.get(id);
     if (known) return known;
     const loading = this.load(namespace, key, id).finally(() => this.loading.delete(id));
     this.loading.set(id, loading);
@@ -83,7 +84,9 @@ export class Compiler {
   /** A pinned spec that is not stored. It is kept too, since a caller tends to send the same one again. */
   async inline(namespace: string, spec: Values, pins = pinsIn(spec)): Promise<CheckedChain> {
     const id = `${namespace} ${pins.length} ${JSON.stringify(spec)}`;
-    return this.compiled.get(id) ?? this.keep(id, id.length, await this.check(namespace, spec, pins), "");
+    const chain = this.inlined.get(id) ?? chainOf(await this.check(namespace, spec, pins));
+    this.inlined.set(id, chain, { size: id.length });
+    return chain;
   }
 
   private async load(namespace: string, key: VersionKey, id: string): Promise<CheckedChain> {
@@ -92,19 +95,15 @@ export class Compiler {
     if (!row) throw new ChainyardError("not_found", `The chain ${title} has been deleted.`);
     const spec: Values = JSON.parse(row.spec);
     const verdict = await this.check(namespace, spec, pinsIn(spec));
-    return this.keep(
-      id,
-      row.spec.length,
-      verdict,
-      `${title} no longer passes its check under this service's settings. `,
-    );
+    const chain = chainOf(verdict, `${title} no longer passes its check under this service's settings. `);
+    this.stored.set(id, chain, { size: row.spec.length });
+    return chain;
   }
+}
 
-  private keep(id: string, size: number, verdict: Verdict, lead: string): CheckedChain {
-    if (!verdict.chain) throw invalidChain(verdict.errors, lead);
-    this.compiled.set(id, verdict.chain, { size });
-    return verdict.chain;
-  }
+function chainOf({ chain, errors }: Verdict, lead = ""): CheckedChain {
+  if (!chain) throw invalidChain(errors, lead);
+  return chain;
 }
 
 function pinsIn(pinnedSpec: Values): VersionKey[] {
