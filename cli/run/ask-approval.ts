@@ -17,10 +17,16 @@ export async function askApproval(
   const dialogue = createInterface(terminal);
   const lines = dialogue[Symbol.asyncIterator]();
   let hasLeft = false;
+  // Lines that were typed ahead can still be read after the input has ended, but a prompt would then throw.
+  let isOpen = true;
+  dialogue.once("close", () => {
+    isOpen = false;
+  });
   const ask = async (question: string): Promise<string> => {
     if (hasLeft) return "";
     dialogue.setPrompt(harmless(question));
-    dialogue.prompt();
+    if (isOpen) dialogue.prompt();
+    else terminal.output.write(dialogue.getPrompt());
     const { done = false, value = "" } = await lines.next();
     hasLeft = done;
     return value;
