@@ -94,7 +94,6 @@ export type Credential = z.infer<typeof credentialSchema>;
 export type Command = z.infer<typeof commandSchema>;
 export type McpServer = z.infer<typeof mcpServerSchema>;
 export type Scope = z.infer<typeof scopeSchema>;
-export type Key = z.infer<typeof keySchema>;
 
 /** The file and the environment together. `OPENAI_BASE_URL` and `OPENAI_API_KEY` become the provider `default`. */
 export interface Settings extends z.infer<typeof settingsFileSchema> {
