@@ -84,7 +84,9 @@ export class Compiler {
   /** A pinned spec that is not stored. It is kept too, since a caller tends to send the same one again. */
   async inline(namespace: string, spec: Values, pins = pinsIn(spec)): Promise<CheckedChain> {
     const id = `${namespace} ${pins.length} ${JSON.stringify(spec)}`;
-    const chain = this.inlined.get(id) ?? chainOf(await this.check(namespace, spec, pins));
+    const known = this.inlined.get(id);
+    if (known) return known;
+    const chain = chainOf(await this.check(namespace, spec, pins));
     this.inlined.set(id, chain, { size: id.length });
     return chain;
   }
