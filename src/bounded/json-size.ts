@@ -59,3 +59,6 @@ function addContainer(container: object, level: number, walk: Walk): boolean {
   walk.deepest = Math.max(walk.deepest, deepest);
   return true;
 }
+
+/** Well within what `JSON.stringify` can recurse into. */
+export const deepestJson = 512;

@@ -1,9 +1,6 @@
-import { jsonSize } from "../bounded/json-size.js";
+import { deepestJson, jsonSize } from "../bounded/json-size.js";
 import { ChainyardError } from "../errors.js";
 import { afterRestart, type Entry, isServiceFault, mayHaveArrived } from "./entry.js";
-
-/** Well within what `JSON.stringify` can recurse into. */
-const deepest = 512;
 
 export interface JournalStore {
   /** Whether the run goes on after a crash, and so needs each effect on disk before it acts on it. */
@@ -29,7 +26,7 @@ export class Journal {
     for (const entry of earlier.map(afterRestart)) {
       if (isServiceFault(entry.error) && !mayHaveArrived(entry)) continue;
       this.byKey.set(entry.key, entry);
-      this.room -= jsonSize(entry, { characters: this.room, depth: deepest });
+      this.room -= jsonSize(entry, { characters: this.room, depth: deepestJson });
       if (mayHaveArrived(entry)) this.noteUnsafe(entry, undefined);
     }
   }
@@ -77,11 +74,11 @@ export class Journal {
 
   /** Counts a value that the trace will hold against the run's limit. */
   weigh(value: unknown, overhead = 0): void {
-    this.room -= jsonSize(value, { characters: this.room, depth: deepest }) + overhead;
+    this.room -= jsonSize(value, { characters: this.room, depth: deepestJson }) + overhead;
     if (this.room >= 0) return;
     throw new ChainyardError(
       "budget_exceeded",
-      `The run's journal is over limits.run_journal_bytes (${this.mostBytes} bytes), or holds a value nested over ${deepest} deep. Pass less data between steps, or raise the limit.`,
+      `The run's journal is over limits.run_journal_bytes (${this.mostBytes} bytes), or holds a value nested over ${deepestJson} deep. Pass less data between steps, or raise the limit.`,
     );
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { isObject, type Values } from "../../../schemas/json.js";
 import type { Meta, PreviousAction } from "../../../schemas/kinds/orchestrator.js";
-import { jsonSize } from "../../bounded/json-size.js";
+import { deepestJson, jsonSize } from "../../bounded/json-size.js";
 import { offerOf, resultOf, withMain } from "../../checker/gives.js";
 import type { Result } from "../../engine/step.js";
 import type { Tools } from "./tools.js";
@@ -89,7 +89,7 @@ export class Notebook {
     // The estimate is rough, but it stops early, and so spares a huge value from being written out.
     const surelyLong = 8 * this.mostShown;
     return (
-      jsonSize(value, { characters: surelyLong, depth: 512 }) > surelyLong ||
+      jsonSize(value, { characters: surelyLong, depth: deepestJson }) > surelyLong ||
       JSON.stringify(value ?? null).length > this.mostShown
     );
   }
