@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { llm, order, ordered, pipeline } from "../runs/specs.js";
 import { until } from "../support/client.js";
+import { bugsIn } from "../support/service.js";
 import { callersOf } from "./callers.js";
 import { faults, untilReady } from "./faults.js";
 import { openSite } from "./site.js";
@@ -109,7 +110,7 @@ test.each(Object.keys(plans))(
       "sent twice": Object.keys(sent).filter((item) => sent[item] > 1),
       "succeeded with no order": all.filter(({ status, text }) => status === "succeeded" && !sent[text]),
       "webhook missing": all.filter(({ id }) => !heard.has(id)),
-      "bugs logged": site.logged().filter((line) => /internal_error|on a bug|Unhandled/.test(line)),
+      "bugs logged": bugsIn(site.logged()),
     };
     const figures = {
       store,

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { stock } from "../guards/route-calls.js";
 import { startApiServer } from "../support/api-server.js";
 import { startProcess } from "../support/process.js";
-import { createWorld } from "../support/service.js";
+import { bugsIn, createWorld } from "../support/service.js";
 
 const here = (file) => join(import.meta.dirname, file);
 const headers = { authorization: "Bearer a-key-for-generated-requests" };
@@ -92,5 +92,5 @@ test("no generated request gets a server error, or a reply outside its schema", 
     });
     expect.soft((await once(child, "exit"))[0], methods).toBe(0);
   }
-  expect(service.logged.filter((line) => /internal_error|on a bug|Unhandled/.test(line))).toEqual([]);
+  expect(bugsIn(service.logged)).toEqual([]);
 });

@@ -37,6 +37,9 @@ export async function createWorld(configure = (_) => ({})) {
   };
 }
 
+/** The lines of a service's log that tell of a bug. */
+export const bugsIn = (logged) => logged.filter((line) => /internal_error|on a bug|Unhandled/.test(line));
+
 /** The service in this process, on a port of its own. What it logs is kept in `logged`. */
 export async function startInProcess({ env, folder }) {
   const settings = { ...readSettings(env, folder), port: 0 };
@@ -69,7 +72,7 @@ export function useService(configure = (_) => ({})) {
   });
   afterEach(() => {
     service.model.verify();
-    const bugs = service.running.logged.splice(0).filter((line) => /internal_error|on a bug/.test(line));
+    const bugs = bugsIn(service.running.logged.splice(0));
     if (bugs.length > 0) throw new Error(bugs.join("\n"));
   });
   afterAll(async () => {
