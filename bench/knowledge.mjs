@@ -1,7 +1,7 @@
 // Ingest and search at two sizes, by keyword and hybrid, and one 32 MiB document, each on a fresh service.
 import { join } from "node:path";
 import Libsql from "libsql";
-import { queryTerms } from "../dist/src/retrieval/terms.js";
+import { queryTerms } from "../dist/src/connectors/search/terms.js";
 import { prepareContestant, startModel, stores } from "./harness/contestants.mjs";
 import { judge, report } from "./harness/report.mjs";
 import { inMiB, median, percentile, timed } from "./harness/statistics.mjs";

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
-import { ChainyardError, messageOf } from "../src/errors.js";
+import { ChainyardError, messageOf } from "../src/base/errors.js";
 import { isServerUnusable } from "./perform.js";
 import { atPath, readFile, statOf } from "./read-file.js";
 import { ProgressBar } from "./terminal/progress-bar.js";

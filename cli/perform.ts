@@ -1,4 +1,4 @@
-import { ChainyardError, messageOf } from "../src/errors.js";
+import { ChainyardError, messageOf } from "../src/base/errors.js";
 import { note, printJson } from "./terminal/print.js";
 
 export const exitCodes = { done: 0, failed: 1, usage: 2, noServer: 3, waiting: 4, interrupted: 130, noReader: 141 };

@@ -1,9 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import type { ZodType } from "zod";
 import { isObject, type Values } from "../schemas/json.js";
-import { ChainyardError, messageOf } from "../src/errors.js";
-import { decodeText } from "../src/text/decode.js";
-import { type ParseOptions, parseData } from "../src/text/parse-data.js";
+import { ChainyardError, messageOf } from "../src/base/errors.js";
+import { decodeText } from "../src/base/text/decode.js";
+import { type ParseOptions, parseData } from "../src/base/text/parse-data.js";
 import { readFile } from "./read-file.js";
 
 /** How deep data may nest where the server's own limit is not known. */

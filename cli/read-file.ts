@@ -1,6 +1,6 @@
 import { readFileSync, type Stats, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { ChainyardError, messageOf } from "../src/errors.js";
+import { ChainyardError, messageOf } from "../src/base/errors.js";
 
 /** Runs a call on the file system, and words its failure. */
 export function atPath<Result>(path: string, call: (path: string) => Result): Result {

@@ -10,7 +10,7 @@ import {
   type Settings,
   webhookSecretSchema,
 } from "../schemas/settings.js";
-import { faultsOf } from "../src/text/zod-faults.js";
+import { faultsOf } from "../src/base/text/zod-faults.js";
 import { checkSettings } from "./check-settings.js";
 import { readEnvironment, type Variables } from "./read-environment.js";
 import { readSettingsFile } from "./read-settings-file.js";

@@ -3,7 +3,7 @@ import { request } from "undici";
 import type { ZodType } from "zod";
 import { nameSchema } from "../schemas/names.js";
 import { problemSchema } from "../schemas/problem.js";
-import { ChainyardError, type ErrorCode, errorCatalogue, messageOf } from "../src/errors.js";
+import { ChainyardError, type ErrorCode, errorCatalogue, messageOf } from "../src/base/errors.js";
 import { isServerUnusable, type OutputOptions } from "./perform.js";
 import { required } from "./read-arguments.js";
 import { readEnvironment } from "./read-environment.js";

@@ -1,5 +1,5 @@
-import { messageOf } from "../src/errors.js";
-import type { Services } from "../src/services/open-services.js";
+import { messageOf } from "../src/base/errors.js";
+import type { Services } from "../src/service/open-services.js";
 import { createLogger } from "./logger.js";
 import { readSettings } from "./read-settings.js";
 import { startService } from "./start-service.js";

@@ -2,8 +2,8 @@ import type { Logger } from "pino";
 import { createApp } from "../routes/app.js";
 import type { Server } from "../routes/platform/server.js";
 import type { Settings } from "../schemas/settings.js";
-import { ChainyardError, messageOf } from "../src/errors.js";
-import { openServices, type Services } from "../src/services/open-services.js";
+import { ChainyardError, messageOf } from "../src/base/errors.js";
+import { openServices, type Services } from "../src/service/open-services.js";
 
 export interface RunningService {
   url: string;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import type { Settings } from "../schemas/settings.js";
-import { openServices, type Services } from "../src/services/open-services.js";
+import { openServices, type Services } from "../src/service/open-services.js";
 
 /** The services over a temporary store, which is gone afterwards. The configured store is never opened. */
 export async function withScratchServices<Result>(

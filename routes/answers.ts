@@ -1,10 +1,10 @@
 import type { FastifyReply } from "fastify";
 import type { RunEvent } from "../schemas/event.js";
 import type { Run } from "../schemas/run.js";
-import { ChainyardError, toChainyardError } from "../src/errors.js";
-import type { RunOrder } from "../src/services/runs/order.js";
-import type { Runs } from "../src/services/runs/runs.js";
-import type { Started } from "../src/services/runs/start-run.js";
+import { ChainyardError, toChainyardError } from "../src/base/errors.js";
+import type { RunOrder } from "../src/service/runs/order.js";
+import type { Runs } from "../src/service/runs/runs.js";
+import type { Started } from "../src/service/runs/start-run.js";
 import { clientOf } from "./client-of.js";
 import type { EventStream, EventStreams } from "./event-streams.js";
 import { failureOf } from "./run-replies.js";

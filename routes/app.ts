@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Settings } from "../schemas/settings.js";
-import type { Services } from "../src/services/open-services.js";
+import type { Services } from "../src/service/open-services.js";
 import { Answers } from "./answers.js";
 import { arcadiaChatRoute } from "./arcadia/chat.js";
 import { arcadiaImportRoute } from "./arcadia/import.js";

@@ -1,6 +1,6 @@
 import type { RouteOptions } from "fastify";
 import { type Values, valuesSchema } from "../schemas/json.js";
-import type { Catalog } from "../src/services/catalog/catalog.js";
+import type { Catalog } from "../src/service/catalog/catalog.js";
 import { byRef } from "./chains.js";
 import type { Server } from "./platform/server.js";
 

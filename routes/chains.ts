@@ -11,7 +11,7 @@ import { valuesSchema } from "../schemas/json.js";
 import { aliasSchema, chainRefSchema, nameSchema } from "../schemas/names.js";
 import { numberedPageQuerySchema, pageQuerySchema } from "../schemas/page.js";
 import { specJsonSchema } from "../schemas/spec.js";
-import type { Catalog } from "../src/services/catalog/catalog.js";
+import type { Catalog } from "../src/service/catalog/catalog.js";
 import type { Server } from "./platform/server.js";
 
 // OpenAPI allows one name for a parameter in one place, so a bare name is called `ref` too.

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { FastifyReply } from "fastify";
-import type { Client } from "../src/services/runs/client.js";
-import { cleanTraceparent } from "../src/telemetry/traceparent.js";
+import type { Client } from "../src/service/runs/client.js";
+import { cleanTraceparent } from "../src/service/telemetry/traceparent.js";
 
 /** A hang-up is the response closing before it has ended. The request's own `close` fires as soon as its body is read. */
 class HttpClient implements Client {

@@ -3,7 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, extname, join, sep } from "node:path";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { ChainyardError } from "../src/errors.js";
+import { ChainyardError } from "../src/base/errors.js";
 import type { Server } from "./platform/server.js";
 
 // With Trusted Types required and no policy allowed, the browser refuses to turn any string into HTML or script.

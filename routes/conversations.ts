@@ -8,7 +8,7 @@ import {
   ownerQuerySchema,
 } from "../schemas/conversation.js";
 import { callerIdSchema } from "../schemas/names.js";
-import type { Conversations } from "../src/services/conversations.js";
+import type { Conversations } from "../src/service/conversations.js";
 import type { Server } from "./platform/server.js";
 
 const tags = ["conversations"];

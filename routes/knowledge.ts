@@ -13,9 +13,9 @@ import {
 import type { Limits } from "../schemas/limits.js";
 import { callerIdSchema, nameSchema } from "../schemas/names.js";
 import { pageQuerySchema, pageSchemaOf } from "../schemas/page.js";
-import { ChainyardError, messageOf } from "../src/errors.js";
-import type { Knowledge } from "../src/services/knowledge.js";
-import { parseData } from "../src/text/parse-data.js";
+import { ChainyardError, messageOf } from "../src/base/errors.js";
+import { parseData } from "../src/base/text/parse-data.js";
+import type { Knowledge } from "../src/service/knowledge/knowledge.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
 

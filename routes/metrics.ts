@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Services } from "../src/services/open-services.js";
+import type { Services } from "../src/service/open-services.js";
 import type { Server } from "./platform/server.js";
 
 export function metricsRoutes(server: Server, scrape: Services["scrapeMetrics"]): void {

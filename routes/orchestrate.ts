@@ -3,8 +3,8 @@ import { briefingFields, orchestratorSchema } from "../schemas/kinds/orchestrato
 import { parseChainRef } from "../schemas/names.js";
 import { type OrchestrateRequest, orchestrateRequestSchema } from "../schemas/orchestrate-request.js";
 import { runOptionsSchema } from "../schemas/run-request.js";
-import { pick } from "../src/checker/declared.js";
-import { ChainyardError } from "../src/errors.js";
+import { ChainyardError } from "../src/base/errors.js";
+import { pick } from "../src/chains/compiler/declared.js";
 import type { Server } from "./platform/server.js";
 import { type RunReplies, startsRun } from "./run-replies.js";
 

@@ -2,11 +2,11 @@ import type { FastifyReply } from "fastify";
 import { runEventSchema } from "../schemas/event.js";
 import { type Run, runSchema } from "../schemas/run.js";
 import { runHeadersSchema } from "../schemas/run-request.js";
-import { toRunError } from "../src/engine/entry.js";
-import { ChainyardError, type ErrorCode, errorCatalogue, toChainyardError } from "../src/errors.js";
-import type { RunOrder } from "../src/services/runs/order.js";
-import type { Runs } from "../src/services/runs/runs.js";
-import type { Started } from "../src/services/runs/start-run.js";
+import { ChainyardError, type ErrorCode, errorCatalogue, toChainyardError } from "../src/base/errors.js";
+import { toRunError } from "../src/chains/engine/entry.js";
+import type { RunOrder } from "../src/service/runs/order.js";
+import type { Runs } from "../src/service/runs/runs.js";
+import type { Started } from "../src/service/runs/start-run.js";
 import { clientOf } from "./client-of.js";
 import type { EventStreams } from "./event-streams.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Webhooks } from "../src/services/webhooks/webhooks.js";
+import type { Webhooks } from "../src/service/webhooks/webhooks.js";
 import type { Server } from "./platform/server.js";
 
 const secretSchema = z

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { commonFields, modelFields } from "#built/schemas/kinds/fields.js";
 import { limitsSchema } from "#built/schemas/limits.js";
 import { specSchemas } from "#built/schemas/spec.js";
-import { errorCatalogue } from "#built/src/errors.js";
+import { errorCatalogue } from "#built/src/base/errors.js";
 
 const code = (text) => `\`${text}\``;
 const row = (cells) => `| ${cells.map((cell) => String(cell).replaceAll("|", "\\|")).join(" | ")} |`;

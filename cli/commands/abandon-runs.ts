@@ -1,5 +1,5 @@
-import { openServices } from "../../src/services/open-services.js";
-import { existingDatabase } from "../../src/store/sqlite/backup.js";
+import { openServices } from "../../src/service/open-services.js";
+import { existingDatabase } from "../../src/service/store/sqlite/backup.js";
 import { createLogger } from "../logger.js";
 import { exitCodes, type OutputOptions } from "../perform.js";
 import { readSettings } from "../read-settings.js";

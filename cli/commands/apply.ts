@@ -1,7 +1,7 @@
 import { chainSchema } from "../../schemas/chain.js";
 import { valuesSchema } from "../../schemas/json.js";
 import { aliasSchema } from "../../schemas/names.js";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import { exitCodes } from "../perform.js";
 import { mostDepth, required } from "../read-arguments.js";
 import { Remote, type RemoteOptions } from "../remote.js";

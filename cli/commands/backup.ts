@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { ChainyardError } from "../../src/errors.js";
-import { backUp } from "../../src/store/sqlite/backup.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import { backUp } from "../../src/service/store/sqlite/backup.js";
 import { exitCodes, type OutputOptions } from "../perform.js";
 import { readSettings } from "../read-settings.js";
 import { printJson, say } from "../terminal/print.js";

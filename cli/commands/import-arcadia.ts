@@ -1,8 +1,8 @@
 import { type ArcadiaImport, arcadiaImportSchema } from "../../schemas/arcadia.js";
-import type { Fault } from "../../src/errors.js";
-import { decodeText } from "../../src/text/decode.js";
-import { parseData, parseYamlDocuments } from "../../src/text/parse-data.js";
-import { yamlTrees } from "../../src/text/yaml-tree.js";
+import type { Fault } from "../../src/base/errors.js";
+import { decodeText } from "../../src/base/text/decode.js";
+import { parseData, parseYamlDocuments } from "../../src/base/text/parse-data.js";
+import { yamlTrees } from "../../src/base/text/yaml-tree.js";
 import { exitCodes } from "../perform.js";
 import { mostDepth as maxDepth } from "../read-arguments.js";
 import { readFile } from "../read-file.js";

@@ -7,7 +7,7 @@ import {
   knowledgeDocumentSchema,
 } from "../../schemas/knowledge.js";
 import { nameSchema } from "../../schemas/names.js";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import { findDocuments, sendDocuments } from "../documents.js";
 import { exitCodes } from "../perform.js";
 import { mostDepth, readObject, required } from "../read-arguments.js";

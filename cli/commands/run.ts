@@ -1,8 +1,8 @@
 import { nameSchema } from "../../schemas/names.js";
 import type { Run } from "../../schemas/run.js";
-import { ChainyardError } from "../../src/errors.js";
-import type { Services } from "../../src/services/open-services.js";
-import { patientClient } from "../../src/services/runs/client.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import type { Services } from "../../src/service/open-services.js";
+import { patientClient } from "../../src/service/runs/client.js";
 import { findDocuments, sendDocuments } from "../documents.js";
 import { exitCodes, type OutputOptions } from "../perform.js";
 import { required, splitPair } from "../read-arguments.js";

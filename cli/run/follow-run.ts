@@ -1,8 +1,8 @@
 import type { PendingApproval, Run } from "../../schemas/run.js";
-import { hasCode } from "../../src/errors.js";
-import { patientClient } from "../../src/services/runs/client.js";
-import type { Runs } from "../../src/services/runs/runs.js";
-import type { Started } from "../../src/services/runs/start-run.js";
+import { hasCode } from "../../src/base/errors.js";
+import { patientClient } from "../../src/service/runs/client.js";
+import type { Runs } from "../../src/service/runs/runs.js";
+import type { Started } from "../../src/service/runs/start-run.js";
 import { note } from "../terminal/print.js";
 import { askApproval } from "./ask-approval.js";
 import type { RunDisplay } from "./run-display.js";

@@ -1,7 +1,7 @@
 import type { JsonSchema, Values } from "../../schemas/json.js";
-import { typesOf } from "../../src/json-schema/json-types.js";
-import { listAt, propertySchema } from "../../src/json-schema/keywords.js";
-import { didYouMean } from "../../src/text/suggest.js";
+import { didYouMean } from "../../src/base/text/suggest.js";
+import { typesOf } from "../../src/chains/json-schema/json-types.js";
+import { listAt, propertySchema } from "../../src/chains/json-schema/keywords.js";
 import { parseArgument, readObject, readStandardInput, splitPair } from "../read-arguments.js";
 import { note } from "../terminal/print.js";
 

@@ -1,5 +1,5 @@
-import { ChainyardError, type Fault } from "../../src/errors.js";
-import { locate } from "../../src/text/locate.js";
+import { ChainyardError, type Fault } from "../../src/base/errors.js";
+import { locate } from "../../src/base/text/locate.js";
 
 /** Something wrong with a file, at its place there. */
 export interface Finding {

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Limits } from "../../schemas/limits.js";
-import { hasCode } from "../../src/errors.js";
-import type { Catalog } from "../../src/services/catalog/catalog.js";
+import { hasCode } from "../../src/base/errors.js";
+import type { Catalog } from "../../src/service/catalog/catalog.js";
 import { byBareName, inDependencyOrder, isCheckable } from "./dependency-order.js";
 import { findingLine, findingsOfError, hasErrors } from "./findings.js";
 import { chainNameOf, checkNames, readSpecFile, type SpecFile, specPathsIn } from "./spec-file.js";

@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { isObject, type Values } from "../../schemas/json.js";
 import { nameSchema } from "../../schemas/names.js";
-import { ChainyardError } from "../../src/errors.js";
-import { decodeText } from "../../src/text/decode.js";
-import { parseData } from "../../src/text/parse-data.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import { decodeText } from "../../src/base/text/decode.js";
+import { parseData } from "../../src/base/text/parse-data.js";
 import { atPath, readFile, statOf } from "../read-file.js";
 import { type Finding, findingAt, findingsOfError, type Source } from "./findings.js";
 

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import type { StoredChain } from "../../schemas/chain.js";
 import { type ChainRef, nameSchema } from "../../schemas/names.js";
-import type { Catalog } from "../../src/services/catalog/catalog.js";
-import { didYouMean } from "../../src/text/suggest.js";
+import { didYouMean } from "../../src/base/text/suggest.js";
+import type { Catalog } from "../../src/service/catalog/catalog.js";
 import { inDependencyOrder, isCheckable, type LinkedFile, noteLink, withLinks } from "./dependency-order.js";
 import { findingAt, findingsOfError } from "./findings.js";
 import { chainNameOf, readSpecFile, type SpecFile, specPathsIn } from "./spec-file.js";

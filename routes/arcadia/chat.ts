@@ -7,8 +7,8 @@ import {
 import { searchResultsSchema } from "../../schemas/knowledge.js";
 import type { Run } from "../../schemas/run.js";
 import { runHeadersSchema } from "../../schemas/run-request.js";
-import type { ChainyardError } from "../../src/errors.js";
-import type { RunOrder } from "../../src/services/runs/order.js";
+import type { ChainyardError } from "../../src/base/errors.js";
+import type { RunOrder } from "../../src/service/runs/order.js";
 import { type Answers, type AnswerWriter, errorText } from "../answers.js";
 import type { EventStream } from "../event-streams.js";
 import type { Server } from "../platform/server.js";

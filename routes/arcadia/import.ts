@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { arcadiaImportSchema } from "../../schemas/arcadia.js";
 import type { Limits } from "../../schemas/limits.js";
-import type { ImportArcadia } from "../../src/services/arcadia-import.js";
-import { decodeText } from "../../src/text/decode.js";
+import { decodeText } from "../../src/base/text/decode.js";
+import type { ImportArcadia } from "../../src/service/arcadia/arcadia-import.js";
 import { charsetOf } from "../platform/bodies.js";
 import type { Server } from "../platform/server.js";
 

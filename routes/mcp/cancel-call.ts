@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isSpecType, type RequestId } from "@modelcontextprotocol/server";
-import { hasCode } from "../../src/errors.js";
-import { digestOfValue } from "../../src/services/digest.js";
-import type { Runs } from "../../src/services/runs/runs.js";
+import { hasCode } from "../../src/base/errors.js";
+import { digestOfValue } from "../../src/service/digest.js";
+import type { Runs } from "../../src/service/runs/runs.js";
 import type { Caller } from "../platform/caller.js";
 
 // Before the 2026 revision a client cancels a call with a second request, which may reach another replica. So the run

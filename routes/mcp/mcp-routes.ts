@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { valuesSchema } from "../../schemas/json.js";
-import { type ChainyardError, errorCatalogue } from "../../src/errors.js";
+import { type ChainyardError, errorCatalogue } from "../../src/base/errors.js";
 import type { Server } from "../platform/server.js";
 import type { ToolServices } from "./tool-server.js";
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createMcpHandler, isInitializeRequest } from "@modelcontextprotocol/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import { clientOf } from "../client-of.js";
 import { cancelCall } from "./cancel-call.js";
 import { type ToolServices, toolServer } from "./tool-server.js";

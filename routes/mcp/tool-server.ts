@@ -11,10 +11,10 @@ import {
 import type { FastifyReply } from "fastify";
 import { chainRefSchema } from "../../schemas/names.js";
 import type { Run } from "../../schemas/run.js";
-import { type ChainyardError, hasCode } from "../../src/errors.js";
-import type { Services } from "../../src/services/open-services.js";
-import type { RunReader } from "../../src/services/runs/feed.js";
-import type { RunOrder } from "../../src/services/runs/order.js";
+import { type ChainyardError, hasCode } from "../../src/base/errors.js";
+import type { Services } from "../../src/service/open-services.js";
+import type { RunReader } from "../../src/service/runs/feed.js";
+import type { RunOrder } from "../../src/service/runs/order.js";
 import { errorText, lackOfAnswer, reported } from "../answers.js";
 import { clientOf } from "../client-of.js";
 import type { Caller } from "../platform/caller.js";
@@ -23,7 +23,7 @@ import { markOf } from "./cancel-call.js";
 export type ToolServices = Pick<Services, "catalog" | "runs">;
 
 /** One request, and who sent it. */
-interface Exchange {
+interface McpRequest {
   caller: Caller;
   session: string | undefined;
   reply: FastifyReply;
@@ -33,7 +33,7 @@ interface Exchange {
 const toolsInAPage = 1000;
 
 /** A server for one request. The SDK's low-level one, since a call should not have to load every chain as a tool. */
-export function toolServer(services: ToolServices, exchange: Exchange): Server {
+export function toolServer(services: ToolServices, exchange: McpRequest): Server {
   const { version } = createRequire(import.meta.url)("#package.json");
   const server = new Server({ name: "chainyard", version }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", ({ params }) =>
@@ -45,7 +45,7 @@ export function toolServer(services: ToolServices, exchange: Exchange): Server {
   return server;
 }
 
-async function listTools({ catalog }: ToolServices, { caller }: Exchange, cursor?: string): Promise<ListToolsResult> {
+async function listTools({ catalog }: ToolServices, { caller }: McpRequest, cursor?: string): Promise<ListToolsResult> {
   const page = await catalog.list(caller.namespace, { limit: toolsInAPage, cursor: cursor || undefined });
   const tools = page.data.map(({ name, description, input_schema, output_schema }) => ({
     name,
@@ -59,7 +59,7 @@ async function listTools({ catalog }: ToolServices, { caller }: Exchange, cursor
 /** Whatever goes wrong with a tool that exists is its result, which the calling model can read and act on. */
 async function callTool(
   { runs }: ToolServices,
-  { caller, session, reply }: Exchange,
+  { caller, session, reply }: McpRequest,
   { name, arguments: inputs }: CallToolRequest["params"],
   { mcpReq: call }: ServerContext,
 ): Promise<CallToolResult> {

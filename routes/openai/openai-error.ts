@@ -1,5 +1,5 @@
 import type { OpenAiError } from "../../schemas/openai.js";
-import { type ChainyardError, errorCatalogue } from "../../src/errors.js";
+import { type ChainyardError, errorCatalogue } from "../../src/base/errors.js";
 import { errorText } from "../answers.js";
 
 const typesByStatus: Record<number, string> = {

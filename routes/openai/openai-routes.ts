@@ -11,9 +11,9 @@ import {
   openAiErrorSchema,
 } from "../../schemas/openai.js";
 import { runHeadersSchema } from "../../schemas/run-request.js";
-import { ChainyardError } from "../../src/errors.js";
-import type { Catalog } from "../../src/services/catalog/catalog.js";
-import type { RunOrder } from "../../src/services/runs/order.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import type { Catalog } from "../../src/service/catalog/catalog.js";
+import type { RunOrder } from "../../src/service/runs/order.js";
 import type { Answers } from "../answers.js";
 import type { Server } from "../platform/server.js";
 import { chunkWriter, completionOf, secondsOf } from "./completion.js";

@@ -1,8 +1,8 @@
 import type { OpenAiMessage } from "../../schemas/openai.js";
-import type { Exchange } from "../../src/engine/execution.js";
-import { ChainyardError } from "../../src/errors.js";
-import { paragraphs } from "../../src/prompts/form.js";
-import type { RunOrder } from "../../src/services/runs/order.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import type { Exchange } from "../../src/chains/engine/execution.js";
+import { paragraphs } from "../../src/chains/prompts/form.js";
+import type { RunOrder } from "../../src/service/runs/order.js";
 
 /** No chain's memory has a wider window, so older exchanges are not worth storing with the run. */
 const mostExchanges = 1000;

@@ -2,9 +2,9 @@ import { promisify } from "node:util";
 import { brotliDecompress, gunzip, inflate, inflateRaw } from "node:zlib";
 import { errorCodes, type FastifyRequest } from "fastify";
 import type { Limits } from "../../schemas/limits.js";
-import { ChainyardError, hasCode, toChainyardError } from "../../src/errors.js";
-import { decodeText } from "../../src/text/decode.js";
-import { type ParseOptions, parseData } from "../../src/text/parse-data.js";
+import { ChainyardError, hasCode, toChainyardError } from "../../src/base/errors.js";
+import { decodeText } from "../../src/base/text/decode.js";
+import { type ParseOptions, parseData } from "../../src/base/text/parse-data.js";
 import type { Server } from "./server.js";
 
 const formType = "application/x-www-form-urlencoded";

@@ -1,6 +1,6 @@
 import { nameSchema } from "../../schemas/names.js";
 import type { Scope } from "../../schemas/settings.js";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 
 /** What a key, or the lack of one, allows. */
 export interface Rights {

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import type { Limits } from "../../schemas/limits.js";
-import { ChainyardError, toChainyardError } from "../../src/errors.js";
+import { ChainyardError, toChainyardError } from "../../src/base/errors.js";
 
 export const longestParameter = 1000;
 

@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import { type Settings, scopeSchema } from "../../schemas/settings.js";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import type { Rights } from "./caller.js";
 
 export interface KnownKey extends Rights {

@@ -1,6 +1,6 @@
 import type { ChainSummary } from "../../schemas/chain.js";
 import { isObject, type Values } from "../../schemas/json.js";
-import { listAt } from "../../src/json-schema/keywords.js";
+import { listAt } from "../../src/chains/json-schema/keywords.js";
 import { Lowering } from "./openapi-lowering.js";
 
 /** The document of the routes of runs, narrowed to one chain: its ref is in the paths, and its schemas in the bodies. */

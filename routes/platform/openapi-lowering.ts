@@ -1,7 +1,7 @@
 import { isObject, type JsonSchema, type Values } from "../../schemas/json.js";
-import { describeSchema, eitherSchema } from "../../src/json-schema/combine.js";
-import { type JsonType, listedValues, quote, quoteSome, typesOf } from "../../src/json-schema/json-types.js";
-import { asSchema, itemSchema, listAt } from "../../src/json-schema/keywords.js";
+import { describeSchema, eitherSchema } from "../../src/chains/json-schema/combine.js";
+import { type JsonType, listedValues, quote, quoteSome, typesOf } from "../../src/chains/json-schema/json-types.js";
+import { asSchema, itemSchema, listAt } from "../../src/chains/json-schema/keywords.js";
 
 /**
  * Lowers JSON Schema 2020-12 to the part of OpenAPI 3.0 that every client generator digests. A result allows all that

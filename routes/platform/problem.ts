@@ -4,7 +4,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import type { Limits } from "../../schemas/limits.js";
 import type { Problem } from "../../schemas/problem.js";
-import { type ChainyardError, errorCatalogue } from "../../src/errors.js";
+import { type ChainyardError, errorCatalogue } from "../../src/base/errors.js";
 import { fromFastify, fromParser } from "./http-errors.js";
 
 /** The one place where an error becomes a response. */

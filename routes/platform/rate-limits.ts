@@ -1,5 +1,5 @@
 import type { FastifyRequest } from "fastify";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import type { KnownKey } from "./keyring.js";
 import type { Server } from "./server.js";
 

@@ -8,7 +8,7 @@ import type {
 } from "fastify";
 import type { output, ZodType } from "zod";
 import type { Scope } from "../../schemas/settings.js";
-import type { ChainyardError } from "../../src/errors.js";
+import type { ChainyardError } from "../../src/base/errors.js";
 import type { Caller } from "./caller.js";
 
 /** Who may call a route: anyone, any valid key, or a key with this scope. */

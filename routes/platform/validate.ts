@@ -1,7 +1,7 @@
 import type { FastifySchemaCompiler } from "fastify";
 import type { core, ZodType } from "zod";
-import { ChainyardError } from "../../src/errors.js";
-import { faultsOf, summaryOf } from "../../src/text/zod-faults.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import { faultsOf, summaryOf } from "../../src/base/text/zod-faults.js";
 
 const partNames: Record<string, string> = { body: "body", querystring: "query", params: "path", headers: "headers" };
 

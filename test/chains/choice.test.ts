@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { labelMatcher } from "../../src/chains/choice/match-label.js";
+import { labelMatcher } from "../../src/chains/kinds/choice/match-label.js";
 import { gives, ok, problem, textOf } from "../support/client.js";
 import { useService } from "../support/service.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { vote } from "../../src/chains/comparison/vote.js";
+import { vote } from "../../src/chains/kinds/comparison/vote.js";
 import { gives, ok, problem, textOf, until } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compileData } from "../../src/expressions/template.js";
+import { compileData } from "../../src/chains/expressions/template.js";
 import { bindingsOf, compile, evaluate, failureOf, untyped } from "./render.js";
 
 const MiB = 1024 * 1024;

@@ -1,8 +1,8 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { functions } from "../../src/expressions/functions.js";
-import { compileData, compileText } from "../../src/expressions/template.js";
+import { functions } from "../../src/chains/expressions/functions.js";
+import { compileData, compileText } from "../../src/chains/expressions/template.js";
 import { tries } from "../support/tries.js";
 import { bindingsOf, compile, untyped } from "./render.js";
 

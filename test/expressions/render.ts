@@ -1,4 +1,4 @@
-import { compileData } from "../../src/expressions/template.js";
+import { compileData } from "../../src/chains/expressions/template.js";
 
 export const untyped = () => ({});
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compileData, compileText, literalPrefix } from "../../src/expressions/template.js";
+import { compileData, compileText, literalPrefix } from "../../src/chains/expressions/template.js";
 import { bindingsOf, compile, untyped } from "./render.js";
 
 const bindings = bindingsOf({ name: "Zoë", n: 2, list: [1, "a"], half: "\ud800" });

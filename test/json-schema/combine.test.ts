@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
-import { areDisjoint, describeSchema, eitherSchema, fitsWithin, sameSchema } from "../../src/json-schema/combine.js";
+import {
+  areDisjoint,
+  describeSchema,
+  eitherSchema,
+  fitsWithin,
+  sameSchema,
+} from "../../src/chains/json-schema/combine.js";
 
 const [integer, number, string] = [{ type: "integer" }, { type: "number" }, { type: "string" }];
 const object = (properties, required = []) => ({ type: "object", properties, required });

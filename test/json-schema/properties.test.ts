@@ -1,10 +1,10 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { areDisjoint, eitherSchema, fitsWithin } from "../../src/json-schema/combine.js";
-import { jsonTypes } from "../../src/json-schema/json-types.js";
-import { keywordShapes } from "../../src/json-schema/keywords.js";
-import { adoptSchema, checkSchema, validatorOf } from "../../src/json-schema/user-schema.js";
+import { areDisjoint, eitherSchema, fitsWithin } from "../../src/chains/json-schema/combine.js";
+import { jsonTypes } from "../../src/chains/json-schema/json-types.js";
+import { keywordShapes } from "../../src/chains/json-schema/keywords.js";
+import { adoptSchema, checkSchema, validatorOf } from "../../src/chains/json-schema/user-schema.js";
 import { tries } from "../support/tries.js";
 
 const samples = [

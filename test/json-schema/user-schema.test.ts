@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { adoptSchema, checkSchema, validatorOf } from "../../src/json-schema/user-schema.js";
+import { adoptSchema, checkSchema, validatorOf } from "../../src/chains/json-schema/user-schema.js";
 
 const [integer, string] = [{ type: "integer" }, { type: "string" }];
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { pdf } from "../retrieval/files.js";
+import { pdf } from "../documents/files.js";
 import { ok, problem, until } from "../support/client.js";
 import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";

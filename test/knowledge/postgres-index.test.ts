@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { postgresIndex } from "../../src/store/knowledge/postgres-index.js";
+import { postgresIndex } from "../../src/service/store/knowledge/postgres-index.js";
 
 it("says what to do where pgvector is missing, and uses it once it is there", async () => {
   let extension: { home: string } | undefined;

@@ -1,18 +1,17 @@
 import { expect, it, vi } from "vitest";
-import { ChainyardError } from "../../src/errors.js";
-import { openShelf, signal } from "./shelf.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import { openShelf, signal } from "./scratch-knowledge.js";
 
 /** One chunk for each sentence, and enough of them for several commits. */
 const long = (word: string, chunks = 300) => `The ${word} is on the shelf. `.repeat(chunks);
 const rowsOf = (documents, chunks) => ({ documents, chunks, sketches: chunks, vectors: chunks, terms: chunks });
 
 async function shelve() {
-  const shelf = await openShelf();
-  await shelf.knowledge.putBase("default", "docs", { embedding_model: "small", chunk_size: 40, chunk_overlap: 0 });
-  shelf.embedder.vectorOf = async (text) =>
-    /apple/.test(text) ? [1, 0, 0] : /pear/.test(text) ? [0, 1, 0] : [0, 0, 1];
-  await shelf.put("fruit", "An apple.");
-  const { vectorOf } = shelf.embedder;
+  const deps = await openShelf();
+  await deps.knowledge.putBase("default", "docs", { embedding_model: "small", chunk_size: 40, chunk_overlap: 0 });
+  deps.embedder.vectorOf = async (text) => (/apple/.test(text) ? [1, 0, 0] : /pear/.test(text) ? [0, 1, 0] : [0, 0, 1]);
+  await deps.put("fruit", "An apple.");
+  const { vectorOf } = deps.embedder;
 
   /** Starts to replace the apple with pears, and stops once a part of them is on disk. */
   async function startReplacing() {
@@ -21,21 +20,21 @@ async function shelve() {
       release = (failure) => (failure ? reject(failure) : resolve(undefined));
     });
     let isHeld = false;
-    shelf.embedder.vectorOf = async (text) => {
+    deps.embedder.vectorOf = async (text) => {
       isHeld ||= text.includes("last");
       if (text.includes("last")) await gate;
       return vectorOf(text);
     };
-    const outcome = shelf.put("fruit", `${long("pear")}This is the very last pear.`).catch((error) => error);
+    const outcome = deps.put("fruit", `${long("pear")}This is the very last pear.`).catch((error) => error);
     await vi.waitUntil(() => isHeld, { timeout: 20_000 });
-    expect((await shelf.rows()).chunks).toBeGreaterThan(200);
+    expect((await deps.rows()).chunks).toBeGreaterThan(200);
     return (failure?: Error) => {
       release(failure);
       return outcome;
     };
   }
-  const found = async (query) => (await shelf.search(query)).map(({ content }) => content);
-  return { ...shelf, startReplacing, found };
+  const found = async (query) => (await deps.search(query)).map(({ content }) => content);
+  return { ...deps, startReplacing, found };
 }
 
 it("shows the earlier version until the new one is whole, and then only the new one", async () => {

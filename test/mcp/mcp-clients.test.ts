@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { settingsFileSchema } from "../../schemas/settings.js";
-import { openMcpClients } from "../../src/mcp/mcp-clients.js";
+import { openMcpClients } from "../../src/connectors/mcp/mcp-clients.js";
 import { startApiServer } from "../support/api-server.js";
 import { createToolServer } from "./tool-server.mjs";
 

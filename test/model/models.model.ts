@@ -1,7 +1,7 @@
 import { Ajv } from "ajv";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { findJsonObject } from "../../src/models/find-json.js";
-import type { Models } from "../../src/models/model.js";
+import { findJsonObject } from "../../src/connectors/models/find-json.js";
+import type { Models } from "../../src/connectors/models/model.js";
 import { callOptions, modelsFrom, recordingSink } from "../models/fixture.js";
 import { chatModelPath, embeddingModelPath, startLlamaServer } from "./real-models.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findJsonObject } from "../../src/models/find-json.js";
+import { findJsonObject } from "../../src/connectors/models/find-json.js";
 import { tries } from "../support/tries.js";
 
 test.each([

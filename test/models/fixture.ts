@@ -1,8 +1,8 @@
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll } from "vitest";
 import { type Settings, settingsFileSchema } from "../../schemas/settings.js";
-import type { CallOptions, Models } from "../../src/models/model.js";
-import { type ModelObserver, openModels } from "../../src/models/open-models.js";
+import type { CallOptions, Models } from "../../src/connectors/models/model.js";
+import { type ModelObserver, openModels } from "../../src/connectors/models/open-models.js";
 import { type ModelServer, startModelServer } from "../support/model-server.js";
 
 export const question = { messages: [{ role: "user" as const, content: "Hello" }] };

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { modelFile } from "../../src/models/local/model-file.js";
+import { modelFile } from "../../src/connectors/models/local/model-file.js";
 import { startModelHub } from "../support/model-hub.js";
 
 let cache: string;

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { schemaFormat } from "../../src/models/openai/schema-format.js";
+import { schemaFormat } from "../../src/connectors/models/openai/schema-format.js";
 import { errorReply } from "../support/model-server.js";
 import { callOptions, question, recordingSink, useProvider } from "./fixture.js";
 

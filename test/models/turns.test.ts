@@ -1,6 +1,6 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Turns } from "../../src/models/local/turns.js";
+import { Turns } from "../../src/connectors/models/local/turns.js";
 
 test("jobs run one at a time, callers alternate, and a failed or aborted job holds nobody up", async () => {
   const turns = new Turns();

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { backUp } from "../../src/store/sqlite/backup.js";
-import { Connection } from "../../src/store/sqlite/connection.js";
+import { backUp } from "../../src/service/store/sqlite/backup.js";
+import { Connection } from "../../src/service/store/sqlite/connection.js";
 import { administer } from "../support/database.js";
 import { postgres } from "./programs.js";
 

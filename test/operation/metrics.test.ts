@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { Labels } from "../../src/telemetry/labels.js";
+import { Labels } from "../../src/service/telemetry/labels.js";
 import { gives, ok, problem, until } from "../support/client.js";
 import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";

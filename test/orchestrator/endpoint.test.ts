@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { withMcpTools } from "../../src/services/catalog/mcp-tools.js";
+import { withMcpTools } from "../../src/service/catalog/mcp-tools.js";
 import { allEvents, ok, problem, textOf } from "../support/client.js";
 import { useService } from "../support/service.js";
 import { act, echo, lastPlan, orchestrator, plan } from "./plans.js";

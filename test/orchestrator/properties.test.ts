@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { KeylessSink, presentable } from "../../src/chains/orchestrator/hide-keys.js";
+import { KeylessSink, presentable } from "../../src/chains/kinds/orchestrator/hide-keys.js";
 import { ok } from "../support/client.js";
 import { useService } from "../support/service.js";
 import { tries } from "../support/tries.js";

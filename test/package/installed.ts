@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { docx, paragraph, pdf } from "../retrieval/files.js";
+import { docx, paragraph, pdf } from "../documents/files.js";
 import { ok } from "../support/client.js";
 import { startProcess } from "../support/process.js";
 import { createWorld } from "../support/service.js";

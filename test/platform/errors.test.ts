@@ -2,7 +2,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { describe, expect, test, vi } from "vitest";
 import { healthRoutes } from "../../routes/platform/health.js";
-import { ChainyardError } from "../../src/errors.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import { problem, startPlatform } from "./start-platform.js";
 
 const config = { access: "run" };

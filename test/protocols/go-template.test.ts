@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { translateGoTemplate } from "../../src/arcadia/go-template.js";
-import { compileData } from "../../src/expressions/template.js";
+import { compileData } from "../../src/chains/expressions/template.js";
+import { translateGoTemplate } from "../../src/service/arcadia/go-template.js";
 import { bindingsOf, untyped } from "../expressions/render.js";
 import { tries } from "../support/tries.js";
 

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
-import { convertChain } from "../../src/arcadia/convert-chain.js";
-import { planImport } from "../../src/arcadia/plan-import.js";
-import { readManifests } from "../../src/arcadia/read-manifests.js";
-import { kinds } from "../../src/chains/kinds.js";
-import { checkSpec } from "../../src/checker/check-spec.js";
-import { ChainyardError } from "../../src/errors.js";
-import { parseYamlDocuments } from "../../src/text/parse-data.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import { parseYamlDocuments } from "../../src/base/text/parse-data.js";
+import { checkSpec } from "../../src/chains/compiler/check-spec.js";
+import { kinds } from "../../src/chains/kinds/kinds.js";
+import { convertChain } from "../../src/service/arcadia/convert-chain.js";
+import { planImport } from "../../src/service/arcadia/plan-import.js";
+import { readManifests } from "../../src/service/arcadia/read-manifests.js";
 import { tries } from "../support/tries.js";
 import { fixture } from "./manifests.js";
 

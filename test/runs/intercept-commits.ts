@@ -1,10 +1,10 @@
 import { onTestFinished, vi } from "vitest";
-import { SqliteDatabase } from "../../src/store/sqlite/sqlite-database.js";
+import { SqliteDatabase } from "../../src/service/store/sqlite/sqlite-database.js";
 
 /** Passes every commit of this test's services through `around(statements, commit)`, until the function that it gives is called. */
 export async function interceptCommits(around) {
   const { prototype } = process.env.TEST_DATABASE_URL
-    ? (await import("../../src/store/postgres/postgres-database.js")).PostgresDatabase
+    ? (await import("../../src/service/store/postgres/postgres-database.js")).PostgresDatabase
     : SqliteDatabase;
   const { commit } = prototype;
   const spy = vi.spyOn(prototype, "commit").mockImplementation(async function (statements) {

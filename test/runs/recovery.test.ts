@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ChainyardError } from "../../src/errors.js";
-import { storageUnavailable } from "../../src/store/storage-unavailable.js";
+import { ChainyardError } from "../../src/base/errors.js";
+import { storageUnavailable } from "../../src/service/store/storage-unavailable.js";
 import { gives, ok, problem, until } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";

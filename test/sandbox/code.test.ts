@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
-import { openSandbox } from "../../src/sandbox/sandbox.js";
+import { openSandbox } from "../../src/connectors/sandbox/sandbox.js";
 
 const open = (limits) => openSandbox({ commands: {}, limits: limitsSchema.parse(limits) });
 const sandbox = open({ code_ms: 20_000, tool_output_bytes: 1000, code_memory_bytes: 32 << 20 });

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { settingsFileSchema } from "../../schemas/settings.js";
-import { mostCommandsAtOnce } from "../../src/sandbox/commands.js";
-import { openSandbox } from "../../src/sandbox/sandbox.js";
+import { mostCommandsAtOnce } from "../../src/connectors/sandbox/commands.js";
+import { openSandbox } from "../../src/connectors/sandbox/sandbox.js";
 
 const commands = {
   shell: { argv: ["sh", "-s"] },

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
-import { migrations } from "../../src/store/migrations/all.js";
-import { openStore } from "../../src/store/open-store.js";
+import { migrations } from "../../src/service/store/migrations/all.js";
+import { openStore } from "../../src/service/store/open-store.js";
 import { freshSettings, log, noteIds, openScratch, scratchMigrations } from "./scratch-store.js";
 
 const limits = limitsSchema.parse({});

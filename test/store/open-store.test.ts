@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
-import { openStore } from "../../src/store/open-store.js";
+import { openStore } from "../../src/service/store/open-store.js";
 import { freshSettings, log } from "./scratch-store.js";
 
 async function refusal(settings) {

@@ -1,7 +1,7 @@
 import pino from "pino";
 import { onTestFinished } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
-import { migration as replicas } from "../../src/store/migrations/003-replicas.js";
+import { migration as replicas } from "../../src/service/store/migrations/003-replicas.js";
 import { createTestStoreSettings } from "../support/database.js";
 
 export const log = pino({ level: "silent" });
@@ -26,8 +26,8 @@ export async function freshSettings() {
 /** Opens a store with a few small tables in place of the service's, and closes it after the test. */
 export async function openScratch(settings, { migrations = scratchMigrations, ...limits } = {}) {
   const open = settings.database_url
-    ? (await import("../../src/store/postgres/open-postgres.js")).openPostgres
-    : (await import("../../src/store/sqlite/open-sqlite.js")).openSqlite;
+    ? (await import("../../src/service/store/postgres/open-postgres.js")).openPostgres
+    : (await import("../../src/service/store/sqlite/open-sqlite.js")).openSqlite;
   const store = await open(settings.database_url ?? settings.data, migrations, limitsSchema.parse(limits), log);
   onTestFinished(() => store.close());
   return store;

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Connection } from "../../src/store/sqlite/connection.js";
+import { Connection } from "../../src/service/store/sqlite/connection.js";
 import { addNote, freshSettings, noteIds, openScratch, patiently, scratchMigrations } from "./scratch-store.js";
 
 const freshFolder = async () => ({ data: join((await freshSettings()).data, "data") });
@@ -34,7 +34,7 @@ test("the commits of one turn share a transaction", async () => {
 test("a second process is refused, until the first is killed, and what that one committed is there", async () => {
   const { data } = await freshFolder();
   const program = `
-    import { openSqlite } from "#built/src/store/sqlite/open-sqlite.js";
+    import { openSqlite } from "#built/src/service/store/sqlite/open-sqlite.js";
     const [data, migrations, statement] = JSON.parse(process.argv[1]);
     globalThis.store = await openSqlite(data, migrations, {}, console);
     await store.database.commit([statement]);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/text/decode.js";
+import { decodeText } from "../../src/base/text/decode.js";
 import { tries } from "../support/tries.js";
 
 test.each(["utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be"])(

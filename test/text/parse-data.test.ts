@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { locate } from "../../src/text/locate.js";
-import { parseData, parseYamlDocuments } from "../../src/text/parse-data.js";
-import { scanJson } from "../../src/text/scan-json.js";
-import { mostYamlItems } from "../../src/text/yaml-tree.js";
+import { locate } from "../../src/base/text/locate.js";
+import { parseData, parseYamlDocuments } from "../../src/base/text/parse-data.js";
+import { scanJson } from "../../src/base/text/scan-json.js";
+import { mostYamlItems } from "../../src/base/text/yaml-tree.js";
 import { tries } from "../support/tries.js";
 
 const parse = (text, format?, maxDepth = 128) => parseData(text, { format, maxDepth });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { nameSchema } from "../../schemas/names.js";
-import { faultsOf } from "../../src/text/zod-faults.js";
+import { faultsOf } from "../../src/base/text/zod-faults.js";
 
 const faults = (schema, value, pointer = "") => faultsOf(schema, value, schema.safeParse(value).error, pointer);
 

@@ -1,0 +1,72 @@
+import type { CommonSpec } from "../../../schemas/kinds/fields.js";
+import { again, enter } from "../engine/context.js";
+import { toRunError } from "../engine/entry.js";
+import { withDeadline } from "../engine/interruptible.js";
+import { canRecover, pauseBeforeRetry } from "../engine/recovery.js";
+import type { CompiledKind } from "./chain.js";
+import type { CompileContext } from "./compile-context.js";
+import { guardOf } from "./declared.js";
+import { eitherShape } from "./output-shape.js";
+import { asOptional } from "./required-inputs.js";
+
+/** Applies `timeout_ms`, `max_attempts` and `fallback`, from the inside out. A chain without them pays for none. */
+export function withAttempts(kind: CompiledKind, spec: CommonSpec, compiler: CompileContext): CompiledKind {
+  const timed = spec.timeout_ms === undefined ? kind : withTimeout(kind, spec.timeout_ms);
+  const retried = spec.max_attempts === 1 ? timed : withRetries(timed, spec.max_attempts);
+  return spec.fallback === undefined ? retried : withFallback(retried, spec.fallback, compiler);
+}
+
+function withTimeout(kind: CompiledKind, timeoutMs: number): CompiledKind {
+  return { ...kind, run: (inputs, context) => withDeadline(context, timeoutMs, (inner) => kind.run(inputs, inner)) };
+}
+
+function withRetries(kind: CompiledKind, attempts: number): CompiledKind {
+  return {
+    ...kind,
+    maxModelCalls: (kind.maxModelCalls ?? 0) * attempts,
+    async run(inputs, context) {
+      for (let attempt = 1; ; attempt += 1) {
+        try {
+          return await kind.run(inputs, again(context, attempt));
+        } catch (error) {
+          if (attempt === attempts || !canRecover(context, error)) throw error;
+          await pauseBeforeRetry(context, error, attempt);
+        }
+      }
+    },
+  };
+}
+
+function withFallback(kind: CompiledKind, spec: unknown, compiler: CompileContext): CompiledKind {
+  const fallback = compiler.child(spec, "fallback", undefined, { inFallback: true });
+  compiler.require(kind.outputShape.never ? fallback.requirements : asOptional(fallback.requirements));
+  // It is one more path, with outputs of its own; those that the chain declares must still fit.
+  const declared = compiler.declared.outputs ?? new Map();
+  const guard = guardOf(declared, "output");
+  const outputs = new Map(
+    Array.from(fallback.outputShape.outputs, ([name, provided]) => [
+      name,
+      { ...provided, schema: declared.get(name) ?? provided.schema },
+    ]),
+  );
+  return {
+    ...kind,
+    outputShape: eitherShape([kind.outputShape, { ...fallback.outputShape, outputs }]),
+    maxModelCalls: (kind.maxModelCalls ?? 0) + fallback.maxModelCalls,
+    async run(inputs, context) {
+      try {
+        return await kind.run(inputs, context);
+      } catch (failure) {
+        if (!canRecover(context, failure)) throw failure;
+        const error = { ...toRunError(failure), path: failure.details.path ?? context.path };
+        const inside = enter(context, fallback.name ?? "fallback", "fallback", {
+          streamsAnswer: context.streamsAnswer,
+          error,
+        });
+        const result = await fallback.run(inputs, inside);
+        guard(result.outputs);
+        return result;
+      }
+    },
+  };
+}

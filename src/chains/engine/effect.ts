@@ -1,0 +1,159 @@
+import { ChainyardError, toChainyardError } from "../../base/errors.js";
+import { type Context, nextEffectKey } from "./context.js";
+import {
+  type CallType,
+  type Entry,
+  isSettled,
+  mayHaveArrived,
+  outcomeUnknown,
+  recordError,
+  reviveError,
+} from "./entry.js";
+
+export interface EffectOptions {
+  signal: AbortSignal;
+  deadline: number;
+  traceparent?: string;
+}
+
+/** A call to the world outside the run. Its request and its reply are JSON, are shown in the trace, and hold no secret. */
+export interface Effect<Reply> {
+  type: CallType;
+  request: unknown;
+  /** Making it twice could do harm. It is on disk before it is made, and once it may have been delivered it is never made again. */
+  unsafe?: boolean;
+  /** Whether this reply to an unsafe call says that nothing was done, so that a retry may make a different one. */
+  refused?(reply: Reply): boolean;
+  /** Runs just before the call is really made, and may refuse it. */
+  admit?(): void;
+  /** Rejects with a `ChainyardError`. One that is `transient` and not `undelivered` leaves an unsafe call's outcome unknown. */
+  perform(options: EffectOptions): Promise<Reply>;
+}
+
+/** The one way out of a run. The outcome comes from the journal where it is there already, and goes into it otherwise. */
+export function effect<Reply>(context: Context, call: Effect<Reply>): Promise<Reply> {
+  const { journal, recording } = context.execution;
+  const key = nextEffectKey(context);
+  const known = journal.get(key);
+  if (known) return recall(context, known);
+  const entry: Entry = { key, type: call.type, request: call.request, started_at: Date.now() };
+  if (call.unsafe) {
+    entry.unsafe = { place: context.place, purpose: context.purpose };
+    return makeAtMostOnce(context, call, entry);
+  }
+  return recording ? replayOrMake(context, call, entry) : make(context, call, entry);
+}
+
+/** The outcome of an entry that an earlier execution recorded. */
+export async function recall<Reply>(context: Context, entry: Entry): Promise<Reply> {
+  context.execution.progress.turnClockTo(entry.started_at + (entry.duration_ms ?? 0));
+  return outcomeOf(entry);
+}
+
+function outcomeOf<Reply>(entry: Entry): Reply {
+  if (entry.error) throw reviveError(entry.error);
+  // The entry was written for this very call, or for an identical one.
+  return entry.reply as Reply;
+}
+
+/** Gives a call the outcome of another. */
+export async function answerFrom<Reply>(context: Context, entry: Entry, source: Entry): Promise<Reply> {
+  Object.assign(entry, { reply: source.reply, error: source.error, duration_ms: 0 });
+  context.execution.journal.chargeBytes(entry);
+  await context.execution.journal.record(entry);
+  return outcomeOf(entry);
+}
+
+async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
+  const recorded = context.execution.recording?.take(call.type, call.request, entry.key, call.unsafe ?? false);
+  if (!recorded) return make(context, call, entry);
+  entry.replays = recorded.key;
+  entry.cut_short = recorded.cut_short;
+  return answerFrom(context, entry, recorded);
+}
+
+async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
+  const { journal } = context.execution;
+  const request = JSON.stringify(call.request);
+  // The list may grow while this waits for a call in it, so it is read again each time.
+  for (let index = 0; index < journal.unsafeAt(context.place).length; index += 1) {
+    const earlier = journal.unsafeAt(context.place)[index];
+    if (!earlier) break;
+    const isIdentical = JSON.stringify(earlier.entry.request) === request;
+    if (!isIdentical && earlier.entry.unsafe?.purpose !== context.purpose) continue;
+    await earlier.ended;
+    context.signal.throwIfAborted();
+    if (!mayHaveArrived(earlier.entry)) continue;
+    if (isIdentical) return answerFrom(context, { ...entry, repeats: earlier.entry.key }, earlier.entry);
+    if (earlier.entry.error || !call.refused?.(outcomeOf(earlier.entry))) throw secondUnsafeCall();
+  }
+  const made = replayOrMake(context, call, entry);
+  journal.noteUnsafe(
+    entry,
+    made.catch((error) => {
+      // With no outcome it never left. With one it did, whatever has failed since.
+      if (!isSettled(entry)) entry.error = recordError(toChainyardError(error).with({ undelivered: true }));
+    }),
+  );
+  return made;
+}
+
+function secondUnsafeCall(): ChainyardError {
+  return new ChainyardError(
+    "request_not_allowed",
+    "An earlier try of this step made an unsafe call that may have had its effect, and this try would make a different " +
+      "one. Retry only the steps after it, or set `idempotent: true` if a second call does no harm.",
+  );
+}
+
+async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
+  const { journal, gate, progress, observer } = context.execution;
+  const { signal, deadline } = context;
+  const turn = gate.enter(signal);
+  if (turn) await turn;
+  let failure: ChainyardError | undefined;
+  try {
+    signal.throwIfAborted();
+    journal.chargeBytes(entry);
+    call.admit?.();
+    progress.turnClockTo(undefined);
+    if (call.unsafe) await journal.record(entry);
+    else journal.show(entry);
+    entry.started_at = Date.now();
+    failure = await attempt(call, entry, { signal, deadline, traceparent: observer.callStarted(entry) });
+  } finally {
+    gate.leave();
+  }
+  entry.duration_ms = Date.now() - entry.started_at;
+  observer.callEnded(entry, context.streamsAnswer ? progress.firstTextAt : undefined);
+  progress.rested();
+  const saved = journal.record(entry);
+  if (saved) await saved;
+  if (failure) throw failure;
+  journal.chargeBytes(entry.reply);
+  return outcomeOf(entry);
+}
+
+/** Makes the call, writes its outcome into the entry, and gives its failure if it had one. */
+async function attempt(
+  call: Effect<unknown>,
+  entry: Entry,
+  options: EffectOptions,
+): Promise<ChainyardError | undefined> {
+  let failure: ChainyardError;
+  if (options.signal.aborted) failure = toChainyardError(options.signal.reason).with({ undelivered: true });
+  else {
+    try {
+      entry.reply = (await call.perform(options)) ?? null;
+      return undefined;
+    } catch (error) {
+      failure = toChainyardError(error);
+      const { transient, undelivered } = failure.details;
+      if (call.unsafe && !undelivered && (transient || options.signal.aborted))
+        failure = outcomeUnknown(failure.message);
+    }
+  }
+  entry.error = recordError(failure);
+  if (options.signal.aborted) entry.cut_short = true;
+  return failure;
+}

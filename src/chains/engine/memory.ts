@@ -1,0 +1,63 @@
+import { estimateTokenCount } from "tokenx";
+import type { Memory } from "../../../schemas/kinds/fields.js";
+import type { Message } from "../../connectors/models/model.js";
+import type { Context } from "./context.js";
+import type { Exchange } from "./execution.js";
+
+/** The context inside a chain that declares `memory`. */
+export function withMemory(context: Context, memory: Memory, name: string): Context {
+  if (memory.scope === "none") return { ...context, memory: undefined };
+  return { ...context, memory, thread: memory.scope === "own" ? name : context.thread };
+}
+
+/** The earlier exchanges that model calls see here, oldest first. */
+export function historyAt({ execution, thread, memory }: Context): readonly Exchange[] {
+  const all = execution.history.get(thread);
+  if (!all || !memory || memory.window === 0) return [];
+  const recent = all.slice(-memory.window);
+  if (memory.max_tokens === undefined) return recent;
+  let room = memory.max_tokens;
+  const lastDropped = recent.findLastIndex(({ input, output }) => {
+    room -= tokensIn(input, room) + tokensIn(output, room);
+    return room < 0;
+  });
+  return recent.slice(lastDropped + 1);
+}
+
+/** No tokenizer has tokens this long on average, so a longer text needs no counting. */
+const mostCharactersInAToken = 16;
+
+/** An estimate, since each model has a tokenizer of its own. */
+function tokensIn(text: string, room: number): number {
+  return text.length > room * mostCharactersInAToken ? room + 1 : estimateTokenCount(text);
+}
+
+/** The history as quoted text, for a call that must not take it for its own turns. It is empty where there is none. */
+export function quotedHistory(context: Context): string {
+  const lines = historyAt(context).flatMap(({ input, output }) => [
+    `User: ${JSON.stringify(input)}`,
+    `Assistant: ${JSON.stringify(output)}`,
+  ]);
+  return lines.join("\n");
+}
+
+export interface Prompt {
+  system?: string;
+  examples?: readonly Message[];
+  prompt: string;
+}
+
+/** The messages of a call that takes part in the conversation: system text, examples, history and prompt. */
+export function conversationMessages(context: Context, { system, examples, prompt }: Prompt): Message[] {
+  const callers = context.memory && context.thread === "" ? context.execution.system : undefined;
+  const instructions = system && callers ? `${system}\n\n${callers}` : system || callers;
+  const messages: Message[] = instructions ? [{ role: "system", content: instructions }] : [];
+  if (examples) for (const example of examples) messages.push(example);
+  for (const { input, output } of historyAt(context)) {
+    // A caller's own history may start with a greeting, or hold a message that got no answer.
+    if (input !== "" || output === "") messages.push({ role: "user", content: input });
+    if (output !== "") messages.push({ role: "assistant", content: output });
+  }
+  messages.push({ role: "user", content: prompt });
+  return messages;
+}

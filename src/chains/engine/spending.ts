@@ -1,0 +1,65 @@
+import type { Usage } from "../../../schemas/run.js";
+import type { Budget } from "../../../schemas/run-request.js";
+import { ChainyardError } from "../../base/errors.js";
+import type { ModelReply } from "../../connectors/models/model.js";
+import { type Entry, wasMade } from "./entry.js";
+
+/** What a run has spent on models, held to its budget. Concurrent branches share it. */
+export class Spending {
+  readonly usage: Usage;
+
+  constructor(
+    earlier: Entry[],
+    private readonly budget: Budget | undefined,
+    private readonly mostCalls: number,
+  ) {
+    this.usage = usageOf(earlier);
+  }
+
+  /** Counts a call before it is made, so that concurrent ones cannot overdraw. Tokens and cost are known only after. */
+  reserveCall(): void {
+    const { model_calls, input_tokens = 0, output_tokens = 0, cost = 0 } = this.usage;
+    refuseAt(this.mostCalls, "limits.run_model_calls", model_calls);
+    refuseAt(this.budget?.max_model_calls, "budget.max_model_calls", model_calls);
+    refuseAt(this.budget?.max_tokens, "budget.max_tokens", input_tokens + output_tokens);
+    refuseAt(this.budget?.max_cost, "budget.max_cost", cost);
+    this.usage.model_calls += 1;
+  }
+
+  count(reply: ModelReply): void {
+    addReply(this.usage, reply);
+  }
+}
+
+export function usageOf(entries: Entry[]): Usage {
+  const usage: Usage = { model_calls: 0, input_tokens: 0, output_tokens: 0 };
+  for (const entry of entries) {
+    if (entry.type !== "model" || !wasMade(entry)) continue;
+    usage.model_calls += 1;
+    const reply = modelReplyOf(entry);
+    if (reply) addReply(usage, reply);
+  }
+  return usage;
+}
+
+export function modelReplyOf(entry: Entry): ModelReply | undefined {
+  // An entry's type says what its reply is.
+  return entry.type === "model" ? (entry.reply as ModelReply | undefined) : undefined;
+}
+
+/** Missing usage is not zero: a count stays out until some reply gives it. */
+function addReply(usage: Usage, reply: ModelReply): void {
+  const sum = (sofar: number | undefined, more: number | undefined) =>
+    more === undefined ? sofar || undefined : (sofar ?? 0) + more;
+  usage.input_tokens = sum(usage.input_tokens, reply.input_tokens);
+  usage.output_tokens = sum(usage.output_tokens, reply.output_tokens);
+  if (reply.cost !== undefined) usage.cost = Number(((usage.cost ?? 0) + reply.cost).toPrecision(12));
+}
+
+function refuseAt(most: number | undefined, name: string, spent: number): void {
+  if (most === undefined || spent < most) return;
+  throw new ChainyardError(
+    "budget_exceeded",
+    `The run needs another model call, but has spent ${spent} of its ${name} (${most}).`,
+  );
+}

@@ -1,0 +1,56 @@
+import { setImmediate as yieldTurn } from "node:timers/promises";
+import type { Values } from "../../../schemas/json.js";
+import { toChainyardError } from "../../base/errors.js";
+import { Waiting } from "./approval.js";
+import type { Context } from "./context.js";
+import { toRunError } from "./entry.js";
+
+/** What a chain gives: its outputs, its main output, and that output's name where it has one. */
+export interface Result {
+  outputs: Values;
+  main: unknown;
+  mainName: string | undefined;
+}
+
+export interface StepDefinition {
+  type: string;
+  pointer: string;
+  /** Turns what the step was given into its inputs. */
+  prepare(given: Values, context: Context): Values;
+  run(inputs: Values, context: Context): Promise<Result>;
+}
+
+/** About what a step's own fields take up in the trace. */
+const stepBytes = 200;
+
+/** Runs one chain as a step of the trace. A failure leaves it with the path of the step that it came from. */
+export async function runStep(definition: StepDefinition, given: Values, context: Context): Promise<Result> {
+  const { progress, journal, observer } = context.execution;
+  if (progress.turnIsOver()) await yieldTurn();
+  context.signal.throwIfAborted();
+  const pointer = context.insideRef ? undefined : definition.pointer;
+  const step = progress.openStep(context.key, context.path, definition.type, pointer);
+  observer.stepOpened(step);
+  try {
+    const inputs = definition.prepare(given, context);
+    journal.chargeBytes(inputs, stepBytes + context.path.length);
+    step.inputs = inputs;
+    const result = await definition.run(inputs, context);
+    journal.chargeBytes(result.outputs);
+    step.outputs = result.outputs;
+    progress.closeStep(step, "succeeded");
+    return result;
+  } catch (thrown) {
+    if (thrown instanceof Waiting) {
+      progress.closeStep(step, "waiting");
+      throw thrown;
+    }
+    const error = toChainyardError(thrown);
+    const placed = error.details.path === undefined ? error.with({ path: context.path }) : error;
+    if (!context.signal.aborted) step.error = toRunError(placed);
+    progress.closeStep(step, context.signal.aborted ? "cancelled" : "failed");
+    throw placed;
+  } finally {
+    observer.stepClosed(step);
+  }
+}

@@ -1,0 +1,118 @@
+import { isObject, type Values } from "../../../../schemas/json.js";
+import type { ApiSpec } from "../../../../schemas/kinds/api.js";
+import { ChainyardError } from "../../../base/errors.js";
+import { firstHop, isSafeMethod, type OutboundRequest } from "../../../connectors/http/request.js";
+import type { ModelReply } from "../../../connectors/models/model.js";
+import type { CompiledKind } from "../../compiler/chain.js";
+import type { CompileContext } from "../../compiler/compile-context.js";
+import { aString, resultOf, shapeOf } from "../../compiler/output-shape.js";
+import {
+  callModel,
+  callModelForAnswer,
+  callsForAnObject,
+  objectIn,
+  quoteAnswer,
+  sendBack,
+} from "../../engine/call-model.js";
+import type { Context } from "../../engine/context.js";
+import { paragraphs } from "../../prompts/form.js";
+import { callHttp, encodeRequest, isRejection } from "../calls/http-call.js";
+import { compileAreas } from "./areas.js";
+import { allowsRedirect, type Bounds, placeRequest } from "./bounds.js";
+import { applyFixed, compileFixed, type Fixed } from "./fixed.js";
+import { checkOpenApi } from "./openapi.js";
+import { type ApiRequest, answerPrompt, quoteResponse, requestPrompt } from "./prompts.js";
+
+const quotedRejection = 2000;
+const aRequest = {
+  type: "object",
+  properties: { method: aString, url: aString, headers: { type: "object" }, body: {} },
+  required: ["method", "url"],
+};
+
+/** The model writes a request, the service checks and sends it, and the model answers from the response. */
+export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
+  if (spec.api_docs === undefined && spec.openapi === undefined) {
+    compiler.error([], "invalid_field", 'needs "api_docs" or "openapi", to tell the model about the API.');
+  }
+  const model = compiler.model(spec);
+  const openApi = spec.openapi === undefined ? undefined : checkOpenApi(spec, compiler);
+  const docs = paragraphs(spec.api_docs, openApi?.docs);
+  const areasOf = compileAreas(spec, openApi, compiler);
+  const fixedOf = compileFixed(spec, openApi, compiler);
+  const asking = requestPrompt(spec, docs, compiler);
+  const answering = answerPrompt(spec, docs, compiler);
+  const { methods, idempotent, max_response_chars: maxChars } = spec;
+
+  /** A request that cannot be used, or that the API rejects, is sent back once with the reason. */
+  async function consult(inputs: Values, context: Context) {
+    const fixed = fixedOf(inputs, context);
+    const bounds = { areas: areasOf(inputs, context), methods, operations: openApi?.operations, fixedPath: fixed.path };
+    const allows = (url: URL) => allowsRedirect(url, bounds);
+    let messages = asking.messages(inputs, context, bounds.areas);
+    for (let calls = 1; ; calls += 1) {
+      const isLast = calls === callsForAnObject;
+      const written = await callModel(context, { ...model, messages, schema: asking.schema });
+      const read = readRequest(written, bounds, fixed, spec.credential);
+      if (read instanceof ChainyardError) {
+        if (isLast) throw gaveUp(read, written);
+        messages = sendBack(messages, written.text, read.message);
+        continue;
+      }
+      const reply = await callHttp(context, read.request, { idempotent, maxChars, allows });
+      if (isLast || !isRejection(reply)) return { api_request: read.shown, reply };
+      const reason = `the API rejected it with status ${reply.status}.\n${quoteResponse(reply.body.slice(0, quotedRejection))}`;
+      messages = sendBack(messages, written.text, reason);
+    }
+  }
+
+  return {
+    outputShape: shapeOf({ output: aString, api_request: aRequest, api_status: { type: "integer" } }),
+    maxModelCalls: callsForAnObject + 1,
+    unsafe: !idempotent && !methods.every(isSafeMethod),
+    async run(inputs, context) {
+      const { api_request, reply } = await consult(inputs, context);
+      const messages = answering(inputs, context, api_request, reply);
+      const { text } = await callModelForAnswer(context, { ...model, messages });
+      return resultOf({ output: text, api_request, api_status: reply.status }, "output");
+    },
+  };
+}
+
+/** The request to send for what the model wrote, or why there is none. */
+function readRequest(
+  reply: ModelReply,
+  bounds: Bounds,
+  fixed: Fixed,
+  credential: string | undefined,
+): { request: OutboundRequest; shown: ApiRequest } | ChainyardError {
+  const malformed = (reason: string) => new ChainyardError("invalid_model_output", reason);
+  const answer = objectIn(reply);
+  if (typeof answer === "string") return malformed(answer);
+  const [verb, query, headers] = [answer.method ?? "GET", answer.query ?? {}, answer.headers ?? {}];
+  if (typeof verb !== "string" || typeof answer.url !== "string")
+    return malformed('"method" and "url" must be strings.');
+  if (!isObject(query) || !isObject(headers)) return malformed('"query" and "headers" must be objects.');
+  try {
+    const method = verb.trim().toUpperCase();
+    const body = isSafeMethod(method) ? undefined : (answer.body ?? undefined);
+    const draft = applyFixed({ method, url: placeRequest(method, answer.url, bounds), query, headers, body }, fixed);
+    const request = encodeRequest(draft, credential);
+    // The client would refuse a bad header too, but too late for the model to mend it.
+    firstHop(request);
+    const shown: ApiRequest = { method, url: request.url };
+    if (request.headers) shown.headers = request.headers;
+    if (request.body !== undefined) shown.body = draft.body;
+    return { request, shown };
+  } catch (error) {
+    if (error instanceof ChainyardError) return error;
+    throw error;
+  }
+}
+
+function gaveUp({ code, message }: ChainyardError, { text }: ModelReply): ChainyardError {
+  return new ChainyardError(
+    code,
+    `The model's second request cannot be sent: ${message} It wrote ${quoteAnswer(text)}.`,
+  );
+}

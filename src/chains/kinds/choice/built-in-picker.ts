@@ -1,0 +1,81 @@
+import { asText, type JsonSchema } from "../../../../schemas/json.js";
+import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
+import { findJsonObject } from "../../../connectors/models/find-json.js";
+import type { Message } from "../../../connectors/models/model.js";
+import type { CompileContext } from "../../compiler/compile-context.js";
+import { type AvailableValues, anything, aString, availableValues, schemaOf } from "../../compiler/output-shape.js";
+import { callModel, callsForAnObject, sendBack } from "../../engine/call-model.js";
+import { quotedHistory } from "../../engine/memory.js";
+import { describeSchema } from "../../json-schema/combine.js";
+import { paragraphs } from "../../prompts/form.js";
+import { labelMatcher } from "./match-label.js";
+import type { Pick, Picker } from "./picker.js";
+
+export interface Option {
+  label: string;
+  description: string | undefined;
+  /** The schema of a tool's main input. */
+  takes: JsonSchema | undefined;
+}
+
+/** For tools it writes their input too, unless the model leaves that to the caller. */
+export function builtInOthers(spec: ChoiceSpec): AvailableValues {
+  return { outputs: new Map(spec.tools ? [["action_input", { schema: anything, always: false }]] : []) };
+}
+
+/** The model chooses from the labels and their descriptions, and is asked once more if it names none. */
+export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: CompileContext): Picker {
+  const model = compiler.model(spec);
+  const instructions = spec.instructions === undefined ? undefined : compiler.text(spec.instructions, "instructions");
+  const prompt = compiler.text(spec.prompt ?? "{{input}}", spec.prompt === undefined ? [] : "prompt");
+  const labels = options.map(({ label }) => label);
+  const match = labelMatcher(labels);
+  const takesText = options.every(({ takes }) => takes?.type === undefined || takes.type === "string");
+  const fields: Record<string, JsonSchema> = { choice: { type: "string", enum: labels } };
+  if (spec.tools) fields.action_input = takesText ? aString : anything;
+  const schema = { ...schemaOf(availableValues(Object.entries(fields))), additionalProperties: false };
+  const menu = menuOf(options, spec.tools !== undefined);
+
+  return {
+    maxModelCalls: callsForAnObject,
+    async pick(inputs, context) {
+      const history = quotedHistory(context);
+      const request = prompt.render(inputs, context);
+      const messages: Message[] = [
+        { role: "system", content: paragraphs(instructions?.render(inputs, context), menu) },
+        {
+          role: "user",
+          content: history ? `The conversation so far:\n${history}\n\nThe new message:\n${request}` : request,
+        },
+      ];
+      const { text } = await callModel(context, { ...model, messages, schema });
+      const first = readPick(text, spec);
+      if (match(first.choice) !== undefined) return first;
+      const reason = `"choice" must be exactly one of ${JSON.stringify(labels)}.`;
+      const second = await callModel(context, { ...model, messages: sendBack(messages, text, reason), schema });
+      return readPick(second.text, spec);
+    },
+  };
+}
+
+function menuOf(options: Option[], areTools: boolean): string {
+  const lines = options.map(({ label, description, takes }) => {
+    const input =
+      takes && Object.keys(takes).length > 0 ? ` (its input: ${takes.description ?? describeSchema(takes)})` : "";
+    return `- ${JSON.stringify(label)}${description ? `: ${description}` : ""}${input}`;
+  });
+  const [task, form] = areTools
+    ? [
+        "Choose the one tool that best serves the user's message, and write its input.",
+        '{"choice": "<tool>", "action_input": <its input>}',
+      ]
+    : ["Choose the one label that best fits the user's message. Do not answer the message.", '{"choice": "<label>"}'];
+  return `${task}\n${lines.join("\n")}\n\nAnswer with one JSON object and nothing else: ${form}`;
+}
+
+function readPick(text: string, spec: ChoiceSpec): Pick {
+  const answer = findJsonObject(text);
+  const choice = answer?.choice ?? (answer && Object.hasOwn(answer, spec.choice_key) ? answer[spec.choice_key] : text);
+  const hasInput = spec.tools && answer?.action_input !== undefined;
+  return { choice: asText(choice), others: hasInput ? { action_input: answer.action_input } : {} };
+}

@@ -1,0 +1,61 @@
+import type { Values } from "../../../schemas/json.js";
+import type { LlmSpec } from "../../../schemas/kinds/llm.js";
+import type { CompiledKind } from "../compiler/chain.js";
+import type { CompileContext } from "../compiler/compile-context.js";
+import { aString, availableValues, resultOf, shapeOf, withMain } from "../compiler/output-shape.js";
+import { callModelForAnswer, callModelForObject, callsForAnObject } from "../engine/call-model.js";
+import type { Context } from "../engine/context.js";
+import { conversationMessages } from "../engine/memory.js";
+import { exampleMessages } from "../prompts/examples.js";
+import { checkFields, type Fields, formOf, paragraphs, writeFields } from "../prompts/form.js";
+
+/** One model call, which answers with text, or with the fields of `outputs` or a `signature`. */
+export function llm(spec: LlmSpec, compiler: CompileContext): CompiledKind {
+  const model = compiler.model(spec);
+  const fields = checkFields(spec.signature, compiler);
+  const prompt = promptOf(spec, fields, compiler);
+  const system = spec.system === undefined ? undefined : compiler.text(spec.system, "system");
+  const examples = exampleMessages(spec.examples);
+  const form = fields.outputs && formOf(fields.outputs);
+
+  const messagesFor = (inputs: Values, context: Context) => {
+    const own = system?.render(inputs, context);
+    const instructions = form ? paragraphs(own, form.instructions) : own;
+    return conversationMessages(context, { system: instructions, examples, prompt: prompt(inputs, context) });
+  };
+
+  if (!form) {
+    return {
+      outputShape: { ...shapeOf({ output: aString }), unknown: fields.unknown },
+      maxModelCalls: 1,
+      async run(inputs, context) {
+        const { text } = await callModelForAnswer(context, { ...model, messages: messagesFor(inputs, context) });
+        return resultOf({ output: text }, "output");
+      },
+    };
+  }
+
+  const answer = { ...withMain(availableValues(fields.outputs ?? []), fields.last), unknown: fields.unknown };
+  return {
+    outputShape: answer,
+    maxModelCalls: callsForAnObject,
+    ownsOutputs: true,
+    async run(inputs, context) {
+      const request = { ...model, messages: messagesFor(inputs, context), schema: form.schema };
+      return resultOf(await callModelForObject(context, request, form.read), answer.mainName);
+    },
+  };
+}
+
+/** With no `prompt`, named inputs are written out, and otherwise the prompt is `input`. */
+function promptOf(
+  spec: LlmSpec,
+  { inputs, unknown }: Fields,
+  compiler: CompileContext,
+): (inputs: Values, context: Context) => string {
+  const takesOtherInputs = inputs?.size && !inputs.has("input") && spec.with?.input === undefined;
+  if (spec.prompt === undefined && (spec.signature !== undefined || takesOtherInputs || unknown)) {
+    return (values) => writeFields(values, inputs);
+  }
+  return compiler.text(spec.prompt ?? "{{input}}", spec.prompt === undefined ? [] : "prompt").render;
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { asText, type JsonSchema, type Values } from "../../../../schemas/json.js";
+import { type Briefing, briefingFields, type OrchestratorSpec } from "../../../../schemas/kinds/orchestrator.js";
+import type { CompileContext } from "../../compiler/compile-context.js";
+import { adoptSchema } from "../../json-schema/user-schema.js";
+import { Notebook } from "./notebook.js";
+import type { Tools } from "./tools.js";
+
+/** What the planner and the responder work from. */
+export interface Brief {
+  inputs: Values;
+  question: string;
+  /** The input `history`, where it is to be used. */
+  history: string | undefined;
+  notebook: Notebook;
+}
+
+let optionalInputs: [string, JsonSchema][] | undefined;
+
+/** Takes the orchestrator's own inputs, and gives the function that opens a run's notebook with them. */
+export function checkBrief(spec: OrchestratorSpec, compiler: CompileContext): (inputs: Values, tools: Tools) => Brief {
+  optionalInputs ??= Object.entries(briefingFields).map(([name, field]) => {
+    const { $schema, ...schema } = z.toJSONSchema(field, { io: "input", unrepresentable: "any" });
+    return [name, adoptSchema(schema)];
+  });
+  compiler.take("input", []);
+  for (const [name, schema] of optionalInputs) compiler.take(name, [], { schema, optional: true });
+
+  return (inputs, tools) => {
+    // They have been validated against these fields' own schemas.
+    const { meta = [], previous_actions = [], history, use_history } = inputs as Briefing;
+    const notebook = new Notebook(tools, spec.max_result_chars);
+    for (const entry of meta) notebook.attach(entry);
+    for (const action of previous_actions) notebook.recall(action);
+    return { inputs, question: asText(inputs.input), history: use_history ? history : undefined, notebook };
+  };
+}

@@ -1,0 +1,99 @@
+import type { Values } from "../../../../schemas/json.js";
+import { concurrently } from "../../engine/concurrently.js";
+import { again, type Context, enter } from "../../engine/context.js";
+import { canRecover, pauseBeforeRetry } from "../../engine/recovery.js";
+import type { Action, Plan } from "./action.js";
+import { digestOfInputs, type Note, type Notebook } from "./notebook.js";
+import { fieldOf } from "./references.js";
+
+export interface Round {
+  number: number;
+  /** The orchestrator's own. */
+  inputs: Values;
+  notebook: Notebook;
+  mostAttempts: number;
+}
+
+/** How each action that another waited for ended: with nothing where it waits for a person, or has ended the run. */
+type Ended = ReadonlyMap<Action, Note | undefined>;
+
+/**
+ * Starts each action once those that it waits for have succeeded, and gives the notes in the plan's order. A failure
+ * stops only what waits for it, so what runs never depends on which action finished first.
+ */
+export function executePlan(plan: Plan, round: Round, context: Context): Promise<Note[]> {
+  const started = new Map<Action, Promise<Note>>();
+
+  function start(action: Action, inner: Context): Promise<Note> {
+    const note = started.get(action) ?? whenReady(action, inner);
+    started.set(action, note);
+    return note;
+  }
+
+  async function whenReady(action: Action, inner: Context): Promise<Note> {
+    const ended = new Map<Action, Note | undefined>();
+    for (const first of action.after) ended.set(first, await start(first, inner).catch(() => undefined));
+    const own = again(inner, `${round.number}.${plan.actions.indexOf(action)}`);
+    return execute(action, ended, round, { ...own, streamsAnswer: inner.streamsAnswer && action === plan.direct });
+  }
+
+  return concurrently(context, plan.actions, (action, _, inner) => start(action, inner));
+}
+
+async function execute(action: Action, ended: Ended, round: Round, context: Context): Promise<Note> {
+  const { id, tool } = action;
+  const note: Note = { id, tool: tool.name, inputs: action.written, consumed: [] };
+  const [failed] = [...ended].find(([, first]) => !first?.result) ?? [];
+  if (failed) return { ...note, error: { code: "skipped", message: `It was not run, because "${failed.id}" failed.` } };
+
+  const resolved = resolveInputs(action, ended, round.notebook);
+  if (typeof resolved === "string") return { ...note, error: { code: "invalid_input", message: resolved } };
+  const { values, ...taken } = resolved;
+  const digest = tool.chain.unsafe ? digestOfInputs(values) : undefined;
+  const isRepeatOf = (other: Note | undefined) => other?.result && other.tool === tool.name && other.digest === digest;
+  const first = digest === undefined ? undefined : [...round.notebook.notes, ...ended.values()].find(isRepeatOf);
+  if (first) return { ...note, ...taken, result: first.result, repeats: first.id };
+
+  // Tries with the same inputs are tries of one call, which is how the engine keeps an unsafe one from being made twice.
+  const purpose = `${context.purpose}/${digest ?? `${round.number}.${id}`}`;
+  const given = tool.valuesFor(values, round.inputs);
+  return { ...note, ...taken, digest, ...(await attempt(action, given, round, { ...context, purpose })) };
+}
+
+/** The values that the tool gets, the same as they may be shown, and the actions that they came from. */
+function resolveInputs({ written, sources }: Action, ended: Ended, notebook: Notebook) {
+  const [values, inputs] = [{ ...written }, { ...written }];
+  const consumed: Note[] = [];
+  for (const [name, source] of sources) {
+    const giver = "action" in source ? ended.get(source.action) : undefined;
+    const found = "action" in source ? giver && fieldOf(giver, source.path) : source;
+    if (typeof found !== "object") return `The input "${name}" has no value: ${found}`;
+    values[name] = found.value;
+    if (!found.note) continue;
+    consumed.push(found.note);
+    if (!notebook.stores(found.note) && !notebook.isLong(found.value)) inputs[name] = found.value;
+  }
+  return { values, inputs, consumed };
+}
+
+async function attempt(
+  { tool }: Action,
+  given: Values,
+  { mostAttempts }: Round,
+  context: Context,
+): Promise<Pick<Note, "result" | "error">> {
+  for (let attempts = 1; ; attempts += 1) {
+    const inside = enter(again(context, attempts), tool.name, tool.index, {
+      streamsAnswer: context.streamsAnswer,
+      memory: undefined,
+    });
+    try {
+      return { result: await tool.chain.run(given, inside) };
+    } catch (error) {
+      if (!canRecover(context, error)) throw error;
+      const { code, message, details } = error;
+      if (!details.transient || attempts === mostAttempts) return { error: { code, message } };
+      await pauseBeforeRetry(context, error, attempts);
+    }
+  }
+}

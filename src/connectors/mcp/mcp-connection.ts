@@ -1,0 +1,150 @@
+import { createRequire } from "node:module";
+import { Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { Values } from "../../../schemas/json.js";
+import type { Limits } from "../../../schemas/limits.js";
+import type { McpServer } from "../../../schemas/settings.js";
+import { ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
+import { createRedactor, type Redactor } from "../http/redactor.js";
+import { ConnectFailure, HttpTransport, replyLost } from "./http-transport.js";
+import { type McpTool, textOf, toMcpTool } from "./mcp-results.js";
+
+const longestReason = 2000;
+const notSent = { transient: true, undelivered: true };
+
+interface Session {
+  client: Client;
+  ready: Promise<void>;
+}
+
+/** One configured server. Its calls share a session, which is opened again after it is lost. */
+export class McpConnection {
+  readonly #redactor: Redactor;
+  #session: Session | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly server: McpServer,
+    private readonly limits: Limits,
+  ) {
+    this.#redactor = createRedactor(Object.values("url" in server ? server.headers : server.env));
+  }
+
+  async listTools(signal: AbortSignal): Promise<McpTool[]> {
+    const options = { signal, timeout: this.limits.outbound_ms, cacheMode: "refresh" } as const;
+    const { tools } = await this.#request(signal, (client) => client.listTools(undefined, options));
+    // Redaction changes only the text inside a value.
+    return this.#redactor.value(tools.map(toMcpTool)) as McpTool[];
+  }
+
+  async callTool(name: string, values: Values, signal: AbortSignal, traceparent?: string): Promise<unknown> {
+    const options = { signal, timeout: this.limits.outbound_ms };
+    // MCP carries the trace context in the message, so that it works over stdio too.
+    const call = { name, arguments: values, ...(traceparent && { _meta: { traceparent } }) };
+    const result = await this.#request(signal, (client) => client.callTool(call, options));
+    if (result.isError) throw this.#failure(`reports that "${name}" failed`, textOf(result), {});
+    return this.#redactor.value(result.structuredContent ?? textOf(result));
+  }
+
+  async close(): Promise<void> {
+    await this.#session?.client.close();
+  }
+
+  async #request<T>(signal: AbortSignal, send: (client: Client) => Promise<T>, mayRenew = true): Promise<T> {
+    signal.throwIfAborted();
+    this.#session ??= this.#open();
+    const session = this.#session;
+    await untilAborted(session.ready, signal);
+    try {
+      return await send(session.client);
+    } catch (error) {
+      signal.throwIfAborted();
+      const status = error instanceof SdkHttpError ? error.status : undefined;
+      // This is how a restarted server refuses a session that it no longer knows, before it looks at the call.
+      const expired = (status === 404 || status === 400) && session.client.transport?.sessionId !== undefined;
+      if (!expired || !mayRenew) throw this.#explain(error, status);
+      this.#forget(session.client);
+      // The session's other calls get the time to hear the same refusal.
+      setTimeout(() => session.client.close().catch(() => {}), this.limits.outbound_ms).unref();
+      return this.#request(signal, send, false);
+    }
+  }
+
+  #open(): Session {
+    const { server, limits } = this;
+    const { version } = createRequire(import.meta.url)("#package.json");
+    // Over stdio, asking for the protocol's version would start the program twice.
+    const mode = "url" in server ? "auto" : "legacy";
+    const client = new Client({ name: "chainyard", version }, { versionNegotiation: { mode } });
+    client.onclose = () => this.#forget(client);
+    let lastWords = "";
+    const transport =
+      "url" in server
+        ? new HttpTransport(server.url, server.headers, limits.response_bytes)
+        : new StdioClientTransport({
+            command: server.argv[0],
+            args: server.argv.slice(1),
+            env: server.env,
+            stderr: "pipe",
+            maxBufferSize: limits.response_bytes,
+          });
+    if (transport instanceof StdioClientTransport) {
+      transport.stderr?.on("data", (chunk) => {
+        lastWords = this.#redactor.text(lastWords + chunk).slice(-longestReason);
+      });
+    }
+    const ready = client.connect(transport, { timeout: limits.outbound_ms }).catch((error) => {
+      this.#forget(client);
+      transport.close().catch(() => {});
+      throw this.#failure("cannot be reached", reasonOf(error), { ...notSent, cause: lastWords || undefined });
+    });
+    return { client, ready };
+  }
+
+  #forget(client: Client): void {
+    if (this.#session?.client === client) this.#session = undefined;
+  }
+
+  #explain(error: unknown, status: number | undefined): ChainyardError {
+    const reason = reasonOf(error);
+    const code = error instanceof SdkError ? error.code : undefined;
+    if (rootOf(error) instanceof ConnectFailure || code === SdkErrorCode.NotConnected) {
+      return this.#failure("cannot be reached", reason, notSent);
+    }
+    if (status !== undefined && status >= 400 && status < 500) {
+      return this.#failure(`refused the call with status ${status}`, reason, {
+        transient: status === 429,
+        undelivered: true,
+      });
+    }
+    if (error instanceof ProtocolError && error.code !== replyLost) return this.#failure("gave an error", reason, {});
+    const late = code === SdkErrorCode.RequestTimeout;
+    return this.#failure("gave no reply", late ? "it took longer than limits.outbound_ms" : reason, {
+      transient: true,
+    });
+  }
+
+  #failure(what: string, reason: string, details: ErrorDetails): ChainyardError {
+    const message = `The MCP server "${this.name}" ${what}: ${this.#redactor.text(reason).slice(0, longestReason)}`;
+    return new ChainyardError("tool_failed", message, details);
+  }
+}
+
+function rootOf(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof Error ? rootOf(error.cause) : error;
+}
+
+/** A failure to start a program is told by its code alone, since its message holds the program's path. */
+function reasonOf(error: unknown): string {
+  const root = rootOf(error);
+  return root instanceof Error && "syscall" in root && "code" in root ? String(root.code) : messageOf(root);
+}
+
+/** One caller's abort must not end the handshake that others wait for. */
+function untilAborted(ready: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const onAbort = () => reject(signal.reason);
+    signal.addEventListener("abort", onAbort, { once: true });
+    ready.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
+  });
+}

@@ -1,0 +1,22 @@
+import { ChainyardError } from "../../../base/errors.js";
+
+/** Apache-2.0, from its publisher, 1.1 GB: about the smallest that follows instructions, and with no reasoning phase. */
+export const defaultLocalModel = "hf:Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf";
+
+export function isGguf(source: string): boolean {
+  return /\.gguf$/i.test(source);
+}
+
+/** What runs and traces call a local model that has no name of its own: never the path to it. */
+export function nameOf(source: string): string {
+  return source.replace(/^.*[/\\]/, "").replace(/\.gguf$/i, "");
+}
+
+/** The error for a model that cannot be had, which names the ways to supply one. */
+export function noModel(reason: string, use: "chat" | "embedding", cause?: unknown): ChainyardError {
+  const variable = use === "chat" ? "CHAINYARD_MODEL" : "CHAINYARD_EMBEDDING_MODEL";
+  const ways =
+    `To supply a model, set OPENAI_BASE_URL, OPENAI_API_KEY and ${variable} for any OpenAI-compatible server; ` +
+    `or set ${variable} to a .gguf file or to hf:owner/repo/file.gguf; or list \`models\` in chainyard.yaml.`;
+  return new ChainyardError("model_unavailable", `${reason} ${ways}`, { transient: true, cause });
+}

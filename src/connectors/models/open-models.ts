@@ -1,0 +1,133 @@
+import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
+import type { ModelSettings, Settings } from "../../../schemas/settings.js";
+import { ChainyardError } from "../../base/errors.js";
+import { didYouMean } from "../../base/text/suggest.js";
+import { type LocalModel, LocalModels } from "./local/local-models.js";
+import { defaultLocalModel, isGguf, nameOf, noModel } from "./local/model-source.js";
+import type { ChatModel, EmbeddingModel, Models } from "./model.js";
+import { onlyModel } from "./openai/only-model.js";
+import { Provider } from "./openai/provider.js";
+import { remoteChat } from "./openai/remote-chat.js";
+import { remoteEmbedder } from "./openai/remote-embedder.js";
+import { CountingSink, withFallbacks } from "./with-fallbacks.js";
+
+export interface ModelObserver {
+  onRetry?(model: string): void;
+}
+
+/** Until `models` is set, specs choose the names, so only so many are remembered. */
+const mostNames = 256;
+
+/** All the models that the settings describe. Nothing is loaded or connected before its first call. */
+export function openModels(settings: Settings, log: Logger, observer: ModelObserver = {}): Models {
+  const listed = new Map(Object.entries(settings.models));
+  const providers = new Map<string, Provider>();
+  for (const [name, provider] of Object.entries(settings.providers)) {
+    providers.set(name, new Provider(name, provider, settings.limits, observer.onRetry?.bind(observer)));
+  }
+  const defaultProvider = providers.get("default");
+  const local = new LocalModels(settings, log);
+  const { default_model, default_embedding_model } = settings;
+  const defaults = [default_model, default_embedding_model].filter((name) => name !== undefined);
+  const names = listed.size > 0 ? [...new Set([...listed.keys(), ...defaults])] : undefined;
+  const firstListed = [...listed.keys()].find((name) => name !== default_embedding_model);
+  const defaultName = default_model ?? (listed.has("default") ? "default" : firstListed) ?? "";
+
+  /** Where a name leads: to a provider's model, to a local one's source, or with neither to the stand-in. */
+  function locate(name: string): { provider?: Provider; source?: string; id: string } {
+    if (names && !names.includes(name)) {
+      const message = `The model "${name}" is not listed under \`models\`.${didYouMean(name, names)}`;
+      throw new ChainyardError("model_failed", message);
+    }
+    const model = listed.get(name);
+    const id = model?.id ?? name;
+    if (model?.provider === "local") return { id, source: id };
+    const provider = providers.get(model?.provider ?? "default");
+    // Only settings may name a file, never a spec. A server may call its own model by a path too.
+    const configured = model ? !provider : defaults.includes(name) && (!provider || id.startsWith("hf:"));
+    return configured && isGguf(id) ? { id, source: id } : { id, provider };
+  }
+
+  const defaultPlace = defaultName === "" ? { provider: defaultProvider, source: undefined } : locate(defaultName);
+  const standIn = defaultPlace.source ?? (settings.production ? undefined : defaultLocalModel);
+  if (!defaultPlace.provider) announce(standIn, log);
+
+  function localModel(name: string, source: string): LocalModel {
+    const model = listed.get(name);
+    return { name: model ? name : nameOf(source), source, contextSize: model?.context_size };
+  }
+
+  /** The default local model, loaded once for all the names that no provider serves. */
+  const standInModel: ChatModel = standIn
+    ? local.chat(localModel(defaultPlace.source ? defaultName : "", standIn))
+    : { complete: () => Promise.reject(noModel("No model is configured.", "chat")) };
+
+  function chatModel(name: string): ChatModel {
+    if (name === "") return defaultProvider ? onlyModel(defaultProvider) : standInModel;
+    const { provider, source, id } = locate(name);
+    const price = listed.get(name)?.price;
+    if (provider) return priced(remoteChat(provider, name, id), price);
+    if (!source) return standInModel;
+    return priced(name === defaultName ? standInModel : local.chat(localModel(name, source)), price);
+  }
+
+  /** A configured model is kept for good, since a local one holds its weights. */
+  function remembering<T extends object>(make: (name: string) => T): (name: string) => T {
+    const configured = new Map<string, T>();
+    const others = new LRUCache<string, T>({ max: mostNames });
+    return (name) => {
+      const kept = listed.has(name) || defaults.includes(name) ? configured : others;
+      let made = kept.get(name);
+      if (!made) {
+        made = make(name);
+        kept.set(name, made);
+      }
+      return made;
+    };
+  }
+
+  const alone = remembering(chatModel);
+  const chats = remembering((name) => {
+    const fallbacks = listed.get(name)?.fallbacks ?? [];
+    return fallbacks.length > 0 ? withFallbacks([name, ...fallbacks].map(alone)) : alone(name);
+  });
+  const embedders = remembering((name): EmbeddingModel => {
+    const { provider, source, id } = locate(name);
+    if (provider) return remoteEmbedder(provider, name, id);
+    if (source) return local.embedder(localModel(name, source));
+    throw noModel(`No provider serves the embedding model "${name}".`, "embedding");
+  });
+
+  return {
+    names,
+    async complete(request, options) {
+      const model = chats(request.model ?? defaultName);
+      return model.complete(request, options.sink ? { ...options, sink: new CountingSink(options.sink) } : options);
+    },
+    embedder: (name) => ({ embed: async (texts, signal) => embedders(name).embed(texts, signal) }),
+    async close() {
+      await Promise.all([local.close(), ...[...providers.values()].map((provider) => provider.close())]);
+    },
+  };
+}
+
+function announce(source: string | undefined, log: Logger): void {
+  if (!source) log.warn(noModel("No model is configured, so chains that call one will fail.", "chat").message);
+  else {
+    const how = source.startsWith("hf:") ? "downloaded once, at its first use" : "loaded at its first use";
+    log.info(`The default model is the local ${source}: it runs in this process, and is ${how}.`);
+  }
+}
+
+function priced(model: ChatModel, price: ModelSettings["price"]): ChatModel {
+  if (!price) return model;
+  return {
+    async complete(request, options) {
+      const reply = await model.complete(request, options);
+      if (reply.input_tokens === undefined && reply.output_tokens === undefined) return reply;
+      reply.cost = ((reply.input_tokens ?? 0) * price.input + (reply.output_tokens ?? 0) * price.output) / 1e6;
+      return reply;
+    },
+  };
+}

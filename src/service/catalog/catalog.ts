@@ -1,0 +1,141 @@
+import type { AliasRequest, ChainSummary, CheckResult, Derived, StoredChain } from "../../../schemas/chain.js";
+import type { Values } from "../../../schemas/json.js";
+import { parseChainRef } from "../../../schemas/names.js";
+import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
+import { mapChildren } from "../../../schemas/spec.js";
+import { ChainyardError } from "../../base/errors.js";
+import { summaryOf } from "../../base/text/zod-faults.js";
+import type { CheckedChain } from "../../chains/compiler/chain.js";
+import { digestOf, sortedKeys } from "../digest.js";
+import type { ChainStore, VersionKey, VersionRow } from "../store/chains.js";
+import { breakingChanges } from "./breaking-changes.js";
+import { type Compiler, invalidChain } from "./compiler.js";
+
+/** A chain that is ready to run: a stored version, or an inline spec with its refs pinned. */
+export interface Runnable {
+  chain: CheckedChain;
+  stored?: VersionKey;
+  spec?: Values;
+}
+
+/** The stored chains, with their versions and aliases. */
+export class Catalog {
+  constructor(
+    private readonly chains: ChainStore,
+    private readonly compiler: Compiler,
+  ) {}
+
+  async check(namespace: string, given: Values): Promise<CheckResult> {
+    const { spec, pins } = await this.compiler.pin(namespace, given);
+    const verdict = await this.compiler.check(namespace, spec, pins);
+    if (!verdict.chain) return { valid: false, errors: verdict.errors, warnings: verdict.warnings };
+    const { type, description, ...derived } = derivedOf(spec, verdict.chain);
+    return { valid: true, errors: [], ...derived };
+  }
+
+  /** Stores a new version, unless the latest is the same. */
+  async put(namespace: string, name: string, given: Values): Promise<{ chain: StoredChain; created: boolean }> {
+    const { spec, pins } = await this.compiler.pin(namespace, given);
+    const verdict = await this.compiler.check(namespace, spec, pins);
+    if (!verdict.chain) throw invalidChain(verdict.errors);
+    const digest = `sha256:${digestOf(JSON.stringify(withFieldsInOrder(spec)))}`;
+    const texts = { spec: JSON.stringify(spec), summary: JSON.stringify(derivedOf(spec, verdict.chain)) };
+    for (;;) {
+      const last = await this.chains.last(namespace, name);
+      if (last?.digest === digest)
+        return { chain: await this.get(namespace, `${name}@${last.version}`), created: false };
+      const row = { name, version: (last?.version ?? 0) + 1, digest, created_at: Date.now(), ...texts };
+      if (await this.chains.add(namespace, row, pins)) return { chain: { ...summaryOfRow(row), spec }, created: true };
+    }
+  }
+
+  async get(namespace: string, ref: string): Promise<StoredChain> {
+    const key = await this.resolve(namespace, ref);
+    const [row, aliases] = await Promise.all([
+      this.chains.version(namespace, key),
+      this.chains.aliases(namespace, key.name),
+    ]);
+    if (!row) throw noSuchChain(ref);
+    const named =
+      aliases.length > 0 ? Object.fromEntries(aliases.map(({ alias, version }) => [alias, version])) : undefined;
+    return { ...summaryOfRow(row), spec: JSON.parse(row.spec), aliases: named };
+  }
+
+  /** Each chain's latest version. */
+  async list(namespace: string, page: PageQuery): Promise<Page<ChainSummary>> {
+    return pageOf(await this.chains.latestVersions(namespace, page), page.limit, (row) => row.change_id, summaryOfRow);
+  }
+
+  async versions(namespace: string, name: string, { limit, cursor }: PageQuery): Promise<Page<ChainSummary>> {
+    await this.resolve(namespace, name);
+    const rows = await this.chains.versions(namespace, name, limit, cursor === undefined ? undefined : Number(cursor));
+    return pageOf(rows, limit, (row) => row.version, summaryOfRow);
+  }
+
+  async remove(namespace: string, name: string): Promise<void> {
+    if (!(await this.chains.remove(namespace, name))) throw noSuchChain(name);
+  }
+
+  async setAlias(namespace: string, name: string, alias: string, { version, force }: AliasRequest): Promise<void> {
+    for (;;) {
+      const target = await this.get(namespace, `${name}@${version}`);
+      const from = await this.chains.resolve(namespace, name, alias);
+      const errors =
+        force || from === undefined ? [] : breakingChanges(await this.get(namespace, `${name}@${from}`), target);
+      if (errors.length > 0) {
+        const message = `Version ${version} would break callers of version ${from}. ${summaryOf(errors)} Set force to move the alias anyway.`;
+        throw new ChainyardError("breaking_change", message, { errors });
+      }
+      if (await this.chains.moveAlias(namespace, alias, from, { name, version })) return;
+    }
+  }
+
+  async removeAlias(namespace: string, name: string, alias: string): Promise<void> {
+    if (!(await this.chains.removeAlias(namespace, name, alias))) throw noSuchChain(`${name}@${alias}`);
+  }
+
+  /** The chain that a ref stands for now, or that a spec describes. */
+  async runnable(namespace: string, target: string | Values): Promise<Runnable> {
+    if (typeof target === "string") return this.reopen(namespace, { stored: await this.resolve(namespace, target) });
+    const { spec, pins } = await this.compiler.pin(namespace, target);
+    return { spec, chain: await this.compiler.inline(namespace, spec, pins) };
+  }
+
+  /** The chain of an earlier run, even if it has been deleted since. */
+  async reopen(namespace: string, { stored, spec = {} }: Omit<Runnable, "chain">): Promise<Runnable> {
+    if (stored) return { stored, chain: await this.compiler.version(namespace, stored) };
+    return { spec, chain: await this.compiler.inline(namespace, spec) };
+  }
+
+  private async resolve(namespace: string, ref: string): Promise<VersionKey> {
+    const { name, at } = parseChainRef(ref);
+    const version = await this.chains.resolve(namespace, name, at);
+    if (version === undefined) throw noSuchChain(ref);
+    return { name, version };
+  }
+}
+
+function noSuchChain(ref: string): ChainyardError {
+  return new ChainyardError("not_found", `There is no chain "${ref}" in this namespace.`);
+}
+
+function derivedOf(spec: Values, chain: CheckedChain): Derived {
+  return {
+    type: String(spec.type),
+    description: chain.description,
+    input_schema: chain.inputSchema,
+    output_schema: chain.outputSchema,
+    max_model_calls: chain.maxModelCalls,
+    warnings: chain.warnings,
+  };
+}
+
+function summaryOfRow({ name, version, digest, summary, created_at }: VersionRow): ChainSummary {
+  const derived: Derived = JSON.parse(summary);
+  return { name, version, digest, ...derived, created_at: new Date(created_at).toISOString() };
+}
+
+/** The order of a chain's own fields means nothing. Inside them it does: labels and outputs are shown in theirs. */
+function withFieldsInOrder(spec: Values): Values {
+  return sortedKeys(mapChildren(spec, "", withFieldsInOrder));
+}

@@ -1,0 +1,99 @@
+import type {
+  Conversation,
+  ConversationFilter,
+  ConversationMessage,
+  MessageQuery,
+} from "../../schemas/conversation.js";
+import { type Page, pageOf } from "../../schemas/page.js";
+import { ChainyardError } from "../base/errors.js";
+import type { RunDeps } from "./runs/run-deps.js";
+import type { Runs } from "./runs/runs.js";
+import type { ConversationRow } from "./store/conversations.js";
+
+/** Conversations and their messages, and the erasure of a user. A turn in one is a run. */
+export class Conversations {
+  constructor(
+    private readonly parts: RunDeps,
+    private readonly runs: Runs,
+  ) {}
+
+  /** Given a user, another user's conversation is not found. */
+  async get(namespace: string, id: string, user: string | undefined): Promise<Conversation> {
+    const row = await this.parts.conversations.get(namespace, id);
+    if (row && (user === undefined || row.user_id === user)) return conversationOf(row);
+    throw new ChainyardError(
+      "not_found",
+      `There is no conversation "${id}"${user === undefined ? "" : " of this user"}.`,
+    );
+  }
+
+  async list(namespace: string, filter: ConversationFilter): Promise<Page<Conversation>> {
+    return pageOf(
+      await this.parts.conversations.list(namespace, filter),
+      filter.limit,
+      (row) => row.first_run_id,
+      conversationOf,
+    );
+  }
+
+  async messages(
+    namespace: string,
+    id: string,
+    { user, step = "", limit, cursor }: MessageQuery,
+  ): Promise<Page<ConversationMessage>> {
+    await this.get(namespace, id, user);
+    const rows = await this.parts.conversations.messagesAfter(
+      { namespace, conversation: id, thread: step },
+      Number(cursor ?? 0),
+      limit,
+    );
+    return pageOf(
+      rows,
+      limit,
+      (row) => row.position,
+      ({ role, content, run_id, created_at }) => ({
+        role,
+        content,
+        run_id,
+        created_at: new Date(created_at).toISOString(),
+      }),
+    );
+  }
+
+  async remove(namespace: string, id: string, user: string | undefined): Promise<void> {
+    await this.get(namespace, id, user);
+    await this.erase(namespace, id);
+  }
+
+  /** Erases the user's conversations, runs and traces. Erasing an unknown user succeeds. */
+  async eraseUser(namespace: string, user: string): Promise<void> {
+    const { conversations, runs, changes } = this.parts;
+    await this.runs.stopLive(namespace, (run) => run.user === user);
+    for (let more = true; more; ) {
+      const rows = await conversations.list(namespace, { user, limit: 100 });
+      for (const { id } of rows) await this.erase(namespace, id);
+      more = rows.length > 0;
+    }
+    const elsewhere = await runs.list(namespace, { user, status: "running" }, 1000);
+    await runs.removeOfUser(namespace, user);
+    for (const { id } of elsewhere) changes.announce(id);
+  }
+
+  private async erase(namespace: string, id: string): Promise<void> {
+    const { conversations, runs, changes } = this.parts;
+    await this.runs.stopLive(namespace, (run) => run.conversation_id === id);
+    const elsewhere = await runs.unfinishedIn(namespace, id);
+    await conversations.remove(namespace, id);
+    if (elsewhere) changes.announce(elsewhere.id);
+  }
+}
+
+function conversationOf({ id, chain_name, user_id, created_at, updated_at }: ConversationRow): Conversation {
+  return {
+    id,
+    chain: chain_name,
+    user: user_id || undefined,
+    created_at: new Date(created_at).toISOString(),
+    updated_at: new Date(updated_at).toISOString(),
+  };
+}

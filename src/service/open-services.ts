@@ -1,0 +1,129 @@
+import type { Logger } from "pino";
+import type { Settings } from "../../schemas/settings.js";
+import { ChainyardError } from "../base/errors.js";
+import type { Resources } from "../chains/engine/resources.js";
+import { openDocumentReader } from "../connectors/documents/document-reader.js";
+import { openOutbound } from "../connectors/http/outbound.js";
+import { openMcpClients } from "../connectors/mcp/mcp-clients.js";
+import { openModels } from "../connectors/models/open-models.js";
+import { openSandbox } from "../connectors/sandbox/sandbox.js";
+import type { ImportArcadia } from "./arcadia/arcadia-import.js";
+import { arcadiaImporter } from "./arcadia/arcadia-importer.js";
+import { Catalog } from "./catalog/catalog.js";
+import { Compiler } from "./catalog/compiler.js";
+import { Conversations } from "./conversations.js";
+import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
+import { abandonRuns } from "./runs/abandon-runs.js";
+import { Changes } from "./runs/changes.js";
+import { Executor } from "./runs/executor.js";
+import type { RunDeps } from "./runs/run-deps.js";
+import { RunSweeper } from "./runs/run-sweeper.js";
+import { Runs } from "./runs/runs.js";
+import { Watcher } from "./runs/watcher.js";
+import { chainStore } from "./store/chains.js";
+import { conversationStore } from "./store/conversations.js";
+import { openStore } from "./store/open-store.js";
+import { runStore } from "./store/runs.js";
+import { webhookStore } from "./store/webhooks.js";
+import { openTelemetry } from "./telemetry/telemetry.js";
+import { Webhooks } from "./webhooks/webhooks.js";
+
+/** All that the routes and the command line call. */
+export interface Services {
+  catalog: Catalog;
+  runs: Runs;
+  conversations: Conversations;
+  webhooks: Webhooks;
+  knowledge: Knowledge;
+  importArcadia: ImportArcadia;
+  /** In place of `start`: fails every run that is queued or running, and gives their ids. */
+  abandonRuns(): Promise<string[]>;
+  /** Recovers what an earlier process left, and starts taking background runs. */
+  start(): Promise<void>;
+  /** Rejects with the reason why the service cannot take work. */
+  requireReady(): Promise<void>;
+  /** Prometheus's text. Given a namespace, it leaves out the series of all others. */
+  scrapeMetrics(namespace: string | undefined): Promise<string>;
+  /** Takes no more runs, and lets those that are going finish or hands them back. */
+  drain(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Opens the store and wires the parts together. */
+export async function openServices(settings: Settings, log: Logger): Promise<Services> {
+  const { limits } = settings;
+  const store = await openStore(settings, log);
+  const telemetry = await openTelemetry(settings, log);
+  const models = openModels(settings, log, telemetry);
+  const reader = openDocumentReader(limits);
+  const knowledge = openKnowledge({ database: store.database, models, reader, settings, log });
+  const resources: Resources = {
+    limits,
+    models,
+    documents: reader,
+    knowledge,
+    outbound: openOutbound(settings),
+    sandbox: openSandbox(settings),
+    mcp: openMcpClients(settings),
+  };
+  const chains = chainStore(store.database);
+  const catalog = new Catalog(
+    chains,
+    new Compiler(chains, { settings, models: resources.models.names }, resources.mcp),
+  );
+  const options: RunDeps = {
+    store,
+    runs: runStore(store.database),
+    conversations: conversationStore(store.database),
+    catalog,
+    resources,
+    changes: new Changes(store.cluster),
+    webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
+    telemetry,
+    limits,
+    log,
+  };
+  const executor = new Executor(options);
+  const watcher = new Watcher(options, executor);
+  const sweeper = new RunSweeper(options, executor, chains);
+  const runs = new Runs(options, executor, watcher);
+
+  return {
+    catalog,
+    runs,
+    conversations: new Conversations(options, runs),
+    webhooks: options.webhooks,
+    knowledge,
+    importArcadia: arcadiaImporter({ database: store.database, catalog, knowledge, limits, models: models.names }),
+
+    abandonRuns: () => abandonRuns(options),
+
+    async start() {
+      await sweeper.start();
+      void knowledge.sweep();
+      await store.queue.start((runId) => executor.executeQueued(runId));
+    },
+
+    async requireReady() {
+      if (executor.draining) throw new ChainyardError("overloaded", "The service is shutting down.");
+      await store.database.probe();
+    },
+
+    async scrapeMetrics(namespace) {
+      const queued = await options.runs.countQueued().catch(() => undefined);
+      return telemetry.scrape({ live: executor.size, queued }, namespace);
+    },
+
+    async drain() {
+      await Promise.all([executor.drain(), store.queue.stop(), sweeper.stop()]);
+      watcher.close();
+      await options.webhooks.stop();
+    },
+
+    async close() {
+      const { outbound, sandbox, mcp } = resources;
+      await Promise.allSettled([models, outbound, sandbox, mcp, reader, knowledge].map((resource) => resource.close()));
+      await Promise.all([store.close(), telemetry.close()]);
+    },
+  };
+}

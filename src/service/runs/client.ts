@@ -1,0 +1,13 @@
+import type { Origin } from "../telemetry/subject.js";
+
+/** Whoever waits for a run's answer. They may leave at any time. */
+export interface Client {
+  readonly gone: boolean;
+  /** What ties a run that they start to their request, in logs and spans. */
+  readonly origin?: Origin;
+  /** Calls the listener once when they leave, unless the function that it gives has been called first. */
+  onGone(listener: () => void): () => void;
+}
+
+/** A client that never leaves. */
+export const patientClient: Client = { gone: false, onGone: () => () => {} };

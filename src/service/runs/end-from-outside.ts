@@ -1,0 +1,41 @@
+import type { ChainyardError } from "../../base/errors.js";
+import { afterRestart, mayHaveHadEffect, toRunError } from "../../chains/engine/entry.js";
+import { usageOf } from "../../chains/engine/spending.js";
+import { abandonRun } from "../store/run-writes.js";
+import type { WholeRunRow } from "../store/runs.js";
+import { addWebhook } from "../store/webhooks.js";
+import { fullTraceOf, requestOf, runOf, type Trace } from "./record.js";
+import type { RunDeps } from "./run-deps.js";
+
+/**
+ * Ends a run that no execution will end: one that is queued, waits, or has lost its replica. Raising its epoch shuts
+ * out any execution that is still going. It says whether the run was still as it had been read.
+ */
+export async function endFromOutside(deps: RunDeps, row: WholeRunRow, error: ChainyardError): Promise<boolean> {
+  const saved = await fullTraceOf(deps.runs, row);
+  const entries = saved.entries.map(afterRestart);
+  const status = error.code === "cancelled" ? "cancelled" : "failed";
+  const steps = saved.steps.map((step) =>
+    step.status === "running" || step.status === "waiting" ? { ...step, status: "cancelled" as const } : step,
+  );
+  const trace: Trace = { ...saved, steps, entries, text: undefined };
+  const hadEffects = row.had_effects === 1 || entries.some(mayHaveHadEffect);
+  const run = {
+    ...runOf(row),
+    status,
+    text: saved.text || undefined,
+    error: toRunError(error),
+    had_effects: hadEffects || undefined,
+    waiting_for: undefined,
+    usage: usageOf(entries),
+    finished_at: new Date().toISOString(),
+  };
+  const ending = { status, run: JSON.stringify(run), trace: JSON.stringify(trace), hadEffects } as const;
+  const { webhook, origin } = requestOf(row);
+  const telling = webhook ? [addWebhook(webhook, run)] : [];
+  if (await deps.store.database.commit([abandonRun(row, ending), ...telling])) return false;
+  deps.changes.announce(row.id);
+  deps.telemetry.cameToRest(row.namespace, run, origin);
+  if (webhook) deps.webhooks.wake();
+  return true;
+}

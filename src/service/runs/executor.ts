@@ -1,0 +1,187 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Run } from "../../../schemas/run.js";
+import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
+import type { CheckedChain } from "../../chains/compiler/chain.js";
+import type { RunSignal } from "../store/cluster.js";
+import { claimRun } from "../store/run-writes.js";
+import { endFromOutside } from "./end-from-outside.js";
+import { LiveRun } from "./live-run.js";
+import { journalOf, requestOf, runOf, traceOf } from "./record.js";
+import type { RunDeps } from "./run-deps.js";
+import type { Assignment } from "./run-writer.js";
+
+export interface Executing {
+  live: LiveRun;
+  /** The run at rest, or nothing where it is no longer this process's. It rejects if the outcome could not be stored. */
+  done: Promise<Run | undefined>;
+}
+
+export function cancelled(why: string): ChainyardError {
+  return new ChainyardError("cancelled", `The run was cancelled: ${why}.`);
+}
+
+const drainPollMs = 20;
+/** The share of the shutdown's time after which runs are stopped between unsafe calls, rather than during one. */
+const patientShare = 0.8;
+/** How long the runs that were stopped last may take to be written. After that they are left to a sweep. */
+const lastWritesMs = 2000;
+
+/** The runs that this process executes. */
+export class Executor {
+  private readonly executing = new Map<string, Executing>();
+  /** Runs whose row is being written as this replica's, and which are about to execute. */
+  private readonly starting = new Map<string, Promise<unknown>>();
+  draining = false;
+
+  constructor(private readonly deps: RunDeps) {
+    deps.store.cluster.listen({
+      signalled: (signal, runId) => this.obey(signal, runId),
+      reconnected: () => {
+        for (const [id, { live }] of this.executing) if (live.writer.isOnDisk) this.obey("changed", id);
+      },
+    });
+  }
+
+  get size(): number {
+    return this.executing.size + this.starting.size;
+  }
+
+  get(id: string): Executing | undefined {
+    return this.executing.get(id);
+  }
+
+  /** As `get`, but it does not miss an execution that is about to begin. */
+  async find(id: string): Promise<Executing | undefined> {
+    await this.starting.get(id)?.catch(() => {});
+    return this.executing.get(id);
+  }
+
+  all(): Executing[] {
+    return [...this.executing.values()];
+  }
+
+  holds(id: string): boolean {
+    return this.executing.has(id) || this.starting.has(id);
+  }
+
+  /** Throws unless there is room for one more run that a caller waits for. */
+  requireRoom(): void {
+    const { live_runs } = this.deps.limits;
+    if (this.draining) throw new ChainyardError("overloaded", "The service is shutting down. Try again.");
+    if (this.size < live_runs) return;
+    throw new ChainyardError(
+      "overloaded",
+      `The service has limits.live_runs (${live_runs}) runs going. Try again, or run it in the background.`,
+    );
+  }
+
+  /** Holds a run's place while its row is written, so that it counts as live and no sweep takes it for lost. */
+  async whileStarting<Value>(id: string, start: () => Promise<Value>): Promise<Value> {
+    const starting = start();
+    this.starting.set(id, starting);
+    try {
+      return await starting;
+    } finally {
+      this.starting.delete(id);
+    }
+  }
+
+  begin(assignment: Assignment, chain: CheckedChain, streams: boolean): Executing {
+    const { id } = assignment.run;
+    const live = new LiveRun(this.deps, assignment);
+    const release = (run?: Run) => {
+      live.observer.ended(run, streams ? live.progress.firstTextAt : undefined);
+      if (this.executing.get(id)?.live === live) this.executing.delete(id);
+      if (live.writer.isOnDisk) this.deps.changes.announce(id);
+    };
+    const done = live.execute(chain, streams).then(
+      (run) => {
+        release(run);
+        return run;
+      },
+      (thrown: unknown) => {
+        release();
+        if (hasCode(thrown, "interrupted")) return undefined;
+        const error = toChainyardError(thrown);
+        this.deps.log.error({ err: error, run_id: id }, "A run's outcome could not be stored");
+        throw error.with({ runId: live.writer.isOnDisk ? id : undefined, hadEffects: live.hadEffects });
+      },
+    );
+    // Its caller may have left, and the failure has been logged.
+    done.catch(() => {});
+    const executing = { live, done };
+    this.executing.get(id)?.live.abandon();
+    this.executing.set(id, executing);
+    return executing;
+  }
+
+  /** What the queue calls. A run that is not queued, or that another replica claims first, is left alone. */
+  async executeQueued(id: string): Promise<void> {
+    while (this.starting.has(id)) await this.find(id);
+    const executing = await this.whileStarting(id, () => this.claim(id));
+    await executing?.done.catch(() => {});
+  }
+
+  /** Lets the runs finish for as long as is allowed. Of the rest, durable ones are handed back and others fail. */
+  async drain(): Promise<void> {
+    this.draining = true;
+    const { shutdown_ms } = this.deps.limits;
+    const started = Date.now();
+    const stop = new ChainyardError("interrupted", "The service shut down before the run had finished.");
+    while (this.size > 0) {
+      const spent = Date.now() - started;
+      if (spent >= shutdown_ms + lastWritesMs) {
+        for (const { live } of this.all()) live.abandon();
+        return;
+      }
+      if (spent >= shutdown_ms * patientShare) {
+        for (const { live } of this.all()) if (spent >= shutdown_ms || !live.hasUnsafeCallInFlight) live.abort(stop);
+      }
+      await sleep(drainPollMs);
+    }
+  }
+
+  private async claim(id: string): Promise<Executing | undefined> {
+    const { runs, catalog, store, changes, log } = this.deps;
+    const row = await runs.whole(id);
+    if (row?.status !== "queued") return undefined;
+    const [run, request] = [runOf(row), requestOf(row)];
+    const runnable = await catalog
+      .reopen(row.namespace, { stored: run.chain, spec: request.spec })
+      .catch(async (error: unknown) => {
+        if (hasCode(error, "storage_unavailable")) throw error;
+        log.warn({ err: error, run_id: id }, "A queued run's chain can no longer be run");
+        await endFromOutside(this.deps, row, toChainyardError(error));
+      });
+    if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
+    const assignment: Assignment = {
+      namespace: row.namespace,
+      run: { ...run, status: "running" },
+      request,
+      epoch: row.epoch + 1,
+      durable: true,
+      stored: true,
+      entries: row.epoch === 0 ? [] : await journalOf(runs, id),
+      questions: traceOf(row).questions,
+      activeMs: row.active_ms,
+      answers: row.answers,
+    };
+    // A reader may come at any time, so the answer is always written as it arrives.
+    const executing = this.begin(assignment, runnable.chain, true);
+    changes.announce(id);
+    return executing;
+  }
+
+  private obey(signal: RunSignal, id: string): void {
+    if (!this.holds(id)) return;
+    const { runs, log } = this.deps;
+    const act = async () => {
+      const live = (await this.find(id))?.live;
+      if (!live) return;
+      if (signal === "cancel") live.abort(cancelled("a caller asked for it"));
+      else if (signal === "report") await live.report();
+      else if ((await runs.get(id))?.epoch !== live.assignment.epoch && !live.writer.isClosing) live.abandon();
+    };
+    act().catch((err: unknown) => log.debug({ err, run_id: id }, "A signal about a run could not be acted on"));
+  }
+}

@@ -1,0 +1,48 @@
+import type { Values } from "../../../schemas/json.js";
+import type { RunOptions } from "../../../schemas/run-request.js";
+import { ChainyardError } from "../../base/errors.js";
+import type { CheckedChain } from "../../chains/compiler/chain.js";
+import { inputNames, mainInputOf } from "../../chains/compiler/required-inputs.js";
+import type { Runnable } from "../catalog/catalog.js";
+import { digestOfValue } from "../digest.js";
+import type { RunRequest } from "./record.js";
+
+/** A caller's request for a run, in whichever protocol it came. */
+export interface RunOrder extends RunOptions {
+  namespace: string;
+  /** A ref, or an inline spec. */
+  chain: string | Values;
+  inputs?: Values;
+  /** Goes to the chain's main input. */
+  message?: string;
+  /** Makes the run a turn in a conversation, which is a new one where there is no id. */
+  conversation?: { id?: string };
+  /** For a caller that keeps the history itself. */
+  history?: RunRequest["history"];
+  system?: string;
+  idempotencyKey?: string;
+  replay?: { of: string; runnable: Runnable; rules: RunRequest["replay"] };
+}
+
+/** How the caller takes the answer is no part of what was asked, so a repeat may take it another way. */
+export function idempotencyOf(order: RunOrder): { key: string; digest: string } | undefined {
+  if (order.idempotencyKey === undefined) return undefined;
+  const { response_mode, on_disconnect, idempotencyKey, ...asked } = order;
+  return { key: idempotencyKey, digest: digestOfValue(asked) };
+}
+
+/** The order's inputs with its message among them. A chain that takes no input at all has no use for the message. */
+export function inputsOf({ inputs = {}, message }: RunOrder, chain: CheckedChain): Values {
+  if (message === undefined) return inputs;
+  const names = inputNames(chain.requirements);
+  const isGiven = (name: string) => Object.hasOwn(inputs, name);
+  const open = names.filter((name) => !isGiven(name));
+  const main = mainInputOf(chain.requirements, isGiven) ?? (open.length === 1 ? open[0] : undefined);
+  if (main !== undefined) return { ...inputs, [main]: message };
+  if (names.length === 0) return inputs;
+  const required = inputNames(chain.requirements, "always").filter((name) => !isGiven(name));
+  throw new ChainyardError(
+    required.length > 0 ? "missing_input" : "invalid_input",
+    `The message has no one input to go to: the chain takes ${names.join(", ")}, and none is called "input". Send all but one of them in inputs.`,
+  );
+}

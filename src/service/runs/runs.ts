@@ -1,0 +1,163 @@
+import { parseChainRef } from "../../../schemas/names.js";
+import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
+import { hasEnded, isAtRest, type Run } from "../../../schemas/run.js";
+import type { ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/run-request.js";
+import type { Step } from "../../../schemas/step.js";
+import { ChainyardError } from "../../base/errors.js";
+import { deleteRun } from "../store/run-writes.js";
+import { answerApproval } from "./approvals.js";
+import { type Client, patientClient } from "./client.js";
+import { endFromOutside } from "./end-from-outside.js";
+import { cancelled, type Executor } from "./executor.js";
+import { Feed, type RunReader } from "./feed.js";
+import { identityOf } from "./live-run.js";
+import type { RunOrder } from "./order.js";
+import { found, requestOf, runOf, traceOf } from "./record.js";
+import type { RunDeps } from "./run-deps.js";
+import { type Started, startRun } from "./start-run.js";
+import { stepsOf } from "./steps.js";
+import type { Watcher } from "./watcher.js";
+
+/** How long another replica is given to cancel a run itself, which keeps the whole trace. */
+const cancelWaitMs = 1000;
+
+/** Runs, as the routes and the command line see them. Blocking, streaming and every other protocol read the same run. */
+export class Runs {
+  constructor(
+    private readonly deps: RunDeps,
+    private readonly executor: Executor,
+    private readonly watcher: Watcher,
+  ) {}
+
+  /** Accepts a run. Follow it with `outcome` or `stream`, or leave it. */
+  async start(order: RunOrder, client: Client): Promise<Started> {
+    const started = await startRun(this.deps, this.executor, order, client);
+    const live = started.executing?.live;
+    if (live && (order.on_disconnect ?? (order.idempotencyKey === undefined ? "cancel" : "continue")) === "cancel") {
+      client.onGone(() => live.abort(cancelled("its caller hung up")));
+    }
+    return started;
+  }
+
+  /** The run once it has ended or waits. */
+  async outcome({ namespace, run, executing }: Started, client: Client): Promise<Run> {
+    if (isAtRest(run.status)) return run;
+    return (await executing?.done) ?? this.watcher.untilRest(namespace, run.id, client);
+  }
+
+  /** Sends the run's events until it ends or waits, or the client leaves. */
+  stream(
+    { namespace, run, executing }: Started,
+    reader: RunReader,
+    client: Client,
+    lastEventId?: string,
+  ): Promise<void> {
+    return this.watcher.follow(namespace, run.id, new Feed(reader, lastEventId), client, executing);
+  }
+
+  get(namespace: string, id: string, wait?: { ms: number; client: Client }): Promise<Run> {
+    return wait ? this.watcher.untilRest(namespace, id, wait.client, wait.ms) : this.watcher.get(namespace, id);
+  }
+
+  async list(namespace: string, filter: RunFilter, metadata: [string, string][]): Promise<Page<Run>> {
+    const { name, at } = filter.chain === undefined ? {} : parseChainRef(filter.chain);
+    const version = typeof at === "string" ? (await this.deps.catalog.get(namespace, `${name}@${at}`)).version : at;
+    const [since, until] = [filter.since, filter.until].map((time) =>
+      time === undefined ? undefined : Date.parse(time),
+    );
+    const { status, user, conversation_id: conversation, cursor: before, limit } = filter;
+    const rows = await this.deps.runs.list(
+      namespace,
+      { status, chain: name, version, user, conversation, since, until, metadata, before },
+      limit,
+    );
+    return pageOf(rows, limit, (row) => row.id, runOf);
+  }
+
+  async steps(namespace: string, id: string, { limit, cursor }: PageQuery): Promise<Page<Step>> {
+    const first = Number(cursor ?? 0);
+    const steps = stepsOf(await this.watcher.trace(namespace, id)).slice(first, first + limit + 1);
+    return pageOf(
+      steps,
+      limit,
+      () => first + limit,
+      (step) => step,
+    );
+  }
+
+  /** Gives the run once it is cancelled. One that has ended otherwise is a conflict. */
+  async cancel(namespace: string, id: string): Promise<Run> {
+    const run = await this.stop(namespace, id);
+    if (run.status === "cancelled") return run;
+    throw new ChainyardError("conflict", `The run has ended already (${run.status}).`, { runId: id });
+  }
+
+  async remove(namespace: string, id: string): Promise<void> {
+    await this.stop(namespace, id);
+    await this.deps.store.database.commit([deleteRun(id)]);
+  }
+
+  /** Cancels the runs in this process that match, which may have no row yet, and waits for their end. */
+  async stopLive(namespace: string, matches: (run: Run) => boolean): Promise<void> {
+    const stopping = this.executor
+      .all()
+      .filter(({ live }) => live.assignment.namespace === namespace && matches(live.assignment.run));
+    for (const { live } of stopping) live.abort(cancelled("its conversation or its user was deleted"));
+    await Promise.allSettled(stopping.map(({ done }) => done));
+  }
+
+  async resume(namespace: string, id: string, answer: ResumeRequest, keyName: string | undefined): Promise<Run> {
+    await answerApproval(this.deps, namespace, id, answer, keyName);
+    return this.watcher.get(namespace, id);
+  }
+
+  /** The order that runs a recorded run again: the same inputs, vars and history, and no conversation. */
+  async replayOrder(
+    namespace: string,
+    id: string,
+    { chain, offline, allow_effects }: ReplayRequest,
+  ): Promise<RunOrder> {
+    const { runs, catalog } = this.deps;
+    const row = found(await runs.whole(id), namespace, id);
+    if (!isAtRest(row.status))
+      throw new ChainyardError("conflict", `The run is still ${row.status}. Replay it once it has ended.`);
+    const [run, request] = [runOf(row), requestOf(row)];
+    const runnable = await (chain === undefined
+      ? catalog.reopen(namespace, { stored: run.chain, spec: request.spec })
+      : catalog.runnable(namespace, chain));
+    const rules = { offline, allow_effects, as: request.replay?.as ?? identityOf(run) };
+    return {
+      namespace,
+      chain: chain ?? "",
+      inputs: request.inputs,
+      vars: request.vars,
+      user: run.user,
+      history: traceOf(row).history ?? request.history,
+      system: request.system,
+      replay: { of: id, runnable, rules },
+    };
+  }
+
+  /** Cancels the run unless it has ended, wherever it is, and gives it as it ended. */
+  private async stop(namespace: string, id: string): Promise<Run> {
+    const { runs, store } = this.deps;
+    const error = cancelled("a caller asked for it");
+    for (let hasAsked = false; ; ) {
+      const run = await this.watcher.get(namespace, id);
+      if (hasEnded(run.status)) return run;
+      const executing = await this.executor.find(id);
+      if (executing) {
+        executing.live.abort(error);
+        await executing.done;
+      } else if (run.status === "running" && !hasAsked) {
+        hasAsked = true;
+        store.cluster.signal("cancel", id);
+        await this.watcher.untilRest(namespace, id, patientClient, this.executor.holds(id) ? 0 : cancelWaitMs);
+      } else {
+        const row = found(await runs.whole(id), namespace, id);
+        if (!hasEnded(row.status) && (await endFromOutside(this.deps, row, error)))
+          (await this.executor.find(id))?.live.abandon();
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+import type { Run } from "../../../schemas/run.js";
+import { ChainyardError } from "../../base/errors.js";
+import { usageOf } from "../../chains/engine/spending.js";
+import type { Runnable } from "../catalog/catalog.js";
+import { joinConversation } from "../store/conversations.js";
+import { insertRun, type NewRun, releaseKey } from "../store/run-writes.js";
+import { newId, timeOf } from "../store/time-ids.js";
+import type { Client } from "./client.js";
+import { cancelled, type Executing, type Executor } from "./executor.js";
+import { idempotencyOf, inputsOf, type RunOrder } from "./order.js";
+import { type RunRequest, runOf } from "./record.js";
+import { enqueue, type RunDeps } from "./run-deps.js";
+import { type Assignment, newRunOf } from "./run-writer.js";
+
+/** A run that has been accepted. It is executing here, unless it is queued or was started by an earlier request. */
+export interface Started {
+  namespace: string;
+  run: Run;
+  executing?: Executing;
+}
+
+type Idempotency = NewRun["idempotency"];
+
+const keyLifeMs = 24 * 60 * 60 * 1000;
+
+/** Accepts a run, or refuses it before it has cost anything. It is on disk first if it reveals its id or claims something. */
+export async function startRun(deps: RunDeps, executor: Executor, order: RunOrder, client: Client): Promise<Started> {
+  const idempotency = idempotencyOf(order);
+  const repeated = idempotency && (await earlierRun(deps, order.namespace, idempotency));
+  if (repeated) return repeated;
+
+  if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
+  const runnable = order.replay?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
+  const request = requestFor(order, runnable);
+  request.origin = client.origin;
+  const conversation = order.conversation && (order.conversation.id ?? newId());
+  const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
+  for (;;) {
+    const assignment = assign(deps, order, runnable, request, conversation);
+    const started = await (order.response_mode === "background"
+      ? queue(deps, assignment, idempotency)
+      : execute(deps, executor, assignment, idempotency, runnable, order.response_mode === "streaming"));
+    const outcome = started ?? (idempotency && (await earlierRun(deps, order.namespace, idempotency)));
+    if (outcome) return outcome;
+    if (conversation !== undefined) await awaitTurn(deps, order.namespace, conversation, client, turnDeadline);
+  }
+}
+
+async function queue(deps: RunDeps, assignment: Assignment, idempotency: Idempotency): Promise<Started | undefined> {
+  if (!(await insert(deps, assignment, idempotency))) return undefined;
+  const { namespace, run, epoch } = assignment;
+  await enqueue(deps, run.id, epoch);
+  return { namespace, run };
+}
+
+function execute(
+  deps: RunDeps,
+  executor: Executor,
+  assignment: Assignment,
+  idempotency: Idempotency,
+  { chain }: Runnable,
+  streams: boolean,
+): Started | Promise<Started | undefined> {
+  executor.requireRoom();
+  const { namespace, run, stored } = assignment;
+  const begin = (): Started => ({ namespace, run, executing: executor.begin(assignment, chain, streams) });
+  if (!stored) return begin();
+  return executor.whileStarting(run.id, async () =>
+    (await insert(deps, assignment, idempotency)) ? begin() : undefined,
+  );
+}
+
+function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
+  const { vars, budget, webhook, message, history, system } = order;
+  // All of the caller's inputs are kept, since a replay on another version may take more of them.
+  const inputs = inputsOf(order, chain);
+  chain.admit(inputs, vars ?? {});
+  return { inputs, vars, budget, webhook, spec, message, history, system, replay: order.replay?.rules };
+}
+
+function assign(
+  deps: RunDeps,
+  order: RunOrder,
+  { stored }: Runnable,
+  request: RunRequest,
+  conversation: string | undefined,
+): Assignment {
+  const id = newId();
+  const inBackground = order.response_mode === "background";
+  const durable = inBackground || order.idempotencyKey !== undefined;
+  // Another replica can erase a user only where it can see that user's runs.
+  const isErasableElsewhere = order.user !== undefined && deps.store.database.dialect === "postgres";
+  const run: Run = {
+    id,
+    chain: stored,
+    status: inBackground ? "queued" : "running",
+    conversation_id: conversation,
+    user: order.user,
+    metadata: order.metadata,
+    replay_of: order.replay?.of,
+    usage: usageOf([]),
+    created_at: new Date(timeOf(id)).toISOString(),
+  };
+  return {
+    namespace: order.namespace,
+    run,
+    request,
+    epoch: inBackground ? 0 : 1,
+    durable,
+    stored: durable || order.response_mode === "streaming" || conversation !== undefined || isErasableElsewhere,
+    entries: [],
+    activeMs: 0,
+    answers: 0,
+  };
+}
+
+/** Says whether the run got its idempotency key and its conversation's turn. */
+async function insert({ store }: RunDeps, assignment: Assignment, idempotency: Idempotency): Promise<boolean> {
+  const { id, chain, user, status, conversation_id } = assignment.run;
+  const owner = status === "running" ? store.cluster.replica : undefined;
+  const joining =
+    conversation_id === undefined
+      ? []
+      : [joinConversation(assignment.namespace, conversation_id, chain?.name ?? "", user, id)];
+  const unmet = await store.database.commit([...joining, ...insertRun(newRunOf(assignment, { idempotency, owner }))]);
+  if (unmet === "foreign")
+    throw new ChainyardError("not_found", `There is no conversation "${conversation_id}" of this chain and this user.`);
+  return unmet === undefined;
+}
+
+async function earlierRun(
+  deps: RunDeps,
+  namespace: string,
+  { key, digest }: NonNullable<Idempotency>,
+): Promise<Started | undefined> {
+  const row = await deps.runs.withKey(namespace, key);
+  if (!row) return undefined;
+  if (timeOf(row.id) < Date.now() - keyLifeMs) {
+    await deps.store.database.commit([releaseKey(row.id)]);
+    return undefined;
+  }
+  if (row.request_digest === digest) return { namespace, run: runOf(row) };
+  throw new ChainyardError(
+    "idempotency_conflict",
+    "This Idempotency-Key was used for a different request in the last 24 hours. Use a new key.",
+  );
+}
+
+/** Returns once the run that has the conversation's turn has ended. Another may then take the turn first. */
+async function awaitTurn(
+  deps: RunDeps,
+  namespace: string,
+  conversation: string,
+  client: Client,
+  deadline: number,
+): Promise<void> {
+  const holder = await deps.runs.unfinishedIn(namespace, conversation);
+  if (!holder) return;
+  const busy = (why: string) => new ChainyardError("conversation_busy", `The conversation's run ${holder.id} ${why}.`);
+  const isFree = await deps.changes.until(holder.id, client, deadline, async () => {
+    const now = await deps.runs.unfinishedIn(namespace, conversation);
+    if (now?.id !== holder.id) return true;
+    if (now.status === "waiting") throw busy("waits for an approval. Answer it or cancel it first");
+    return undefined;
+  });
+  if (client.gone) throw cancelled("its caller hung up");
+  if (!isFree) throw busy(`did not end within limits.conversation_wait_ms (${deps.limits.conversation_wait_ms})`);
+}

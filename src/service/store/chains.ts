@@ -1,0 +1,172 @@
+import type { PageQuery } from "../../../schemas/page.js";
+import type { Database, Statement } from "./database.js";
+import { firstIdAt, newId } from "./time-ids.js";
+import { deleteInBatches, where } from "./where.js";
+
+export interface VersionKey {
+  name: string;
+  version: number;
+}
+
+export interface VersionRow extends VersionKey {
+  digest: string;
+  created_at: number;
+  /** JSON: what the check derived when it was stored. */
+  summary: string;
+}
+
+const versionColumns = "v.name, v.version, v.digest, v.created_at, v.summary";
+const ofChain = "namespace = ? and name = ?";
+
+export type ChainStore = ReturnType<typeof chainStore>;
+
+/** Chains, their immutable versions, and their aliases. */
+export function chainStore(database: Database) {
+  return {
+    /** The version that a name, a number or an alias stands for now. */
+    async resolve(namespace: string, name: string, at: string | number | undefined): Promise<number | undefined> {
+      const sql = {
+        latest: `select last_version as version from chains where ${ofChain} and change_id is not null`,
+        number: `select version from chain_versions where ${ofChain} and version = ? and deleted_at is null`,
+        alias: `select version from chain_aliases where ${ofChain} and alias = ?`,
+      }[at === undefined ? "latest" : typeof at === "number" ? "number" : "alias"];
+      const row = await database.get<{ version: number }>(
+        sql,
+        at === undefined ? [namespace, name] : [namespace, name, at],
+      );
+      return row?.version;
+    },
+
+    /** The highest number so far, even of a deleted chain, with its digest unless it is deleted. */
+    last: (namespace: string, name: string) =>
+      database.get<{ version: number; digest: string | null }>(
+        `select c.last_version as version, v.digest from chains c left join chain_versions v
+           on v.namespace = c.namespace and v.name = c.name and v.version = c.last_version and v.deleted_at is null
+         where c.namespace = ? and c.name = ?`,
+        [namespace, name],
+      ),
+
+    /** A deleted version is found too, for as long as something needs it. */
+    version: (namespace: string, { name, version }: VersionKey) =>
+      database.get<VersionRow & { spec: string }>(
+        `select ${versionColumns}, v.spec from chain_versions v where ${ofChain} and version = ?`,
+        [namespace, name, version],
+      ),
+
+    /** Says whether it was added: another request may have taken the number. */
+    async add(namespace: string, row: VersionRow & { spec: string }, pins: VersionKey[]): Promise<boolean> {
+      const { name, version } = row;
+      const unmet = await database.commit([
+        {
+          sql: `insert into chains (namespace, name, last_version, change_id) values (?, ?, ?, ?)
+                on conflict (namespace, name) do update set last_version = excluded.last_version, change_id = excluded.change_id
+                where chains.last_version = excluded.last_version - 1`,
+          parameters: [namespace, name, version, newId()],
+          orElse: "taken",
+        },
+        {
+          sql: "insert into chain_versions (namespace, name, version, digest, created_at, summary, spec) values (?, ?, ?, ?, ?, ?, ?)",
+          parameters: [namespace, name, version, row.digest, row.created_at, row.summary, row.spec],
+        },
+        ...pins.map((pin) => ({
+          sql: "insert into chain_pins (namespace, name, version, pinned_name, pinned_version) values (?, ?, ?, ?, ?)",
+          parameters: [namespace, name, version, pin.name, pin.version],
+        })),
+      ]);
+      return unmet === undefined;
+    },
+
+    latestVersions(namespace: string, { limit, cursor }: PageQuery) {
+      const { sql, parameters } = where([
+        ["c.namespace = ?", namespace],
+        ["c.change_id is not null"],
+        ["c.change_id < ?", cursor],
+      ]);
+      return database.all<VersionRow & { change_id: string }>(
+        `select ${versionColumns}, c.change_id from chains c
+         join chain_versions v on v.namespace = c.namespace and v.name = c.name and v.version = c.last_version
+         ${sql} order by c.change_id desc limit ?`,
+        [...parameters, limit + 1],
+      );
+    },
+
+    versions(namespace: string, name: string, limit: number, below: number | undefined) {
+      const { sql, parameters } = where([[ofChain, namespace, name], ["deleted_at is null"], ["version < ?", below]]);
+      return database.all<VersionRow>(
+        `select ${versionColumns} from chain_versions v ${sql} order by version desc limit ?`,
+        [...parameters, limit + 1],
+      );
+    },
+
+    aliases: (namespace: string, name: string) =>
+      database.all<{ alias: string; version: number }>(
+        `select alias, version from chain_aliases where ${ofChain} order by alias`,
+        [namespace, name],
+      ),
+
+    /** Says whether it moved: it does only from where the caller saw it, and only to a version that is still there. */
+    async moveAlias(namespace: string, alias: string, from: number | undefined, to: VersionKey): Promise<boolean> {
+      const unmet = await database.commit([
+        lockChain(namespace, to.name),
+        {
+          sql: `insert into chain_aliases (namespace, name, alias, version)
+                select namespace, name, ?, version from chain_versions where ${ofChain} and version = ? and deleted_at is null
+                on conflict (namespace, name, alias) do update set version = excluded.version where chain_aliases.version = ?`,
+          parameters: [alias, namespace, to.name, to.version, from ?? 0],
+          orElse: "moved",
+        },
+      ]);
+      return unmet === undefined;
+    },
+
+    async removeAlias(namespace: string, name: string, alias: string): Promise<boolean> {
+      const sql = `delete from chain_aliases where ${ofChain} and alias = ?`;
+      return (await database.commit([{ sql, parameters: [namespace, name, alias], orElse: "absent" }])) === undefined;
+    },
+
+    /** Hides the chain. Its versions stay until `purge` finds that nothing needs them. */
+    async remove(namespace: string, name: string): Promise<boolean> {
+      const unmet = await database.commit([
+        {
+          sql: `update chains set change_id = null where ${ofChain} and change_id is not null`,
+          parameters: [namespace, name],
+          orElse: "absent",
+        },
+        {
+          sql: `update chain_versions set deleted_at = ? where ${ofChain} and deleted_at is null`,
+          parameters: [Date.now(), namespace, name],
+        },
+        { sql: `delete from chain_aliases where ${ofChain}`, parameters: [namespace, name] },
+      ]);
+      return unmet === undefined;
+    },
+
+    /** Erases the versions that were deleted before this time, unless a stored chain or an unfinished run may need them. */
+    async purge(deletedBefore: number): Promise<void> {
+      const statuses = ["queued", "running", "waiting"].map(
+        (status) => `select min(id) as id from runs where status = '${status}'`,
+      );
+      const oldest = await database.get<{ id: string | null }>(
+        `select min(id) as id from (${statuses.join(" union all ")}) as unfinished`,
+      );
+      if (oldest?.id && oldest.id < firstIdAt(deletedBefore)) return;
+      await deleteInBatches(
+        database,
+        `delete from chain_versions where (namespace, name, version) in (
+           select namespace, name, version from chain_versions v where deleted_at < ? and not exists (
+             select 1 from chain_pins p where p.namespace = v.namespace and p.pinned_name = v.name and p.pinned_version = v.version)
+           limit 100)`,
+        [deletedBefore],
+      );
+    },
+  };
+}
+
+/** Holds the chain's row for the rest of the commit, so that it is not deleted meanwhile. */
+function lockChain(namespace: string, name: string): Statement {
+  return {
+    sql: `update chains set last_version = last_version where ${ofChain} and change_id is not null`,
+    parameters: [namespace, name],
+    orElse: "absent",
+  };
+}

@@ -1,0 +1,118 @@
+import type { PageQuery } from "../../../schemas/page.js";
+import type { Database, Statement } from "./database.js";
+import { timeOf } from "./time-ids.js";
+import { deleteInBatches, where } from "./where.js";
+
+export interface ConversationRow {
+  id: string;
+  chain_name: string;
+  user_id: string;
+  first_run_id: string;
+  created_at: number;
+  updated_at: number;
+}
+
+export interface MessageRow {
+  position: number;
+  role: string;
+  content: string;
+  run_id: string;
+  created_at: number;
+}
+
+/** One history: the conversation's own (the thread ""), or that of a chain with its own memory. */
+export interface MemoryThread {
+  namespace: string;
+  conversation: string;
+  thread: string;
+}
+
+const columns = "id, chain_name, user_id, first_run_id, created_at, updated_at";
+const ofThread = "namespace = ? and conversation_id = ? and thread = ?";
+const messageColumns = "position, role, content, run_id, created_at";
+
+/** Starts the conversation or touches it, on the condition that it is this chain's and this user's. */
+export function joinConversation(
+  namespace: string,
+  id: string,
+  chain: string,
+  user: string | undefined,
+  runId: string,
+): Statement {
+  return {
+    sql: `insert into conversations (namespace, ${columns}) values (?, ?, ?, ?, ?, ?, ?)
+          on conflict (namespace, id) do update set updated_at = excluded.updated_at
+          where conversations.chain_name = excluded.chain_name and conversations.user_id = excluded.user_id`,
+    parameters: [namespace, id, chain, user ?? "", runId, timeOf(runId), Date.now()],
+    orElse: "foreign",
+  };
+}
+
+/** Only the run whose turn it is writes, so the next position is never contested. */
+export function appendMessage(
+  { namespace, conversation, thread }: MemoryThread,
+  role: string,
+  content: string,
+  runId: string,
+): Statement {
+  const key = [namespace, conversation, thread];
+  return {
+    sql: `insert into messages (namespace, conversation_id, thread, ${messageColumns})
+          values (?, ?, ?, coalesce((select max(position) from messages where ${ofThread}), 0) + 1, ?, ?, ?, ?)`,
+    parameters: [...key, ...key, role, content, runId, Date.now()],
+  };
+}
+
+export type ConversationStore = ReturnType<typeof conversationStore>;
+
+export function conversationStore(database: Database) {
+  return {
+    get: (namespace: string, id: string) =>
+      database.get<ConversationRow>(`select ${columns} from conversations where namespace = ? and id = ?`, [
+        namespace,
+        id,
+      ]),
+
+    list(namespace: string, { limit, cursor, user, chain }: PageQuery & { user?: string; chain?: string }) {
+      const { sql, parameters } = where([
+        ["namespace = ?", namespace],
+        ["user_id = ?", user],
+        ["chain_name = ?", chain],
+        ["first_run_id < ?", cursor],
+      ]);
+      const query = `select ${columns} from conversations ${sql} order by first_run_id desc limit ?`;
+      return database.all<ConversationRow>(query, [...parameters, limit + 1]);
+    },
+
+    messagesAfter: ({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) =>
+      database.all<MessageRow>(
+        `select ${messageColumns} from messages where ${ofThread} and position > ? order by position limit ?`,
+        [namespace, conversation, thread, position, limit + 1],
+      ),
+
+    /** Newest first. It reads no more than these rows, however long the conversation is. */
+    lastMessages: ({ namespace, conversation, thread }: MemoryThread, count: number) =>
+      database.all<{ content: string }>(
+        `select content from messages where ${ofThread} order by position desc limit ?`,
+        [namespace, conversation, thread, count],
+      ),
+
+    /** The bulk goes in small commits; whatever arrives meanwhile goes with the conversation's own row. */
+    async remove(namespace: string, id: string): Promise<void> {
+      const key = [namespace, id];
+      const ofConversation = "namespace = ? and conversation_id = ?";
+      await deleteInBatches(
+        database,
+        `delete from runs where id in (select id from runs where ${ofConversation} limit 100)`,
+        key,
+      );
+      await deleteInBatches(
+        database,
+        `delete from messages where (namespace, conversation_id, thread, position) in (
+           select namespace, conversation_id, thread, position from messages where ${ofConversation} limit 500)`,
+        key,
+      );
+      await database.commit([{ sql: "delete from conversations where namespace = ? and id = ?", parameters: key }]);
+    },
+  };
+}

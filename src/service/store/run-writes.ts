@@ -1,0 +1,178 @@
+import type { RunStatus } from "../../../schemas/run.js";
+import type { Statement } from "./database.js";
+import { searchable } from "./searchable.js";
+
+/** A run as it is first written. `run`, `request` and `trace` are JSON. */
+export interface NewRun {
+  id: string;
+  namespace: string;
+  status: RunStatus;
+  chain: { name: string; version: number } | undefined;
+  user: string | undefined;
+  conversation: string | undefined;
+  idempotency: { key: string; digest: string } | undefined;
+  metadata: Record<string, string> | undefined;
+  durable: boolean;
+  epoch: number;
+  owner: string | undefined;
+  run: string;
+  request: string;
+  trace: string | undefined;
+}
+
+/** A run at one epoch. A write that names it fails with "stale" once someone else has taken or changed the run. */
+export interface RunLease {
+  id: string;
+  epoch: number;
+}
+
+const atEpoch = "where id = ? and epoch = ?";
+const whileRunning = `${atEpoch} and status = 'running'`;
+
+/** It fails with "taken" where another run holds its idempotency key or its conversation's turn. */
+export function insertRun(run: NewRun): Statement[] {
+  const insert: Statement = {
+    sql: `insert into runs (id, namespace, status, chain_name, chain_version, user_id, conversation_id, idempotency_key,
+            request_digest, durable, epoch, owner, changed_at, run, request, trace)
+          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
+    parameters: [
+      run.id,
+      run.namespace,
+      run.status,
+      run.chain?.name ?? null,
+      run.chain?.version ?? null,
+      run.user ?? null,
+      run.conversation ?? null,
+      run.idempotency?.key ?? null,
+      run.idempotency?.digest ?? null,
+      Number(run.durable),
+      run.epoch,
+      run.owner ?? null,
+      Date.now(),
+      run.run,
+      run.request,
+      run.trace ?? null,
+    ],
+    orElse: "taken",
+  };
+  const metadata = Object.entries(run.metadata ?? {}).map(([name, value]) => ({
+    sql: "insert into run_metadata (namespace, name, value, run_id) values (?, ?, ?, ?)",
+    parameters: [run.namespace, searchable(name), searchable(value), run.id],
+  }));
+  return [insert, ...metadata];
+}
+
+export function claimRun({ id, epoch }: RunLease, owner: string): Statement {
+  return {
+    sql: `update runs set status = 'running', epoch = epoch + 1, owner = ?, changed_at = ? ${atEpoch} and status = 'queued'`,
+    parameters: [owner, Date.now(), id, epoch],
+    orElse: "stale",
+  };
+}
+
+/** Puts a running run back in the queue, under the next epoch. */
+export function requeueRun({ id, epoch }: RunLease, recoveries: number): Statement {
+  return {
+    sql: `update runs set status = 'queued', epoch = epoch + 1, owner = null, recoveries = ?, changed_at = ? ${whileRunning}`,
+    parameters: [recoveries, Date.now(), id, epoch],
+    orElse: "stale",
+  };
+}
+
+/** Guards a commit of journal entries. A run that gets on is not one that keeps crashing, so its recoveries start over. */
+export function noteProgress(
+  { id, epoch }: RunLease,
+  activeMs: number,
+  hadEffects: boolean,
+  gotOn: boolean,
+): Statement {
+  return {
+    sql: `update runs set active_ms = ?, had_effects = ?, recoveries = recoveries * ? ${whileRunning}`,
+    parameters: [activeMs, Number(hadEffects), Number(!gotOn), id, epoch],
+    orElse: "stale",
+  };
+}
+
+export function saveEntry(namespace: string, runId: string, key: string, entry: string): Statement {
+  return {
+    sql: `insert into journal (namespace, run_id, key, entry) values (?, ?, ?, ?)
+          on conflict (run_id, key) do update set entry = excluded.entry`,
+    parameters: [namespace, runId, key, entry],
+  };
+}
+
+export function saveTrace({ id, epoch }: RunLease, trace: string): Statement {
+  return { sql: `update runs set trace = ? ${whileRunning}`, parameters: [trace, id, epoch], orElse: "stale" };
+}
+
+/** Makes a run wait, unless it has been given an answer since it read its journal: then it is queued again at once. */
+export function suspendRun({ id, epoch }: RunLease, run: string, trace: string, answersSeen: number): Statement {
+  return {
+    sql: `update runs set status = case when answers = ? then 'waiting' else 'queued' end,
+            durable = 1, owner = null, changed_at = ?, run = ?, trace = ? ${whileRunning}`,
+    parameters: [answersSeen, Date.now(), run, trace, id, epoch],
+    orElse: "stale",
+  };
+}
+
+/** Records a person's answer, if it is the first ("answered" if not), and wakes the run if it waits. */
+export function answerRun(namespace: string, id: string, key: string, entry: string): Statement[] {
+  return [
+    {
+      sql: `update runs set answers = answers + 1, status = case when status = 'running' then status else 'queued' end, changed_at = ?
+            where id = ? and status in ('queued', 'running', 'waiting')`,
+      parameters: [Date.now(), id],
+      orElse: "stale",
+    },
+    {
+      sql: "insert into journal (namespace, run_id, key, entry) values (?, ?, ?, ?) on conflict do nothing",
+      parameters: [namespace, id, key, entry],
+      orElse: "answered",
+    },
+  ];
+}
+
+export interface Ending {
+  status: RunStatus;
+  run: string;
+  trace: string;
+  /** What the writer knows, or believes, of unsafe calls. */
+  hadEffects: boolean;
+}
+
+/** A run that failed with no unsafe call frees its idempotency key. */
+function end(
+  { id, epoch }: RunLease,
+  { status, run, trace, hadEffects }: Ending,
+  condition: string,
+  more: (string | number)[],
+): Statement {
+  return {
+    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, changed_at = ?, run = ?, trace = ?,
+            idempotency_key = case when ? = 1 then idempotency_key end ${atEpoch} and ${condition}`,
+    parameters: [status, Date.now(), run, trace, Number(status !== "failed" || hadEffects), id, epoch, ...more],
+    orElse: "stale",
+  };
+}
+
+/** Ends a run from its own execution. The trace now holds the whole journal. */
+export function finishRun(lease: RunLease, ending: Ending): Statement {
+  return end(lease, ending, "status = 'running'", []);
+}
+
+export function dropJournal(runId: string): Statement {
+  return { sql: "delete from journal where run_id = ?", parameters: [runId] };
+}
+
+/** Ends a run from outside, on the condition that it is still as it was read. */
+export function abandonRun(read: RunLease & { status: string; had_effects: number }, ending: Ending): Statement {
+  return end(read, ending, "status = ? and had_effects = ?", [read.status, read.had_effects]);
+}
+
+export function releaseKey(id: string): Statement {
+  return { sql: "update runs set idempotency_key = null where id = ?", parameters: [id] };
+}
+
+export function deleteRun(id: string): Statement {
+  return { sql: "delete from runs where id = ?", parameters: [id] };
+}

@@ -1,0 +1,126 @@
+import type { RunStatus } from "../../../schemas/run.js";
+import type { Database } from "./database.js";
+import { searchable } from "./searchable.js";
+import { firstIdAt } from "./time-ids.js";
+import { type Condition, deleteInBatches, where } from "./where.js";
+
+/** A run without its request and its trace, which may be large. */
+export interface RunRow {
+  id: string;
+  namespace: string;
+  status: RunStatus;
+  durable: number;
+  epoch: number;
+  recoveries: number;
+  answers: number;
+  had_effects: number;
+  active_ms: number;
+  request_digest: string | null;
+  run: string;
+}
+
+export interface WholeRunRow extends RunRow {
+  request: string;
+  trace: string | null;
+}
+
+export interface RunSelection {
+  status?: RunStatus;
+  chain?: string;
+  version?: number;
+  user?: string;
+  conversation?: string;
+  since?: number;
+  until?: number;
+  metadata?: [name: string, value: string][];
+  before?: string;
+}
+
+const columns =
+  "id, namespace, status, durable, epoch, recoveries, answers, had_effects, active_ms, request_digest, run";
+const unfinished = "status in ('queued', 'running', 'waiting')";
+
+export type RunStore = ReturnType<typeof runStore>;
+
+/** Reads runs, and deletes them in bulk. The writes of a run's life are statements, in run-writes.ts. */
+export function runStore(database: Database) {
+  const one = (condition: string, parameters: string[]) =>
+    database.get<RunRow>(`select ${columns} from runs where ${condition}`, parameters);
+
+  return {
+    get: (id: string) => one("id = ?", [id]),
+
+    whole: (id: string) => database.get<WholeRunRow>(`select ${columns}, request, trace from runs where id = ?`, [id]),
+
+    withKey: (namespace: string, key: string) => one("namespace = ? and idempotency_key = ?", [namespace, key]),
+
+    unfinishedIn: (namespace: string, conversation: string) =>
+      one(`namespace = ? and conversation_id = ? and ${unfinished}`, [namespace, conversation]),
+
+    journal: (id: string) => database.all<{ entry: string }>("select entry from journal where run_id = ?", [id]),
+
+    list(namespace: string, selection: RunSelection, limit: number) {
+      const { status, chain, version, user, conversation, since, until, metadata = [], before } = selection;
+      const conditions: Condition[] = [
+        ["namespace = ?", namespace],
+        ["chain_name = ?", chain],
+        ["chain_version = ?", version],
+        ["user_id = ?", user],
+        ["conversation_id = ?", conversation],
+        ["id >= ?", since === undefined ? undefined : firstIdAt(since)],
+        ["id < ?", until === undefined ? undefined : firstIdAt(until)],
+        ["id < ?", before],
+        ...metadata.map(
+          (pair): Condition => [
+            "id in (select run_id from run_metadata where namespace = ? and name = ? and value = ?)",
+            namespace,
+            ...pair.map(searchable),
+          ],
+        ),
+      ];
+      // A partial index serves only a literal. The status is one of a closed set, not a caller's text.
+      if (status) conditions.push([`status = '${status}'`]);
+      const { sql, parameters } = where(conditions);
+      return database.all<RunRow>(`select ${columns} from runs ${sql} order by id desc limit ?`, [
+        ...parameters,
+        limit + 1,
+      ]);
+    },
+
+    async countQueued(): Promise<number> {
+      const row = await database.get<{ runs: number }>("select count(*) as runs from runs where status = 'queued'");
+      return row?.runs ?? 0;
+    },
+
+    async owners(): Promise<string[]> {
+      const rows = await database.all<{ owner: string }>("select distinct owner from runs where status = 'running'");
+      return rows.map(({ owner }) => owner);
+    },
+
+    ownedBy: (owner: string) =>
+      database.all<{ id: string; epoch: number }>("select id, epoch from runs where status = 'running' and owner = ?", [
+        owner,
+      ]),
+
+    /** The oldest runs that have had this status since before a time. */
+    overdue: (status: "queued" | "waiting", since: number) =>
+      database.all<{ id: string; epoch: number }>(
+        `select id, epoch from runs where status = '${status}' and changed_at < ? order by ${status === "queued" ? "id" : "changed_at"} limit 100`,
+        [since],
+      ),
+
+    removeOfUser: (namespace: string, user: string) =>
+      deleteInBatches(
+        database,
+        "delete from runs where id in (select id from runs where namespace = ? and user_id = ? limit 100)",
+        [namespace, user],
+      ),
+
+    removeEndedBefore: (time: number) =>
+      deleteInBatches(
+        database,
+        `delete from runs where id in (select id from runs where id < ? and changed_at < ? and not (${unfinished}) limit 100)`,
+        [firstIdAt(time), Math.floor(time)],
+      ),
+  };
+}

@@ -1,0 +1,59 @@
+import type { Run } from "../../../schemas/run.js";
+import type { Webhook } from "../../../schemas/run-request.js";
+import type { Database, Statement } from "./database.js";
+import { newId } from "./time-ids.js";
+
+export interface WebhookRow {
+  id: string;
+  namespace: string;
+  run_id: string;
+  url: string;
+  credential: string | null;
+  tries: number;
+  body: string;
+}
+
+/** Puts the run in the outbox, if the statements before this one in its commit have left it with its status. */
+export function addWebhook({ url, credential }: Webhook, run: Run): Statement {
+  return {
+    sql: `insert into webhooks (id, namespace, run_id, url, credential, due_at, body)
+          select ?, namespace, id, ?, ?, ?, ? from runs where id = ? and status = ?`,
+    parameters: [`msg_${newId()}`, url, credential ?? null, Date.now(), JSON.stringify(run), run.id, run.status],
+  };
+}
+
+export type WebhookStore = ReturnType<typeof webhookStore>;
+
+/** The outbox, and the secrets that namespaces sign with. */
+export function webhookStore(database: Database) {
+  return {
+    due: (limit: number) =>
+      database.all<WebhookRow>(
+        "select id, namespace, run_id, url, credential, tries, body from webhooks where due_at <= ? order by due_at limit ?",
+        [Date.now(), limit],
+      ),
+
+    /** Sets its tries and its next time, and says whether it was still as it was read: another replica may be first. */
+    async reschedule(read: Pick<WebhookRow, "id" | "tries">, tries: number, dueAt: number): Promise<boolean> {
+      const sql = "update webhooks set tries = ?, due_at = ? where id = ? and tries = ?";
+      const parameters = [tries, Math.round(dueAt), read.id, read.tries];
+      return (await database.commit([{ sql, parameters, orElse: "taken" }])) === undefined;
+    },
+
+    async remove(id: string): Promise<void> {
+      await database.commit([{ sql: "delete from webhooks where id = ?", parameters: [id] }]);
+    },
+
+    /** The namespace's secret. The first one that is offered stays. */
+    async secret(namespace: string, offer: () => string): Promise<string> {
+      for (;;) {
+        const row = await database.get<{ secret: string }>("select secret from webhook_secrets where namespace = ?", [
+          namespace,
+        ]);
+        if (row) return row.secret;
+        const sql = "insert into webhook_secrets (namespace, secret) values (?, ?) on conflict do nothing";
+        await database.commit([{ sql, parameters: [namespace, offer()] }]);
+      }
+    },
+  };
+}
