@@ -1108,6 +1108,16 @@ components:
             seed:
               description: Asks the provider for repeatable sampling
               type: integer
+            reasoning_effort:
+              description: How much a reasoning model thinks before it answers
+              type: string
+              enum:
+                - none
+                - minimal
+                - low
+                - medium
+                - high
+                - xhigh
           additionalProperties: false
         responding:
           description: The responder's own model fields and `instructions`
@@ -1147,6 +1157,16 @@ components:
             seed:
               description: Asks the provider for repeatable sampling
               type: integer
+            reasoning_effort:
+              description: How much a reasoning model thinks before it answers
+              type: string
+              enum:
+                - none
+                - minimal
+                - low
+                - medium
+                - high
+                - xhigh
           additionalProperties: false
         max_steps:
           default: 10
@@ -1251,6 +1271,16 @@ components:
         seed:
           description: Asks the provider for repeatable sampling
           type: integer
+        reasoning_effort:
+          description: How much a reasoning model thinks before it answers
+          type: string
+          enum:
+            - none
+            - minimal
+            - low
+            - medium
+            - high
+            - xhigh
         name:
           description: Names a step in its path and in `steps.NAME`; unique among siblings
           type: string
@@ -1478,7 +1508,7 @@ components:
           type: object
           additionalProperties: {}
         finish_reason:
-          description: "Given when the model did not finish the answer: length, content_filter or refusal"
+          description: "Given when the model did not finish the answer: length, content_filter, refusal or incomplete"
           type: string
         warnings:
           description: Model calls that were cut, filtered or refused
@@ -1699,7 +1729,13 @@ components:
         input_tokens:
           description: Left out where no provider said
           type: integer
+        cached_input_tokens:
+          description: The part of `input_tokens` that came from a provider's cache
+          type: integer
         output_tokens:
+          type: integer
+        reasoning_tokens:
+          description: The part of `output_tokens` that was spent on reasoning
           type: integer
         cost:
           description: Left out where no model that was called has a price

@@ -28,7 +28,9 @@ const usageSchema = z
   .object({
     model_calls: z.int(),
     input_tokens: z.int().optional().describe("Left out where no provider said"),
+    cached_input_tokens: z.int().optional().describe("The part of `input_tokens` that came from a provider's cache"),
     output_tokens: z.int().optional(),
+    reasoning_tokens: z.int().optional().describe("The part of `output_tokens` that was spent on reasoning"),
     cost: z.number().optional().describe("Left out where no model that was called has a price"),
   })
   .meta({ id: "Usage" });
@@ -62,7 +64,7 @@ export const runSchema = z
     finish_reason: z
       .string()
       .optional()
-      .describe("Given when the model did not finish the answer: length, content_filter or refusal"),
+      .describe("Given when the model did not finish the answer: length, content_filter, refusal or incomplete"),
     warnings: z.array(runErrorSchema).optional().describe("Model calls that were cut, filtered or refused"),
     error: runErrorSchema.optional(),
     had_effects: z.boolean().optional().describe("It made an unsafe call, which may have had its effect"),

@@ -23,6 +23,8 @@ export const providerSchema = z.strictObject({
   embedding_batch_size: z.int().positive().default(64).describe("The most texts in one embedding call"),
 });
 
+const fileKindSchema = z.enum(["image", "pdf"]);
+
 export const modelSchema = z.strictObject({
   provider: z.string().default("default").describe("A provider's name, `default`, or `local` to run it in the process"),
   id: z
@@ -35,6 +37,10 @@ export const modelSchema = z.strictObject({
     .strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() })
     .optional()
     .describe("The price of a million tokens"),
+  accepts: z
+    .array(fileKindSchema)
+    .optional()
+    .describe("The files that it takes as they are: by default images, and none for a local model"),
   context_size: z.int().min(64).optional().describe("A local model's window in tokens: by default up to 8,192"),
 });
 
@@ -90,6 +96,7 @@ export const settingsFileSchema = z.strictObject({
 
 export type ProviderSettings = z.infer<typeof providerSchema>;
 export type ModelSettings = z.infer<typeof modelSchema>;
+export type FileKind = z.infer<typeof fileKindSchema>;
 export type Credential = z.infer<typeof credentialSchema>;
 export type Command = z.infer<typeof commandSchema>;
 export type McpServer = z.infer<typeof mcpServerSchema>;

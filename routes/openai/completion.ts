@@ -43,6 +43,7 @@ function headOf({ id, created_at }: Run, object: string, model: string) {
 }
 
 function finishReasonOf({ finish_reason = "stop" }: Run): string {
+  if (finish_reason === "incomplete") return "length";
   return finish_reason === "refusal" ? "content_filter" : finish_reason;
 }
 

@@ -48,6 +48,10 @@ export const modelFields = {
     .optional()
     .describe("Text at which the model stops"),
   seed: z.int().optional().describe("Asks the provider for repeatable sampling"),
+  reasoning_effort: z
+    .enum(["none", "minimal", "low", "medium", "high", "xhigh"])
+    .optional()
+    .describe("How much a reasoning model thinks before it answers"),
 };
 
 export type ModelFields = z.infer<z.ZodObject<typeof modelFields>>;

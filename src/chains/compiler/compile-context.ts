@@ -118,13 +118,15 @@ export class CompileContext {
   }
 
   /** The model fields of a spec, or of a part of it, as a request has them. */
-  model({ model, temperature, top_p, max_tokens, stop, seed }: ModelFields, field: PropertyKey[] = []): ModelChoice {
+  model(fields: ModelFields, field: PropertyKey[] = []): ModelChoice {
+    const { model, temperature, top_p, max_tokens, stop, seed, reasoning_effort } = fields;
     const { models } = this.environment;
     if (model !== undefined && models && !models.includes(model)) {
       const hint = didYouMean(model, models) || ` The models are ${models.join(", ")}.`;
       this.error([...field, "model"], "unknown_model", `is "${model}", which is not configured.${hint}`);
     }
-    return { model, temperature, top_p, max_tokens, stop: typeof stop === "string" ? [stop] : stop, seed };
+    const stops = typeof stop === "string" ? [stop] : stop;
+    return { model, temperature, top_p, max_tokens, stop: stops, seed, reasoning_effort };
   }
 
   private scopeWith(available: AvailableValues | undefined): Scope {

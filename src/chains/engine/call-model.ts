@@ -6,12 +6,13 @@ import type { Context } from "./context.js";
 import { effect } from "./effect.js";
 
 /** A spec's model fields, as a request has them. */
-export type ModelChoice = Omit<ModelRequest, "messages" | "schema">;
+export type ModelChoice = Omit<ModelRequest, "messages" | "schema" | "tools" | "tool_choice">;
 
 const unfinished = {
   length: "The model's answer was cut at its token limit.",
   content_filter: "The provider's content filter stopped the model's answer.",
   refusal: "The model refused to answer.",
+  incomplete: "The provider stopped the model before its answer was complete.",
 };
 
 /** One model call whose text is for the chain itself, and is never streamed. */
@@ -37,7 +38,7 @@ async function call(context: Context, request: ModelRequest, streamsAnswer: bool
       return made;
     },
   });
-  if (reply.finish_reason !== "stop") {
+  if (reply.finish_reason !== "stop" && reply.finish_reason !== "tool_calls") {
     progress.warnings ??= [];
     progress.warnings.push({ code: reply.finish_reason, message: unfinished[reply.finish_reason], path: context.path });
     if (streamsAnswer) progress.finishReason = reply.finish_reason;
@@ -61,7 +62,10 @@ export function sendBack(messages: Message[], answer: string, reason: string): M
 export function objectIn(reply: ModelReply): Values | string {
   const found = findJsonObject(reply.text);
   if (found) return found;
-  return reply.finish_reason === "stop" ? "it holds no JSON object." : unfinished[reply.finish_reason];
+  const { finish_reason } = reply;
+  return finish_reason === "stop" || finish_reason === "tool_calls"
+    ? "it holds no JSON object."
+    : unfinished[finish_reason];
 }
 
 export interface ObjectRequest extends ModelRequest {

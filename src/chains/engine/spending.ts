@@ -53,6 +53,8 @@ function addReply(usage: Usage, reply: ModelReply): void {
     more === undefined ? sofar || undefined : (sofar ?? 0) + more;
   usage.input_tokens = sum(usage.input_tokens, reply.input_tokens);
   usage.output_tokens = sum(usage.output_tokens, reply.output_tokens);
+  if (reply.cached_input_tokens) usage.cached_input_tokens = sum(usage.cached_input_tokens, reply.cached_input_tokens);
+  if (reply.reasoning_tokens) usage.reasoning_tokens = sum(usage.reasoning_tokens, reply.reasoning_tokens);
   if (reply.cost !== undefined) usage.cost = Number(((usage.cost ?? 0) + reply.cost).toPrecision(12));
 }
 

@@ -1,8 +1,16 @@
 import type { JsonSchema } from "../../../schemas/json.js";
+import type { ModelFields } from "../../../schemas/kinds/fields.js";
+import type { FileKind } from "../../../schemas/settings.js";
+import type { FilePart, Message, ReplyPart, ToolCallPart } from "./message.js";
 
-export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
+export type { Message };
+
+export interface Tool {
+  /** Every protocol takes a name that matches `^[A-Za-z_][\w-]{0,63}$`. */
+  name: string;
+  description?: string;
+  /** The schema of its arguments, which are an object. */
+  parameters: JsonSchema;
 }
 
 /** One call, as plain data: it is journalled as it stands. A field that is left out is not sent. */
@@ -15,20 +23,47 @@ export interface ModelRequest {
   max_tokens?: number;
   stop?: string[];
   seed?: number;
+  reasoning_effort?: ModelFields["reasoning_effort"];
   /** The object to answer with. The caller describes it in the prompt too, and validates the answer. */
   schema?: JsonSchema;
+  tools?: Tool[];
+  /** Left out, the model decides. To forbid calls after some were made, keep the tools and say `none`. */
+  tool_choice?: "none" | "required" | { name: string };
 }
 
-export interface ModelReply {
+/** A count is left out where the server did not say: missing usage is not zero. */
+export interface ModelUsage {
+  input_tokens?: number;
+  /** The part of `input_tokens` that was read from the provider's cache. */
+  cached_input_tokens?: number;
+  output_tokens?: number;
+  /** The part of `output_tokens` that was spent on reasoning. */
+  reasoning_tokens?: number;
+  cost?: number;
+}
+
+/** `incomplete` is any other reason for which the provider stopped, such as its own lack of capacity. */
+export type FinishReason = "stop" | "tool_calls" | "length" | "content_filter" | "refusal" | "incomplete";
+
+export interface ModelReply extends ModelUsage {
   /** The answer without reasoning text. Given a sink, it equals what stands written there. */
   text: string;
+  /** Given when it calls tools: all that it said, in order, its text included. */
+  parts?: ReplyPart[];
   /** The name of the model that answered, which may be a fallback. */
   model: string;
-  finish_reason: "stop" | "length" | "content_filter" | "refusal";
-  /** Left out where the server did not say: missing usage is not zero. */
-  input_tokens?: number;
-  output_tokens?: number;
-  cost?: number;
+  finish_reason: FinishReason;
+  /** What the run's caller should know about this call. */
+  warnings?: { code: string; message: string }[];
+}
+
+export function toolCallsOf({ parts = [] }: ModelReply): ToolCallPart[] {
+  return parts.filter((part) => part.type === "tool_call");
+}
+
+/** A reply as the next request repeats it, with the reasoning that its provider wants back. */
+export function asMessage({ text, parts }: ModelReply): Message {
+  return { role: "assistant", content: parts ?? text };
 }
 
 /** Where an answer goes as it is written. */
@@ -47,6 +82,8 @@ export interface CallOptions {
   sink?: TextSink;
   /** The W3C trace context to send along. */
   traceparent?: string;
+  /** Gives the bytes of a file that the request refers to. A request with files needs it. */
+  readFile?(file: FilePart): Promise<Uint8Array>;
 }
 
 export interface ChatModel {
@@ -58,10 +95,22 @@ export interface EmbeddingModel {
   embed(texts: string[], signal: AbortSignal): Promise<Float32Array[]>;
 }
 
+/** The model that a name leads to, as far as the settings tell. */
+export interface ResolvedModel {
+  /** Its configured name, or `default` for a provider's only model. */
+  name: string;
+  /** The provider's name for it, or a local model's source. */
+  id: string;
+  /** The files that it takes as they are. */
+  accepts: readonly FileKind[];
+}
+
 /** All the configured models, by name. */
 export interface Models extends ChatModel {
   /** The names that a spec may use, or nothing while any name goes to the default provider. */
   readonly names: readonly string[] | undefined;
+  /** With no name, the default model. It throws for a name that is not among `names`. */
+  resolve(name?: string): ResolvedModel;
   embedder(name: string): EmbeddingModel;
   close(): Promise<void>;
 }

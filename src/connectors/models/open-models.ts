@@ -101,6 +101,11 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
 
   return {
     names,
+    resolve(name = defaultName) {
+      const { provider, source, id } = name === "" ? { ...defaultPlace, id: "" } : locate(name);
+      const accepts = listed.get(name)?.accepts ?? (provider ? ["image"] : []);
+      return { name: name || "default", id: provider ? id : (source ?? standIn ?? ""), accepts };
+    },
     async complete(request, options) {
       const model = chats(request.model ?? defaultName);
       return model.complete(request, options.sink ? { ...options, sink: new CountingSink(options.sink) } : options);

@@ -4,6 +4,7 @@ import type { Run } from "../../../schemas/run.js";
 import type { Settings } from "../../../schemas/settings.js";
 import type { Entry } from "../../chains/engine/entry.js";
 import type { StepRecord } from "../../chains/engine/progress.js";
+import { textOf } from "../../connectors/models/message.js";
 import { modelCallOf } from "./model-call.js";
 import type { Subject } from "./subject.js";
 
@@ -98,7 +99,9 @@ function describeModelCall(entry: Entry, run: Run, settings: Settings): SpanDesc
     "gen_ai.output.type": request.schema && "json",
     ...serverOf(url),
     ...(settings.tracing?.capture_content && {
-      "gen_ai.input.messages": JSON.stringify(request.messages.map(({ role, content }) => messageOf(role, content))),
+      "gen_ai.input.messages": JSON.stringify(
+        request.messages.map((message) => messageOf(message.role, textOf(message))),
+      ),
     }),
   });
 }

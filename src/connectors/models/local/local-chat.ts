@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import type { ChatHistoryItem, LlamaChat, LlamaModel } from "node-llama-cpp";
 import { ChainyardError } from "../../../base/errors.js";
-import type { CallOptions, Message, ModelReply, ModelRequest } from "../model.js";
+import { type Message, textOf } from "../message.js";
+import type { CallOptions, ModelReply, ModelRequest } from "../model.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
 import { jsonGrammar } from "./json-grammar.js";
 
@@ -28,7 +29,7 @@ export async function generate(
 ): Promise<ModelReply> {
   const history = historyOf(request.messages);
   const { contextSize } = chat.context;
-  const characters = request.messages.reduce((sum, { content }) => sum + content.length + 1, 0);
+  const characters = request.messages.reduce((sum, message) => sum + textOf(message).length + 1, 0);
   if (characters > contextSize * mostCharactersPerToken) throw tooLong(name, `${characters} characters`, contextSize);
   const prompt = chat.chatWrapper.generateContextState({ chatHistory: history }).contextText;
   const inputTokens = prompt.tokenize(chat.model.tokenizer).length;
@@ -65,9 +66,10 @@ export async function generate(
 }
 
 function historyOf(messages: Message[]): ChatHistoryItem[] {
-  const history = messages.map(({ role, content }): ChatHistoryItem => {
-    const text = content.replaceAll("\0", "");
-    return role === "assistant" ? { type: "model", response: [text] } : { type: role, text };
+  const history = messages.map((message): ChatHistoryItem => {
+    const text = textOf(message).replaceAll("\0", "");
+    if (message.role === "assistant") return { type: "model", response: [text] };
+    return { type: message.role === "system" ? "system" : "user", text };
   });
   return [...history, { type: "model", response: [] }];
 }

@@ -1,5 +1,6 @@
 import type { ChatCompletionCreateParamsBase as RequestBody } from "openai/resources/chat/completions";
-import type { Message, ModelRequest } from "../model.js";
+import { type Message, textOf } from "../message.js";
+import type { ModelRequest } from "../model.js";
 import type { ProviderFailure } from "./failure.js";
 import { schemaFormat } from "./schema-format.js";
 
@@ -18,7 +19,7 @@ export function requestBody(
   tokenField: TokenField,
   refused: ReadonlySet<Feature>,
 ): RequestBody {
-  const body: RequestBody = { model: id, messages: withOneSystemMessage(request.messages) };
+  const body: RequestBody = { model: id, messages: withOneSystemMessage(request.messages).map(toChatMessage) };
   if (request.temperature !== undefined) body.temperature = request.temperature;
   if (request.top_p !== undefined) body.top_p = request.top_p;
   if (request.stop?.length) body.stop = request.stop;
@@ -38,6 +39,10 @@ export function requestBody(
   }
   if (refused.size > 0) for (const field of droppable) if (refused.has(field)) delete body[field];
   return body;
+}
+
+function toChatMessage(message: Message): RequestBody["messages"][number] {
+  return { role: message.role === "tool" ? "user" : message.role, content: textOf(message) };
 }
 
 export function withOneSystemMessage(messages: Message[]): Message[] {
