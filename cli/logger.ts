@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { type DestinationStream, type Logger, pino } from "pino";
+import { toJson } from "../schemas/json-text.js";
 import type { Settings } from "../schemas/settings.js";
 
 /** A shorter value is more likely a word such as `v2` than a secret, and hiding it would garble every line. */
@@ -56,6 +57,6 @@ function secretsOf(settings: Settings): string[] {
   const forms = values
     .flatMap((value) => (value === undefined ? [] : [value, value.replace(/^(Bearer|Basic|Token) +/i, "")]))
     .filter((value) => value.length >= shortestSecret)
-    .flatMap((value) => [JSON.stringify(value).slice(1, -1), new URLSearchParams({ "": value }).toString().slice(1)]);
+    .flatMap((value) => [toJson(value).slice(1, -1), new URLSearchParams({ "": value }).toString().slice(1)]);
   return [...new Set(forms)].sort((a, b) => b.length - a.length);
 }

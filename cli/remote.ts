@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
 import type { ZodType } from "zod";
+import { fromJson, toJson } from "../schemas/json-text.js";
 import { nameSchema } from "../schemas/names.js";
 import { problemSchema } from "../schemas/problem.js";
 import { ChainyardError, type ErrorCode, errorCatalogue, messageOf } from "../src/base/errors.js";
@@ -48,7 +49,7 @@ export class Remote {
   ): Promise<Reply> {
     const type = Buffer.isBuffer(body) ? "application/octet-stream" : "application/json";
     const headers = body === undefined ? this.headers : { ...this.headers, "content-type": type };
-    const sent = Buffer.isBuffer(body) ? body : JSON.stringify(body);
+    const sent = Buffer.isBuffer(body) ? body : toJson(body);
     for (let tries = 1; ; tries++) {
       const { status, pause, text } = await this.exchange(path, { method, headers, body: sent });
       if (status < 300) return this.parse(shape, status, text);
@@ -79,7 +80,7 @@ export class Remote {
 
   private parse<Reply>(shape: ZodType<Reply>, status: number, text: string): Reply {
     try {
-      return shape.parse(JSON.parse(text));
+      return shape.parse(fromJson(text));
     } catch {
       throw this.absent(`answered with status ${status}, and not as Chainyard does`);
     }

@@ -1,5 +1,6 @@
 import type { FastifyReply } from "fastify";
 import { runEventSchema } from "../schemas/event.js";
+import { toJson } from "../schemas/json-text.js";
 import { type Run, runSchema } from "../schemas/run.js";
 import { runHeadersSchema } from "../schemas/run-request.js";
 import { ChainyardError, type ErrorCode, errorCatalogue, toChainyardError } from "../src/base/errors.js";
@@ -51,7 +52,7 @@ export class RunReplies {
       try {
         await this.runs.stream(
           started,
-          (event, id) => stream.send(JSON.stringify(event), event.type, id),
+          (event, id) => stream.send(toJson(event), event.type, id),
           clientOf(reply),
           lastEventId,
         );
@@ -60,7 +61,7 @@ export class RunReplies {
         const error = toChainyardError(thrown);
         if (error.code === "internal_error")
           reply.log.error({ err: error.cause, run_id: started.run.id }, "A stream failed");
-        stream.send(JSON.stringify({ type: "error", error: toRunError(error) }), "error");
+        stream.send(toJson({ type: "error", error: toRunError(error) }), "error");
       }
     });
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { toJson } from "./json-text.js";
 
 /** Named JSON values: a chain's inputs, its outputs, a request's `vars`. */
 export type Values = Record<string, unknown>;
@@ -17,7 +18,7 @@ export function isObject(value: unknown): value is Values {
 
 /** A string as it is, and any other value as JSON. */
 export function asText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value ?? null);
+  return typeof value === "string" ? value : toJson(value ?? null);
 }
 
 /** Extends a JSON Pointer (RFC 6901). */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isObject, valuesSchema } from "./json.js";
+import { toJson } from "./json-text.js";
 import { nameSchema } from "./names.js";
 import { pageSchemaOf } from "./page.js";
 
@@ -22,7 +23,7 @@ const labelsSchema = z
   .refine((values) => Object.values(values).flat().length <= mostValues, `must have at most ${mostValues} values`);
 
 export const metadataSchema = labelsSchema.refine(
-  (values) => JSON.stringify(values).length <= longestMetadata,
+  (values) => toJson(values).length <= longestMetadata,
   `must be at most ${longestMetadata} characters as JSON`,
 );
 

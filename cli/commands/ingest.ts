@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { toJson } from "../../schemas/json-text.js";
 import {
   type KnowledgeDocument,
   knowledgeBaseSchema,
@@ -26,7 +27,7 @@ export async function ingest(name: string, path: string, options: IngestOptions)
   const remote = new Remote(options);
   const base = `/v1/knowledge/${required(nameSchema, name, "The knowledge base's name")}`;
   const metadata = options.metadata ? await readObject(options.metadata, "--metadata", mostDepth) : undefined;
-  const query = metadata ? `?metadata=${encodeURIComponent(JSON.stringify(metadata))}` : "";
+  const query = metadata ? `?metadata=${encodeURIComponent(toJson(metadata))}` : "";
   const found = findDocuments(path);
 
   const before = await remote.find(knowledgeBaseSchema, base);

@@ -1,5 +1,6 @@
 import { type CheckResult, chainSchema, checkResultSchema, type StoredChain } from "../../schemas/chain.js";
 import type { Values } from "../../schemas/json.js";
+import { toJson } from "../../schemas/json-text.js";
 import { mapChildren } from "../../schemas/spec.js";
 import type { Fault } from "../../src/base/errors.js";
 import { breakingChanges } from "../../src/service/catalog/breaking-changes.js";
@@ -87,5 +88,5 @@ async function isStoredAs(linked: LinkedFile, latest: StoredChain, remote: Remot
   }
   const pinned = withLinks(linked, (spec, { ref }) => ({ ...spec, chain: pins.get(ref) }));
   const inOrder = (spec: Values): Values => sortedKeys(mapChildren(spec, "", inOrder));
-  return JSON.stringify(inOrder(pinned)) === JSON.stringify(inOrder(latest.spec));
+  return toJson(inOrder(pinned)) === toJson(inOrder(latest.spec));
 }

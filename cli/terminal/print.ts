@@ -1,3 +1,5 @@
+import { toJson } from "../../schemas/json-text.js";
+
 /** Control characters in a file's name or a model's text must not drive the terminal. */
 export function harmless(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
@@ -14,7 +16,7 @@ export function note(line: string): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(`${toJson(value, null, 2)}\n`);
 }
 
 export function counted(count: number, noun: string): string {

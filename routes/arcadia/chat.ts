@@ -4,6 +4,7 @@ import {
   arcadiaErrorSchema,
   arcadiaMessageSchema,
 } from "../../schemas/arcadia.js";
+import { toJson } from "../../schemas/json-text.js";
 import { searchResultsSchema } from "../../schemas/knowledge.js";
 import type { Run } from "../../schemas/run.js";
 import { runHeadersSchema } from "../../schemas/run-request.js";
@@ -59,7 +60,7 @@ function headOf({ id, conversation_id = "", created_at }: Run, inOldSpelling: bo
 
 /** The stream has no closing event. One with no text carries the references, or the ids of an empty answer. */
 function eventWriter(stream: EventStream, head: Head): AnswerWriter {
-  const send = (event: ArcadiaMessage) => stream.send(JSON.stringify(event));
+  const send = (event: ArcadiaMessage) => stream.send(toJson(event));
   // Otherwise the headers would wait for the first text.
   stream.heartbeat();
   return {
@@ -68,7 +69,7 @@ function eventWriter(stream: EventStream, head: Head): AnswerWriter {
       const references = referencesOf(run);
       if (references || !run.text) send({ ...head, message: "", references });
     },
-    failed: (error) => stream.send(JSON.stringify(arcadiaError(error)), "error"),
+    failed: (error) => stream.send(toJson(arcadiaError(error)), "error"),
   };
 }
 

@@ -9,6 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { FastifyReply } from "fastify";
+import { toJson } from "../../schemas/json-text.js";
 import { chainRefSchema } from "../../schemas/names.js";
 import type { Run } from "../../schemas/run.js";
 import { type ChainyardError, hasCode } from "../../src/base/errors.js";
@@ -95,7 +96,7 @@ function progressReader({ notify }: ServerContext["mcpReq"], progressToken: stri
 
 /** Many clients show a model only the text, so outputs beyond the main one are there too. */
 function success({ id, text = "", outputs = {} }: Run): CallToolResult {
-  const texts = new Set([text, Object.keys(outputs).length > 1 ? JSON.stringify(outputs) : text]);
+  const texts = new Set([text, Object.keys(outputs).length > 1 ? toJson(outputs) : text]);
   const content = Array.from(texts, (each) => ({ type: "text" as const, text: each }));
   return { content, structuredContent: outputs, _meta: { "chainyard/run_id": id } };
 }
@@ -110,6 +111,6 @@ function failure(error: ChainyardError): CallToolResult {
 }
 
 function noSuchTool(name: string): ProtocolError {
-  const message = `There is no tool ${JSON.stringify(name.slice(0, 200))} in this namespace.`;
+  const message = `There is no tool ${toJson(name.slice(0, 200))} in this namespace.`;
   return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }

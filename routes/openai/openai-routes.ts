@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ChainSummary } from "../../schemas/chain.js";
+import { toJson } from "../../schemas/json-text.js";
 import { chainRefSchema } from "../../schemas/names.js";
 import {
   completionChunkSchema,
@@ -104,7 +105,7 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
 /** Clients expect 404 for any model that is not there, such as `meta/llama:8b`. */
 function refOf(model: string): string {
   if (chainRefSchema.safeParse(model).success) return model;
-  const message = `There is no chain ${JSON.stringify(model.slice(0, 200))}. GET /v1/models lists them.`;
+  const message = `There is no chain ${toJson(model.slice(0, 200))}. GET /v1/models lists them.`;
   throw new ChainyardError("not_found", message);
 }
 

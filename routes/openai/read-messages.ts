@@ -1,3 +1,4 @@
+import { toJson } from "../../schemas/json-text.js";
 import type { OpenAiMessage } from "../../schemas/openai.js";
 import { ChainyardError } from "../../src/base/errors.js";
 import type { Exchange } from "../../src/chains/engine/execution.js";
@@ -58,7 +59,7 @@ function textOf({ content, refusal: refused }: OpenAiMessage, index: number): st
   const texts = content.map((part, place) => {
     const path = `/messages/${index}/content/${place}`;
     if (part.type !== "text" && part.type !== "refusal")
-      throw refusal(path, `has the type ${JSON.stringify(part.type.slice(0, 40))}, and a chain takes only text.`);
+      throw refusal(path, `has the type ${toJson(part.type.slice(0, 40))}, and a chain takes only text.`);
     const text = part[part.type];
     if (typeof text !== "string") throw refusal(`${path}/${part.type}`, "is required.");
     return text;

@@ -1,5 +1,6 @@
 import fastify, { type FastifyBaseLogger, type FastifyServerOptions } from "fastify";
 import type { Logger } from "pino";
+import { toJson } from "../../schemas/json-text.js";
 import type { Settings } from "../../schemas/settings.js";
 import { guardRoutes } from "./access.js";
 import { readBodies } from "./bodies.js";
@@ -49,7 +50,7 @@ function closeConnectionsOnceIdle(server: Server): void {
 
 /** Given as factories, these keep Fastify from loading Ajv and its serialiser at all. */
 function zodController(): FastifyServerOptions["schemaController"] {
-  const serialize = (value: unknown) => JSON.stringify(value);
+  const serialize = (value: unknown) => toJson(value);
   const compilersFactory = { buildValidator: () => compileValidator, buildSerializer: () => () => serialize };
   // Fastify types these factories as Ajv's own.
   return { compilersFactory } as unknown as FastifyServerOptions["schemaController"];

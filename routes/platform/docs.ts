@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import type { RouteOptions } from "fastify";
+import { toJson } from "../../schemas/json-text.js";
 import type { Server } from "./server.js";
 
 // Addresses are relative, so the page also works behind a proxy that adds a prefix.
@@ -27,7 +28,7 @@ export function docsRoutes(server: Server): void {
   let document: Promise<string> | undefined;
 
   server.get("/openapi.json", open, async (_request, reply) => {
-    document ??= import("./openapi.js").then(async ({ describeApi }) => JSON.stringify(await describeApi(routes)));
+    document ??= import("./openapi.js").then(async ({ describeApi }) => toJson(await describeApi(routes)));
     return reply.type("application/json").send(await document);
   });
 

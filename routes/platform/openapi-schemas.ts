@@ -1,5 +1,6 @@
 import { type core, globalRegistry, type ZodType, z } from "zod";
 import { isObject, type Values } from "../../schemas/json.js";
+import { fromJson, toJson } from "../../schemas/json-text.js";
 
 const componentPath = "#/components/schemas/";
 
@@ -36,14 +37,14 @@ const isAnonymous = (name: string) => name.startsWith("__schema");
 
 /** Points references at the components, and writes the anonymous ones in place. */
 function relink(schema: unknown, definitions: Values, inlining: string[] = []): Values {
-  const copy: Values = JSON.parse(JSON.stringify(schema ?? {}), (_key, node: unknown) => {
+  const text = toJson(schema ?? {}, (_key, node) => {
     if (!isObject(node) || typeof node.$ref !== "string") return node;
     const name = node.$ref.replace("#/definitions/", "");
     if (!isAnonymous(name)) return { ...node, $ref: componentPath + name };
     if (inlining.includes(name)) throw new Error("A recursive schema needs a name: give it .meta({ id }).");
     return relink(definitions[name], definitions, [...inlining, name]);
   });
-  return copy;
+  return fromJson(text);
 }
 
 function removeNoise(schema: core.JSONSchema.BaseSchema): void {

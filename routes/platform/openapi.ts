@@ -4,6 +4,7 @@ import swagger from "@fastify/swagger";
 import fastify, { type FastifySchema, type RouteOptions } from "fastify";
 import { ZodType, z } from "zod";
 import { isObject, type Values } from "../../schemas/json.js";
+import { fromJson, toJson } from "../../schemas/json-text.js";
 import { nameSchema } from "../../schemas/names.js";
 import { problemSchema } from "../../schemas/problem.js";
 import { convertSchemas, dereference } from "./openapi-schemas.js";
@@ -116,9 +117,7 @@ function mergeFields(own: Values | undefined, more: Values | undefined): Values 
 /** A schema that goes both ways keeps one name: what a request may leave out is optional, and it stays open. */
 function mergeComponents(requests: Record<string, Values>, responses: Record<string, Values>): Record<string, Values> {
   const open = (schema: Values): Values =>
-    JSON.parse(JSON.stringify(schema), (key, value) =>
-      key === "additionalProperties" && value === false ? undefined : value,
-    );
+    fromJson(toJson(schema, (key, value) => (key === "additionalProperties" && value === false ? undefined : value)));
   const merged = { ...responses };
   for (const [name, schema] of Object.entries(requests)) merged[name] = name in responses ? open(schema) : schema;
   return Object.fromEntries(Object.entries(merged).sort(([a], [b]) => (a < b ? -1 : 1)));

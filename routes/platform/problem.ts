@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
+import { toJson } from "../../schemas/json-text.js";
 import type { Limits } from "../../schemas/limits.js";
 import type { Problem } from "../../schemas/problem.js";
 import { type ChainyardError, errorCatalogue } from "../../src/base/errors.js";
@@ -26,7 +27,7 @@ export function errorHandlerOf(limits: Limits, log: Logger) {
       .code(errorCatalogue[code].status)
       .headers({ ...headersOf(error), "x-request-id": request.id })
       .type(render ? "application/json" : "application/problem+json")
-      .send(JSON.stringify(render ? render(error) : problemOf(error)));
+      .send(toJson(render ? render(error) : problemOf(error)));
   };
 }
 
@@ -34,7 +35,7 @@ export function errorHandlerOf(limits: Limits, log: Logger) {
 export function refuseConnection(error: NodeJS.ErrnoException, socket: Socket): void {
   if (error.code !== "ECONNRESET" && socket.writable) {
     const problem = problemOf(fromParser(error));
-    const body = JSON.stringify(problem);
+    const body = toJson(problem);
     socket.write(
       `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\nconnection: close\r\n` +
         `content-type: application/problem+json\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,

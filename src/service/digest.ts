@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isObject } from "../../schemas/json.js";
+import { toJson } from "../../schemas/json-text.js";
 
 export function digestOf(text: string): string {
   return createHash("sha256").update(text).digest("hex");
@@ -12,5 +13,5 @@ export function sortedKeys(object: object): Record<string, unknown> {
 
 /** The same for values that differ only in the order of their keys. */
 export function digestOfValue(value: unknown): string {
-  return digestOf(JSON.stringify(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part)));
+  return digestOf(toJson(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part)));
 }

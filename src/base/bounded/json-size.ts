@@ -28,6 +28,7 @@ function add(value: unknown, level: number, walk: Walk): boolean {
   walk.visits++;
   if (typeof value === "string") walk.characters += value.length + 3;
   else if (typeof value === "number") walk.characters += (value & 1023) === value ? 3 : 12;
+  else if (typeof value === "bigint") walk.characters += String(value).length + 1;
   else if (typeof value !== "object" || value === null) walk.characters += 5;
   else if (level > walk.bounds.depth || !addContainer(value, level, walk)) return false;
   return walk.characters <= walk.bounds.characters;

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { createContext, Script } from "node:vm";
 import type { RE2JS } from "re2js";
+import { toJson } from "../../../schemas/json-text.js";
 import { messageOf } from "../errors.js";
 import { OutOfBounds, type Work } from "./work.js";
 
@@ -38,7 +39,7 @@ export function matchesPattern(pattern: string, text: string, work: Work): boole
   const { dfa } = program.re2();
   if (found === undefined || dfa.maxMem - dfa.memBudget > automatonBytesKept) programs.delete(pattern);
   if (found !== undefined && work.patternMs > 0) return found;
-  throw new OutOfBounds(`takes too long to match the pattern ${JSON.stringify(pattern.slice(0, 60))}`);
+  throw new OutOfBounds(`takes too long to match the pattern ${toJson(pattern.slice(0, 60))}`);
 }
 
 function compileAtACost(pattern: string, work: Work): RE2JS {

@@ -1,13 +1,14 @@
+import { closingQuote, fromJson } from "../../../schemas/json-text.js";
 import { syntaxError, tooDeep } from "./position.js";
 import { scanJson } from "./scan-json.js";
 
-const [quote, backslash, openBracket, closeBracket, openBrace, closeBrace] = [0x22, 0x5c, 0x5b, 0x5d, 0x7b, 0x7d];
+const [quote, openBracket, closeBracket, openBrace, closeBrace] = [0x22, 0x5b, 0x5d, 0x7b, 0x7d];
 
 export function parseJson(text: string, maxDepth: number): unknown {
   const excess = text.length > maxDepth ? offsetPastDepth(text, maxDepth) : -1;
   if (excess !== -1) throw syntaxError("JSON", text, excess, tooDeep(maxDepth));
   try {
-    return JSON.parse(text);
+    return fromJson(text);
   } catch {
     // The engine's message quotes the text and often has no position, so the text is read again to find the cause.
     const { offset, reason } = scanJson(text) ?? { offset: 0, reason: "it cannot be read" };
@@ -24,13 +25,4 @@ function offsetPastDepth(text: string, maxDepth: number): number {
     else if ((code === openBracket || code === openBrace) && ++depth > maxDepth) return offset;
   }
   return -1;
-}
-
-function closingQuote(text: string, opening: number): number {
-  for (let offset = text.indexOf('"', opening + 1); offset !== -1; offset = text.indexOf('"', offset + 1)) {
-    let escapes = 0;
-    while (text.charCodeAt(offset - escapes - 1) === backslash) escapes++;
-    if (escapes % 2 === 0) return offset;
-  }
-  return text.length;
 }

@@ -1,4 +1,5 @@
 import { isObject, type Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import { syntaxError, tooDeep } from "./position.js";
 import { yamlAdvice } from "./yaml-advice.js";
 import { type YamlAlias, type YamlCollection, type YamlNode, yamlTrees } from "./yaml-tree.js";
@@ -58,8 +59,7 @@ function readerOf(text: string, maxDepth: number): (node: YamlNode) => unknown {
     const written = new Set<string>();
     for (const [key, value] of pairsOf(map)) {
       const name = readKey(map, key);
-      if (written.has(name))
-        throw mistake(key, `the key ${JSON.stringify(name.slice(0, 64))} is a duplicate; keep one`);
+      if (written.has(name)) throw mistake(key, `the key ${toJson(name.slice(0, 64))} is a duplicate; keep one`);
       written.add(name);
       if (name === "<<" && key.kind === "scalar" && key.plain) merge(entries, key, read(value));
       else entries.set(name, read(value));

@@ -1,3 +1,5 @@
+import { fromJson, mostDigits } from "../../../schemas/json-text.js";
+
 export interface JsonMistake {
   offset: number;
   reason: string;
@@ -8,6 +10,7 @@ type Visit = (path: readonly (string | number)[], offset: number) => void;
 
 const space = /[ \t\r\n]*/y;
 const literal = /(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?![\w.])/y;
+const endlessInteger = new RegExp(`(?=-?\\d{${mostDigits + 1}})`, "y");
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
 const plainCharacters = /[^"\\\u0000-\u001f]*/y;
 const escapeSequence = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
@@ -50,7 +53,7 @@ export function scanJson(text: string, visit?: Visit): JsonMistake | undefined {
     else {
       const mistake = first === '"' ? readString() : expected("a key in double quotes");
       if (mistake) return mistake;
-      if (visit) path[path.length - 1] = JSON.parse(text.slice(start, offset));
+      if (visit) path[path.length - 1] = fromJson(text.slice(start, offset));
       if (next() !== ":") return expected('":" after the key');
       offset++;
     }
@@ -67,6 +70,8 @@ export function scanJson(text: string, visit?: Visit): JsonMistake | undefined {
     } else if (first === '"') {
       const mistake = readString();
       if (mistake) return mistake;
+    } else if (skip(endlessInteger)) {
+      return { offset, reason: `an integer may have at most ${mostDigits} digits; put this one in double quotes` };
     } else if (!skip(literal)) return expected("a value");
 
     while (path.length > 0 && next() === closer()) {

@@ -1,5 +1,6 @@
 import type { core, ZodError, ZodType } from "zod";
 import { isObject, pointerTo } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { Fault } from "../errors.js";
 import { didYouMean } from "./suggest.js";
 import { childOf, fieldsAt } from "./zod-fields.js";
@@ -99,7 +100,7 @@ function expectations(issue: Issue): string[] {
   if (issue.code === "invalid_union" && issue.errors.length > 0) {
     return [...new Set(issue.errors.flat().filter(refusesKind).flatMap(expectations))];
   }
-  return allowedValues(issue).map((allowed) => JSON.stringify(allowed));
+  return allowedValues(issue).map((allowed) => toJson(allowed));
 }
 
 function either(options: string[]): string {

@@ -1,3 +1,4 @@
+import { toJson } from "../../../schemas/json-text.js";
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
 import { type Context, nextEffectKey } from "./context.js";
 import {
@@ -74,12 +75,12 @@ async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry:
 
 async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
   const { journal } = context.execution;
-  const request = JSON.stringify(call.request);
+  const request = toJson(call.request);
   // The list may grow while this waits for a call in it, so it is read again each time.
   for (let index = 0; index < journal.unsafeAt(context.place).length; index += 1) {
     const earlier = journal.unsafeAt(context.place)[index];
     if (!earlier) break;
-    const isIdentical = JSON.stringify(earlier.entry.request) === request;
+    const isIdentical = toJson(earlier.entry.request) === request;
     if (!isIdentical && earlier.entry.unsafe?.purpose !== context.purpose) continue;
     await earlier.ended;
     context.signal.throwIfAborted();

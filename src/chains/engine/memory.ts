@@ -1,4 +1,5 @@
 import { estimateTokenCount } from "tokenx";
+import { toJson } from "../../../schemas/json-text.js";
 import type { Memory } from "../../../schemas/kinds/fields.js";
 import type { Message } from "../../connectors/models/model.js";
 import type { Context } from "./context.js";
@@ -35,8 +36,8 @@ function tokensIn(text: string, room: number): number {
 /** The history as quoted text, for a call that must not take it for its own turns. It is empty where there is none. */
 export function quotedHistory(context: Context): string {
   const lines = historyAt(context).flatMap(({ input, output }) => [
-    `User: ${JSON.stringify(input)}`,
-    `Assistant: ${JSON.stringify(output)}`,
+    `User: ${toJson(input)}`,
+    `Assistant: ${toJson(output)}`,
   ]);
   return lines.join("\n");
 }

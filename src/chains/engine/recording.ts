@@ -1,4 +1,5 @@
 import { asText } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import { ChainyardError } from "../../base/errors.js";
 import { afterRestart, type CallType, type Entry, isSettled, reviveError } from "./entry.js";
 
@@ -85,5 +86,5 @@ export class Recording {
 }
 
 function identityOf(type: string, request: unknown): string {
-  return `${type} ${JSON.stringify(request)}`;
+  return `${type} ${toJson(request)}`;
 }

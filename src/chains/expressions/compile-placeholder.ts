@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import { OutOfBounds } from "../../base/bounded/work.js";
 import { ChainyardError, type Fault } from "../../base/errors.js";
 import { quote, shorten } from "../json-schema/json-types.js";
@@ -70,7 +71,7 @@ function analyse(placeholder: Placeholder, site: CompileContext): { schema: Json
       const { paths, usesClock } = findReads(expression);
       findings.usesClock ||= usesClock;
       for (const { path, tested } of paths) {
-        const key = JSON.stringify([path, tested]);
+        const key = toJson([path, tested]);
         if (!seen.has(key)) findings.reads.push({ path, pointer, tested });
         seen.add(key);
       }

@@ -1,4 +1,5 @@
 import { isObject, type Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import { jsonSize } from "../../base/bounded/json-size.js";
 import { OutOfBounds, Work } from "../../base/bounded/work.js";
 import { describeValue } from "../json-schema/json-types.js";
@@ -34,7 +35,7 @@ export class Evaluation extends Work {
 
   json(value: unknown): string {
     this.spend(8 + Math.floor(sizeOf(value) * (typeof value === "string" ? 0.5 : 1)));
-    const text = typeof value === "number" ? String(value) : JSON.stringify(value);
+    const text = typeof value === "number" ? String(value) : toJson(value);
     requireRoom(text.length);
     return text;
   }

@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
+import { compareNumbers, isNumeric } from "../../../schemas/json-text.js";
 import { allowsType, type JsonType, listedValues, typesOf } from "./json-types.js";
 import { asSchema, constraintsOf, itemSchema, listAt, propertySchema } from "./keywords.js";
 import { PairMemo, samePart } from "./same-schema.js";
@@ -62,29 +63,28 @@ function keeps(narrow: JsonSchema, wide: JsonSchema, keyword: string, comparison
   if (family.every((member) => samePart(narrow[member], wide[member]))) return true;
 
   const within = (inner: unknown, outer: unknown) => fits(asSchema(inner), asSchema(outer), comparison);
-  const bound = (name: string) => numberAt(narrow, name);
-  const wanted = numberAt(wide, keyword);
+  const bound = (name: string) => compareBounds(narrow[name], wide[keyword]);
   switch (keyword) {
     case "type": {
       const allowed = typesOf(wide) ?? [];
       return types?.every((type) => allowsType(allowed, type)) ?? false;
     }
     case "minimum":
-      return bound("minimum") >= wanted || bound("exclusiveMinimum") >= wanted;
+      return bound("minimum") >= 0 || bound("exclusiveMinimum") >= 0;
     case "maximum":
-      return bound("maximum") <= wanted || bound("exclusiveMaximum") <= wanted;
+      return bound("maximum") <= 0 || bound("exclusiveMaximum") <= 0;
     case "exclusiveMinimum":
-      return bound("minimum") > wanted || bound("exclusiveMinimum") >= wanted;
+      return bound("minimum") > 0 || bound("exclusiveMinimum") >= 0;
     case "exclusiveMaximum":
-      return bound("maximum") < wanted || bound("exclusiveMaximum") <= wanted;
+      return bound("maximum") < 0 || bound("exclusiveMaximum") <= 0;
     case "minLength":
     case "minItems":
     case "minProperties":
-      return wanted === 0 || bound(keyword) >= wanted;
+      return wide[keyword] === 0 || bound(keyword) >= 0;
     case "maxLength":
     case "maxItems":
     case "maxProperties":
-      return bound(keyword) <= wanted;
+      return bound(keyword) <= 0;
     case "uniqueItems":
       return wide.uniqueItems === false;
     case "items":
@@ -113,8 +113,7 @@ function keeps(narrow: JsonSchema, wide: JsonSchema, keyword: string, comparison
   }
 }
 
-/** A bound that is absent is NaN, with which every comparison is false. */
-function numberAt(schema: JsonSchema, keyword: string): number {
-  const bound = schema[keyword];
-  return typeof bound === "number" ? bound : Number.NaN;
+/** With a bound that is absent it is NaN, for which every comparison is false. */
+function compareBounds(bound: unknown, wanted: unknown): number {
+  return isNumeric(bound) && isNumeric(wanted) ? compareNumbers(bound, wanted) : Number.NaN;
 }

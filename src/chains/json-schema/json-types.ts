@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
+import { isNumeric, toJson } from "../../../schemas/json-text.js";
 
 export const jsonTypes = ["string", "integer", "number", "boolean", "null", "array", "object"] as const;
 export type JsonType = (typeof jsonTypes)[number];
@@ -21,6 +22,7 @@ export function isJsonType(name: unknown): name is JsonType {
 export function jsonTypeOf(value: unknown): JsonType {
   if (typeof value === "string") return "string";
   if (typeof value === "number") return Number.isInteger(value) ? "integer" : "number";
+  if (typeof value === "bigint") return "integer";
   if (typeof value === "boolean") return "boolean";
   if (Array.isArray(value)) return "array";
   return isObject(value) ? "object" : "null";
@@ -52,14 +54,14 @@ export function allowsType(types: readonly JsonType[], type: JsonType): boolean 
 /** A value in a few words, for a message: `the string "x"`, `a list`. */
 export function describeValue(value: unknown): string {
   if (typeof value === "string") return `the string ${quote(value)}`;
-  if (typeof value === "number") return `the number ${value}`;
+  if (isNumeric(value)) return `the number ${shorten(String(value))}`;
   return typeof value === "boolean" ? String(value) : typePhrases[jsonTypeOf(value)];
 }
 
 /** A value as JSON, cut to fit in a message. */
 export function quote(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(shorten(value));
-  return shorten(JSON.stringify(value ?? null));
+  if (typeof value === "string") return toJson(shorten(value));
+  return shorten(toJson(value ?? null));
 }
 
 export function quoteSome(values: readonly unknown[]): string {

@@ -1,7 +1,7 @@
 import { isObject } from "../../../schemas/json.js";
 import { patternProblem } from "../../base/bounded/pattern.js";
 import { didYouMean } from "../../base/text/suggest.js";
-import { describeValue, isJsonType, jsonTypes, quote } from "./json-types.js";
+import { describeValue, isJsonType, jsonTypeOf, jsonTypes, quote } from "./json-types.js";
 import { keywordShapes, type Shape } from "./keywords.js";
 
 const unsupported = /^(unevaluated(Items|Properties)|\$(dynamic|recursive)(Ref|Anchor)|\$vocabulary|contentSchema)$/;
@@ -13,6 +13,7 @@ const typeHabits = new Map(
   }),
 );
 
+const isFiniteNumber = (value: unknown) => typeof value === "bigint" || Number.isFinite(value);
 const isNames = (value: unknown) => Array.isArray(value) && value.every((name) => typeof name === "string");
 const isFilledList = (value: unknown) => Array.isArray(value) && value.length > 0;
 
@@ -22,9 +23,9 @@ const expectations: Record<Shape, [phrase: string, holds: (value: unknown) => bo
   text: ["a string", (value) => typeof value === "string"],
   pattern: ["a string", (value) => typeof value === "string"],
   flag: ["true or false", (value) => typeof value === "boolean"],
-  number: ["a number", Number.isFinite],
-  positive: ["a number above 0", (value) => Number.isFinite(value) && Number(value) > 0],
-  count: ["a whole number, 0 or more", (value) => Number.isInteger(value) && Number(value) >= 0],
+  number: ["a number", isFiniteNumber],
+  positive: ["a number above 0", (value) => isFiniteNumber(value) && Number(value) > 0],
+  count: ["a whole number, 0 or more", (value) => jsonTypeOf(value) === "integer" && Number(value) >= 0],
   list: ["a list", Array.isArray],
   values: ["a list of at least one value", isFilledList],
   schemas: ["a list of at least one schema", isFilledList],

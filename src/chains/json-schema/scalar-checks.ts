@@ -1,6 +1,7 @@
 import { isIPv4, isIPv6 } from "node:net";
 import { z } from "zod";
 import type { JsonSchema } from "../../../schemas/json.js";
+import { compareNumbers, isNumeric, type Numeric, writtenInteger } from "../../../schemas/json-text.js";
 import { countCodePoints } from "../../base/bounded/code-points.js";
 import { matchesPattern } from "../../base/bounded/pattern.js";
 import { type Check, countChecks, mismatch } from "./check.js";
@@ -27,25 +28,27 @@ const formats = new Map<unknown, [phrase: string, test: (text: string) => boolea
   ["ipv6", ["an IPv6 address", isIPv6]],
 ]);
 
-const numberRules: [keyword: string, phrase: string, holds: (value: number, bound: number) => boolean][] = [
-  ["minimum", "at least", (value, bound) => value >= bound],
-  ["maximum", "at most", (value, bound) => value <= bound],
-  ["exclusiveMinimum", "more than", (value, bound) => value > bound],
-  ["exclusiveMaximum", "less than", (value, bound) => value < bound],
+const numberRules: [keyword: string, phrase: string, holds: (value: Numeric, bound: Numeric) => boolean][] = [
+  ["minimum", "at least", (value, bound) => compareNumbers(value, bound) >= 0],
+  ["maximum", "at most", (value, bound) => compareNumbers(value, bound) <= 0],
+  ["exclusiveMinimum", "more than", (value, bound) => compareNumbers(value, bound) > 0],
+  ["exclusiveMaximum", "less than", (value, bound) => compareNumbers(value, bound) < 0],
   ["multipleOf", "a multiple of", isMultiple],
 ];
 
 /** Allows for binary fractions, in which 19.99 / 0.01 is not quite whole. */
-function isMultiple(value: number, unit: number): boolean {
-  if (Number.isInteger(unit)) return value % unit === 0;
-  const times = value / unit;
+function isMultiple(value: Numeric, unit: Numeric): boolean {
+  const [whole, wholeUnit] = [writtenInteger(value), writtenInteger(unit)];
+  if (whole !== undefined && wholeUnit !== undefined) return whole % wholeUnit === 0n;
+  if (Number.isInteger(Number(unit))) return Number(value) % Number(unit) === 0;
+  const times = Number(value) / Number(unit);
   return Math.abs(times - Math.round(times)) <= Math.abs(times) * 4 * Number.EPSILON;
 }
 
-export function numberChecks(schema: JsonSchema): Check<number>[] {
-  return numberRules.flatMap(([keyword, phrase, holds]): Check<number>[] => {
+export function numberChecks(schema: JsonSchema): Check<Numeric>[] {
+  return numberRules.flatMap(([keyword, phrase, holds]): Check<Numeric>[] => {
     const bound = schema[keyword];
-    if (typeof bound !== "number") return [];
+    if (!isNumeric(bound)) return [];
     return [(value) => (holds(value, bound) ? undefined : mismatch(() => `must be ${phrase} ${bound}, not ${value}`))];
   });
 }

@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema, pointerTo } from "../../../schemas/json.js";
+import { isNumeric } from "../../../schemas/json-text.js";
 import { JsonSet } from "../../base/bounded/json-equality.js";
 import { OutOfBounds, Work } from "../../base/bounded/work.js";
 import { type Check, everyCheck, type Mismatch, mismatch } from "./check.js";
@@ -47,7 +48,7 @@ function compile(schema: JsonSchema): Check {
     if (own.length > 0) checks.push((value, work) => (applies(value) ? check(value, work) : undefined));
   };
   addFor((value) => typeof value === "string", stringChecks(schema));
-  addFor((value) => typeof value === "number", numberChecks(schema));
+  addFor(isNumeric, numberChecks(schema));
   addFor(Array.isArray, listChecks(schema, checkOf));
   addFor(isObject, objectChecks(schema, checkOf));
   for (const part of listAt(schema, "allOf")) checks.push(checkOf(part));

@@ -1,4 +1,5 @@
 import { asText } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { RetrievalQaSpec } from "../../../schemas/kinds/retrieval.js";
 import type { Reference } from "../../../schemas/knowledge.js";
 import type { CompiledKind } from "../compiler/chain.js";
@@ -69,7 +70,7 @@ async function standAlone(
     seed,
     messages: [
       { role: "system", content: rewriteInstructions },
-      { role: "user", content: `Conversation:\n${history}\n\nLast message: ${JSON.stringify(question)}` },
+      { role: "user", content: `Conversation:\n${history}\n\nLast message: ${toJson(question)}` },
     ],
   });
   return text.trim() || question;

@@ -1,4 +1,5 @@
 import { asText, type JsonSchema, type Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { CompileContext, Schemas } from "../compiler/compile-context.js";
 import { hasDefault, mismatchFinder, project } from "../compiler/declared.js";
 import { anything, aString, schemaOf } from "../compiler/output-shape.js";
@@ -59,7 +60,7 @@ export interface Form {
 export function formOf(fields: Schemas): Form {
   const outputs = new Map(Array.from(fields, ([name, schema]) => [name, { schema, always: !hasDefault(schema) }]));
   const findMismatches = mismatchFinder(fields, "invalid_model_output");
-  const lines = Array.from(fields, ([name, schema]) => `- ${JSON.stringify(name)}: ${describeField(schema)}`);
+  const lines = Array.from(fields, ([name, schema]) => `- ${toJson(name)}: ${describeField(schema)}`);
   return {
     schema: { ...schemaOf({ outputs }), additionalProperties: false },
     instructions: ["Answer with one JSON object and nothing else. Its fields:", ...lines].join("\n"),
@@ -77,7 +78,7 @@ export function formOf(fields: Schemas): Form {
 
 function describeField({ description, ...schema }: JsonSchema): string {
   const isPlain = Object.keys(schema).every((keyword) => keyword === "type");
-  const shape = isPlain ? describeSchema(schema) : `a value that fits the JSON Schema ${JSON.stringify(schema)}`;
+  const shape = isPlain ? describeSchema(schema) : `a value that fits the JSON Schema ${toJson(schema)}`;
   return description ? `${shape}. ${description}` : shape;
 }
 

@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 
 export interface SignatureField {
   name: string;
@@ -56,5 +57,5 @@ function parseType(text: string, depth: number): JsonSchema | undefined {
 }
 
 function quoted(text: string): string {
-  return JSON.stringify(text.slice(0, 60));
+  return toJson(text.slice(0, 60));
 }

@@ -1,3 +1,4 @@
+import { toJson } from "../../../schemas/json-text.js";
 import { ChainyardError } from "../../base/errors.js";
 import { type DocumentFile, type Format, unreadable } from "./document.js";
 
@@ -52,7 +53,7 @@ export function detectFormat({ bytes, contentType, name = "" }: DocumentFile): F
   if (generic.test(mediaType)) return named ?? guessFromText(head);
   if (mediaType === "text/plain" && named !== "pdf" && named !== "docx") return named ?? "text";
   if (textual.test(mediaType)) return "text";
-  throw unsupported(`A file of type ${JSON.stringify(mediaType.slice(0, 100))} cannot be read. Send ${formats}.`);
+  throw unsupported(`A file of type ${toJson(mediaType.slice(0, 100))} cannot be read. Send ${formats}.`);
 }
 
 function guessFromText(head: string): Format {

@@ -1,3 +1,4 @@
+import { toJson } from "../../../schemas/json-text.js";
 import { indexTerms } from "../search/terms.js";
 import { type Chunking, chunkBlocks, type Passage } from "./chunk-blocks.js";
 import { type Block, type DocumentFile, type Format, type ReadDocument, unpackedMeter } from "./document.js";
@@ -50,8 +51,8 @@ function* batchesOf(passages: Iterable<Passage>, count: (size: number) => void):
     const terms = indexTerms(passage.content).join(" ");
     characters += Math.max(passage.content.length, terms.length);
     if (batch.push({ ...passage, terms }) < batchChunks && characters < batchCharacters) continue;
-    yield encoder.encode(JSON.stringify(batch.splice(0)));
+    yield encoder.encode(toJson(batch.splice(0)));
     characters = 0;
   }
-  if (batch.length > 0) yield encoder.encode(JSON.stringify(batch));
+  if (batch.length > 0) yield encoder.encode(toJson(batch));
 }

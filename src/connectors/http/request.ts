@@ -1,3 +1,4 @@
+import { toJson } from "../../../schemas/json-text.js";
 import { ChainyardError } from "../../base/errors.js";
 
 /** Plain data that is journalled as it stands: it names its credential, and holds no secret. */
@@ -36,7 +37,7 @@ export function refusal(message: string): ChainyardError {
 
 /** Why a header may not be sent, if it may not. */
 export function headerProblem(name: string, value: string): string | undefined {
-  if (!headerName.test(name)) return `${JSON.stringify(name.slice(0, 80))} is not a valid header name.`;
+  if (!headerName.test(name)) return `${toJson(name.slice(0, 80))} is not a valid header name.`;
   if (reservedHeader.test(name)) return `The header "${name}" is the service's to set. Leave it out.`;
   if (!headerValue.test(value)) return `The header "${name}" holds a line break or another control character.`;
   return undefined;
@@ -46,7 +47,7 @@ export function headerProblem(name: string, value: string): string | undefined {
 export function parseHttpUrl(text: string, base?: URL): URL {
   if (text.length > longestUrl) throw refusal(`The URL is longer than ${longestUrl} characters.`);
   const url = URL.parse(text, base?.href);
-  if (!url) throw refusal(`${JSON.stringify(text.slice(0, 200))} is not a URL. Write it whole, from https:// on.`);
+  if (!url) throw refusal(`${toJson(text.slice(0, 200))} is not a URL. Write it whole, from https:// on.`);
   if (url.protocol !== "http:" && url.protocol !== "https:") {
     throw refusal(`Only http and https URLs can be requested, not ${url.protocol.slice(0, 40)} ones.`);
   }
@@ -58,7 +59,7 @@ export function parseHttpUrl(text: string, base?: URL): URL {
 /** Checks all that can be known of a request without the network. */
 export function firstHop({ method, url, headers = {}, body }: OutboundRequest): Hop {
   if (!httpMethods.some((known) => known === method)) {
-    throw refusal(`The method ${JSON.stringify(method.slice(0, 40))} is not one of ${httpMethods.join(", ")}.`);
+    throw refusal(`The method ${toJson(method.slice(0, 40))} is not one of ${httpMethods.join(", ")}.`);
   }
   const checked = new Map<string, string>();
   for (const [name, value] of Object.entries(headers)) {

@@ -1,4 +1,5 @@
 import type { Values } from "../../../schemas/json.js";
+import { fromJson } from "../../../schemas/json-text.js";
 
 const deepest = 128;
 /** A failed parse costs microseconds whatever its length, so their number is bounded too. */
@@ -19,7 +20,7 @@ export function findJsonObject(text: string): Values | undefined {
     opening.lastIndex = extent.end;
     if (extent.depth > deepest) continue;
     try {
-      return JSON.parse(text.slice(start, extent.end));
+      return fromJson(text.slice(start, extent.end));
     } catch {
       // A later object may be the model's own correction.
     }

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
+import { fromJson } from "../../../schemas/json-text.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { CodeJob, CodeLimits, CodeReply } from "./code-messages.js";
 
@@ -107,7 +108,7 @@ export class CodePool {
     // From here on, the deadline's timer is what keeps the process alive during a call.
     if (reply === "ready") thread.worker.unref();
     else if (typeof call === "object") {
-      if ("json" in reply) call.resolve(JSON.parse(reply.json));
+      if ("json" in reply) call.resolve(fromJson(reply.json));
       else call.reject(new ChainyardError("tool_failed", reply.failure));
     }
     if (reply !== "ready" && reply.spent) {

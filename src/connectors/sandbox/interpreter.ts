@@ -6,6 +6,7 @@ import {
   type QuickJSSyncVariant,
   Scope,
 } from "quickjs-emscripten-core";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { CodeJob, CodeLimits, CodeOutcome } from "./code-messages.js";
 
 /** Node has this global, but only the DOM's types declare it. */
@@ -68,7 +69,7 @@ export async function loadInterpreter(limits: CodeLimits) {
     const flooded = () => printedBytes > limits.tool_output_bytes;
     const write = context.newFunction("write", (json) => {
       if (flooded()) return;
-      const text: string = JSON.parse(context.getString(json));
+      const text: string = fromJson(context.getString(json));
       printed += text;
       printedBytes += Buffer.byteLength(text);
       if (flooded()) runtime.setInterruptHandler(() => true);
@@ -105,10 +106,10 @@ export async function loadInterpreter(limits: CodeLimits) {
       if (state.type === "pending") throw new ProgramFailure("The code waits for a promise that nothing will settle.");
       if (state.type === "rejected") throw new ProgramFailure(`The code failed: ${explain(scope.manage(state.error))}`);
       const value = scope.manage(state.value);
-      if (context.typeof(value) !== "string") return JSON.stringify(printed);
+      if (context.typeof(value) !== "string") return toJson(printed);
       const json = context.getString(value);
       if (Buffer.byteLength(json) > limits.tool_output_bytes) throw new ProgramFailure(tooMuch);
-      if (!nestsWithin(JSON.parse(json), limits.json_depth)) {
+      if (!nestsWithin(fromJson(json), limits.json_depth)) {
         throw new ProgramFailure(`The code gave a value nested deeper than limits.json_depth (${limits.json_depth}).`);
       }
       return json;

@@ -1,4 +1,5 @@
 import type { Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { Settings } from "../../../schemas/settings.js";
 import { CodePool } from "./code-pool.js";
 import { openCommands } from "./commands.js";
@@ -22,7 +23,7 @@ export function openSandbox(settings: Pick<Settings, "commands" | "limits">): Sa
   const pool = new CodePool(settings.limits);
   const commands = openCommands(settings);
   return {
-    runCode: ({ source, inputs }, signal) => pool.run({ source, inputs: JSON.stringify(inputs) }, signal),
+    runCode: ({ source, inputs }, signal) => pool.run({ source, inputs: toJson(inputs) }, signal),
     runCommand: commands.run,
     async close() {
       await Promise.all([pool.close(), commands.close()]);

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ArcadiaImport } from "../../../schemas/arcadia.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
 import { ChainyardError, type Fault } from "../../base/errors.js";
 import type { Catalog } from "../catalog/catalog.js";
@@ -67,13 +68,13 @@ async function prepare(
   const remembered = (await rememberedObjects(database, namespace)).flatMap((row): Remembered[] => {
     const kind = kindOf(row.kind);
     const edited = row.chain_digest !== row.latest_digest;
-    return kind ? [{ kind, name: row.name, spec: JSON.parse(row.spec), edited }] : [];
+    return kind ? [{ kind, name: row.name, spec: fromJson(row.spec), edited }] : [];
   });
   const batch: Batch = { ...planImport(sent, remembered), namespace, chains: [] };
   for (const source of batch.sources) {
     await nextTurn();
     const chain = convertChain(source, { namespace, objects: batch.objects, models });
-    room.characters -= JSON.stringify(chain).length;
+    room.characters -= toJson(chain).length;
     if (room.characters < 0) {
       const message = `The chains come to more than ${mostCharactersOfChains} characters. Import them in parts.`;
       throw new ChainyardError("too_large", message);
@@ -110,7 +111,7 @@ async function createBases({ database, knowledge }: ImportDeps, batch: Batch, re
 async function storeChains({ database, catalog }: ImportDeps, batch: Batch, result: ArcadiaImport): Promise<void> {
   const { namespace, objects, chains } = batch;
   const remember = ({ kind, name, spec }: Manifest, chain_digest: string | null): Statement =>
-    rememberObject(namespace, { kind, name, spec: JSON.stringify(spec), chain_digest });
+    rememberObject(namespace, { kind, name, spec: toJson(spec), chain_digest });
 
   const options = [...objects.values()].filter(({ kind, pointer }) => pointer !== undefined && kind !== "Application");
   const statements = options.map((part) => remember(part, null));

@@ -1,5 +1,6 @@
 import type { SpecOf } from "../../../schemas/arcadia-objects.js";
 import type { Values } from "../../../schemas/json.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Fault } from "../../base/errors.js";
 import { paragraphs } from "../../chains/prompts/form.js";
 import { Conversion } from "./conversion.js";
@@ -61,7 +62,7 @@ export function convertChain(source: Source, surroundings: Surroundings): Conver
     spec = { type: "retrieval_qa", ...search, system, prompt, ...common };
   }
   // A spec is JSON, which has no undefined.
-  return { spec: JSON.parse(JSON.stringify(spec)), knowledge, warnings: conversion.warnings };
+  return { spec: fromJson(toJson(spec)), knowledge, warnings: conversion.warnings };
 }
 
 /** Go writes zero, or an empty text, for what is not set. */

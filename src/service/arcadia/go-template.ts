@@ -1,3 +1,5 @@
+import { fromJson } from "../../../schemas/json-text.js";
+
 /** What each variable of a Go template stands for in one of ours. An empty text is false in a condition. */
 export type Variables = ReadonlyMap<string, string>;
 
@@ -93,7 +95,7 @@ function literalIn(action: string): string | undefined {
   if (/^`[^`]*`$/.test(action)) return action.slice(1, -1);
   if (!action.startsWith('"')) return undefined;
   try {
-    return JSON.parse(action);
+    return fromJson(action);
   } catch {
     // It is a pipeline that starts with a string, or has an escape that only Go knows.
     return undefined;

@@ -1,6 +1,7 @@
 import type { ZodType } from "zod";
 import { envelopeSchema, manifestSchema, specSchemas } from "../../../schemas/arcadia-objects.js";
 import { isObject, pointerTo } from "../../../schemas/json.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { ChainyardError, type Fault, hasCode } from "../../base/errors.js";
 import { parseData, parseYamlDocuments } from "../../base/text/parse-data.js";
 import { didYouMean } from "../../base/text/suggest.js";
@@ -86,11 +87,11 @@ function readObject(item: unknown, pointer: string, { objects, warnings }: ReadM
 /** Kubernetes reads a field with no value as one that is left out. */
 function withoutNulls(item: unknown, pointer: string): unknown {
   let values = 0;
-  const json = JSON.stringify(item, (_, value: unknown) => {
+  const json = toJson(item, (_, value: unknown) => {
     if (++values <= mostValuesInAnObject) return value ?? undefined;
     throw new ChainyardError("too_large", `The object at ${pointer} has more than ${mostValuesInAnObject} values.`);
   });
-  return JSON.parse(json);
+  return fromJson(json);
 }
 
 /** A field beside `spec` is most often one of its own that has lost its indentation. */

@@ -1,5 +1,6 @@
 import type { AliasRequest, ChainSummary, CheckResult, Derived, StoredChain } from "../../../schemas/chain.js";
 import type { Values } from "../../../schemas/json.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { parseChainRef } from "../../../schemas/names.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
 import { mapChildren } from "../../../schemas/spec.js";
@@ -38,8 +39,8 @@ export class Catalog {
     const { spec, pins } = await this.compiler.pin(namespace, given);
     const verdict = await this.compiler.check(namespace, spec, pins);
     if (!verdict.chain) throw invalidChain(verdict.errors);
-    const digest = `sha256:${digestOf(JSON.stringify(withFieldsInOrder(spec)))}`;
-    const texts = { spec: JSON.stringify(spec), summary: JSON.stringify(derivedOf(spec, verdict.chain)) };
+    const digest = `sha256:${digestOf(toJson(withFieldsInOrder(spec)))}`;
+    const texts = { spec: toJson(spec), summary: toJson(derivedOf(spec, verdict.chain)) };
     for (;;) {
       const last = await this.chains.last(namespace, name);
       if (last?.digest === digest)
@@ -58,7 +59,7 @@ export class Catalog {
     if (!row) throw noSuchChain(ref);
     const named =
       aliases.length > 0 ? Object.fromEntries(aliases.map(({ alias, version }) => [alias, version])) : undefined;
-    return { ...summaryOfRow(row), spec: JSON.parse(row.spec), aliases: named };
+    return { ...summaryOfRow(row), spec: fromJson(row.spec), aliases: named };
   }
 
   /** Each chain's latest version. */
@@ -131,7 +132,7 @@ function derivedOf(spec: Values, chain: CheckedChain): Derived {
 }
 
 function summaryOfRow({ name, version, digest, summary, created_at }: VersionRow): ChainSummary {
-  const derived: Derived = JSON.parse(summary);
+  const derived: Derived = fromJson(summary);
   return { name, version, digest, ...derived, created_at: new Date(created_at).toISOString() };
 }
 

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Values } from "../../../schemas/json.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { parseChainRef } from "../../../schemas/names.js";
 import { ChainyardError, type Fault, hasCode } from "../../base/errors.js";
 import { summaryOf } from "../../base/text/zod-faults.js";
@@ -38,7 +39,7 @@ export class Compiler {
   async pin(namespace: string, given: Values): Promise<{ spec: Values; pins: VersionKey[] }> {
     const spec = await withMcpTools(given, serversOf({ ...this.known, namespace }), this.mcp);
     const { spec_bytes } = this.known.settings.limits;
-    if (Buffer.byteLength(JSON.stringify(spec)) > spec_bytes) {
+    if (Buffer.byteLength(toJson(spec)) > spec_bytes) {
       throw new ChainyardError(
         "too_large",
         `The spec is over limits.spec_bytes (${spec_bytes} bytes). Store parts of it, and use refs.`,
@@ -83,7 +84,7 @@ export class Compiler {
 
   /** A pinned spec that is not stored. It is kept too, since a caller tends to send the same one again. */
   async inline(namespace: string, spec: Values, pins = pinsIn(spec)): Promise<CheckedChain> {
-    const id = `${namespace} ${pins.length} ${JSON.stringify(spec)}`;
+    const id = `${namespace} ${pins.length} ${toJson(spec)}`;
     const known = this.inlined.get(id);
     if (known) return known;
     const chain = chainOf(await this.check(namespace, spec, pins));
@@ -95,7 +96,7 @@ export class Compiler {
     const title = `${key.name}@${key.version}`;
     const row = await this.chains.version(namespace, key);
     if (!row) throw new ChainyardError("not_found", `The chain ${title} has been deleted.`);
-    const spec: Values = JSON.parse(row.spec);
+    const spec: Values = fromJson(row.spec);
     const verdict = await this.check(namespace, spec, pinsIn(spec));
     const chain = chainOf(verdict, `${title} no longer passes its check under this service's settings. `);
     this.stored.set(id, chain, { size: row.spec.length });

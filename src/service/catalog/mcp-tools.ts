@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema, type Values } from "../../../schemas/json.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { mapChildren } from "../../../schemas/spec.js";
 import { adoptSchema, checkSchema } from "../../chains/json-schema/user-schema.js";
 import { wholeArguments } from "../../chains/kinds/orchestrator/tools.js";
@@ -70,10 +71,10 @@ function chainFor(server: string, { name, description, inputSchema, readOnly }: 
 /** Servers often give a string the default null, which the check would refuse. The server applies its defaults itself. */
 function withoutDefaults(schema: JsonSchema): JsonSchema {
   const namedFields = new Set<unknown>();
-  const text = JSON.stringify(schema, function (key, value: unknown) {
+  const text = toJson(schema, function (key, value: unknown) {
     if (namedFields.has(this)) return value;
     if (key === "properties") namedFields.add(value);
     return key === "default" ? undefined : value;
   });
-  return JSON.parse(text);
+  return fromJson(text);
 }

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type {
   KnowledgeBase,
   KnowledgeDocument,
@@ -103,7 +104,7 @@ function indexOf(database: Database): SearchIndex {
 const idOf = ({ id }: { id: number }) => id;
 
 function noDocument(base: BaseRow, id: string): ChainyardError {
-  return new ChainyardError("not_found", `The knowledge base "${base.name}" has no document ${JSON.stringify(id)}.`);
+  return new ChainyardError("not_found", `The knowledge base "${base.name}" has no document ${toJson(id)}.`);
 }
 
 function describeBase(base: BaseRow): KnowledgeBase {
@@ -130,8 +131,8 @@ function describeDocument(base: BaseRow, row: DocumentRow): KnowledgeDocument {
     sha256,
     pages: pages ?? undefined,
     chunks,
-    metadata: metadata ? JSON.parse(metadata) : undefined,
-    warnings: warnings ? JSON.parse(warnings) : undefined,
+    metadata: metadata ? fromJson(metadata) : undefined,
+    warnings: warnings ? fromJson(warnings) : undefined,
     updated_at: new Date(row.updated_at).toISOString(),
   };
 }

@@ -1,5 +1,6 @@
 import { subtle } from "node:crypto";
 import type { Values } from "../../../schemas/json.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { DocumentFile } from "../../connectors/documents/document.js";
 import type { Chunk } from "../../connectors/documents/readings.js";
@@ -37,14 +38,14 @@ export async function putDocument(
     bytes: bytes.length,
     sha256: Buffer.from(await subtle.digest("SHA-256", bytes)).toString("hex"),
     pages: pages ?? null,
-    metadata: metadata ? JSON.stringify(metadata) : null,
-    warnings: warnings?.length ? JSON.stringify(warnings) : null,
+    metadata: metadata ? toJson(metadata) : null,
+    warnings: warnings?.length ? toJson(warnings) : null,
   });
   try {
     while (batches.length > 0) {
       const group: Chunk[][] = batches
         .splice(0, embeddingsAtOnce)
-        .map((batch) => JSON.parse(new TextDecoder().decode(batch)));
+        .map((batch) => fromJson(new TextDecoder().decode(batch)));
       const embedded = embed && (await Promise.all(group.map(embed)));
       for (const [at, chunks] of group.entries()) {
         signal.throwIfAborted();

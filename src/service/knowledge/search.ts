@@ -1,3 +1,4 @@
+import { fromJson } from "../../../schemas/json-text.js";
 import type { Reference, Search } from "../../../schemas/knowledge.js";
 import { scoreOf, similarityFloor, similarityOf, weighTerms } from "../../connectors/search/scores.js";
 import { queryTerms } from "../../connectors/search/terms.js";
@@ -96,6 +97,6 @@ function toReference(base: BaseRow, { document, content, page, metadata }: Passa
     content,
     score,
     ...(page !== null && { page }),
-    ...(metadata !== null && { metadata: JSON.parse(metadata) }),
+    ...(metadata !== null && { metadata: fromJson(metadata) }),
   };
 }

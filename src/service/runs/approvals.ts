@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema, pointerTo, type Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { PendingApproval } from "../../../schemas/run.js";
 import { hasEnded } from "../../../schemas/run.js";
 import type { ResumeRequest } from "../../../schemas/run-request.js";
@@ -36,8 +37,7 @@ export async function answerApproval(
   const entry = chooseQuestion(await fullTraceOf(deps.runs, row), answer.id);
   const reply: Decision = { approved: answer.approved, outputs: fillIn(pendingApprovalOf(entry).outputs, answer), by };
   const answered: Entry = { ...entry, reply, duration_ms: Date.now() - entry.started_at };
-  if (await deps.store.database.commit(answerRun(namespace, id, entry.key, JSON.stringify(answered))))
-    throw answeredAlready();
+  if (await deps.store.database.commit(answerRun(namespace, id, entry.key, toJson(answered)))) throw answeredAlready();
   await enqueueIfQueued(deps, id);
 }
 

@@ -1,3 +1,4 @@
+import { toJson } from "../../../schemas/json-text.js";
 import type { ChainyardError } from "../../base/errors.js";
 import { afterRestart, mayHaveHadEffect, toRunError } from "../../chains/engine/entry.js";
 import { usageOf } from "../../chains/engine/spending.js";
@@ -30,7 +31,7 @@ export async function endFromOutside(deps: RunDeps, row: WholeRunRow, error: Cha
     usage: usageOf(entries),
     finished_at: new Date().toISOString(),
   };
-  const ending = { status, run: JSON.stringify(run), trace: JSON.stringify(trace), hadEffects } as const;
+  const ending = { status, run: toJson(run), trace: toJson(trace), hadEffects } as const;
   const { webhook, origin } = requestOf(row);
   const telling = webhook ? [addWebhook(webhook, run)] : [];
   if (await deps.store.database.commit([abandonRun(row, ending), ...telling])) return false;

@@ -1,4 +1,5 @@
 import type { Values } from "../../../schemas/json.js";
+import { fromJson } from "../../../schemas/json-text.js";
 import { hasEnded, type Run } from "../../../schemas/run.js";
 import type { Budget, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -47,20 +48,20 @@ export interface Trace {
 
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
 export function runOf({ run, status }: RunRow): Run {
-  const stored: Run = JSON.parse(run);
+  const stored: Run = fromJson(run);
   return stored.status === status ? stored : { ...stored, status, waiting_for: undefined };
 }
 
 export function requestOf(row: WholeRunRow): RunRequest {
-  return JSON.parse(row.request);
+  return fromJson(row.request);
 }
 
 export function traceOf(row: WholeRunRow): Trace {
-  return row.trace === null ? { epoch: 0, steps: [], entries: [] } : JSON.parse(row.trace);
+  return row.trace === null ? { epoch: 0, steps: [], entries: [] } : fromJson(row.trace);
 }
 
 export async function journalOf(runs: RunStore, id: string): Promise<Entry[]> {
-  const entries: Entry[] = (await runs.journal(id)).map(({ entry }) => JSON.parse(entry));
+  const entries: Entry[] = (await runs.journal(id)).map(({ entry }) => fromJson(entry));
   return entries.sort((a, b) => a.started_at - b.started_at);
 }
 

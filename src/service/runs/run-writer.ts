@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { toJson } from "../../../schemas/json-text.js";
 import type { Run, RunStatus } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
@@ -40,8 +41,8 @@ export function newRunOf(
     metadata: run.metadata,
     durable,
     epoch,
-    run: JSON.stringify(run),
-    request: JSON.stringify(request),
+    run: toJson(run),
+    request: toJson(request),
     idempotency: more.idempotency,
     owner: more.owner,
     trace: more.trace,
@@ -85,11 +86,11 @@ export class RunWriter implements JournalStore {
 
   /** This is for readers, so it neither delays the run's own writes nor ends the run if it fails. */
   async saveTrace(trace: Trace): Promise<void> {
-    await this.deps.store.database.commit([writes.saveTrace(this.lease, JSON.stringify(trace))]);
+    await this.deps.store.database.commit([writes.saveTrace(this.lease, toJson(trace))]);
   }
 
   suspend(run: Run, trace: Trace, entries: Entry[]): Promise<void> {
-    const suspend = writes.suspendRun(this.lease, JSON.stringify(run), JSON.stringify(trace), this.assignment.answers);
+    const suspend = writes.suspendRun(this.lease, toJson(run), toJson(trace), this.assignment.answers);
     return this.close([...this.journalling(entries), suspend], run);
   }
 
@@ -100,13 +101,13 @@ export class RunWriter implements JournalStore {
 
   /** `alongside` is written in the same commit. */
   finish(run: Run & { status: RunStatus }, trace: Trace, alongside: Statement[]): Promise<void> {
-    const text = JSON.stringify(trace);
+    const text = toJson(trace);
     if (!this.hasRow)
       return this.close(
         [...writes.insertRun(newRunOf({ ...this.assignment, run }, { trace: text })), ...alongside],
         run,
       );
-    const ending = { status: run.status, run: JSON.stringify(run), trace: text, hadEffects: run.had_effects ?? false };
+    const ending = { status: run.status, run: toJson(run), trace: text, hadEffects: run.had_effects ?? false };
     const tidying = this.hasJournal ? [writes.dropJournal(run.id)] : [];
     return this.close([writes.finishRun(this.lease, ending), ...tidying, ...alongside], run);
   }
@@ -127,7 +128,7 @@ export class RunWriter implements JournalStore {
         this.hadEffects,
         entries.some((entry) => isSettled(entry) && !isServiceFault(entry.error)),
       ),
-      ...entries.map((entry) => writes.saveEntry(namespace, run.id, entry.key, JSON.stringify(entry))),
+      ...entries.map((entry) => writes.saveEntry(namespace, run.id, entry.key, toJson(entry))),
     ];
   }
 

@@ -1,3 +1,4 @@
+import { toJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Webhook } from "../../../schemas/run-request.js";
 import type { Database, Statement } from "./database.js";
@@ -18,7 +19,7 @@ export function addWebhook({ url, credential }: Webhook, run: Run): Statement {
   return {
     sql: `insert into webhooks (id, namespace, run_id, url, credential, due_at, body)
           select ?, namespace, id, ?, ?, ?, ? from runs where id = ? and status = ?`,
-    parameters: [`msg_${newId()}`, url, credential ?? null, Date.now(), JSON.stringify(run), run.id, run.status],
+    parameters: [`msg_${newId()}`, url, credential ?? null, Date.now(), toJson(run), run.id, run.status],
   };
 }
 

@@ -1,5 +1,6 @@
 import { unescape as unescapePercent } from "node:querystring";
 import { isObject, type Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { ApiSpec } from "../../../../schemas/kinds/api.js";
 import { ChainyardError } from "../../../base/errors.js";
 import { parseData } from "../../../base/text/parse-data.js";
@@ -71,7 +72,7 @@ function read(document: Values, { methods, fixed }: ApiSpec): OpenApi {
   }
   /** A schema's `$ref`s stay as they are, and each is written out once at the end. */
   function show(schema: unknown): string {
-    const json = JSON.stringify(schema, (key, value) => {
+    const json = toJson(schema, (key, value) => {
       if (key === "$ref" && typeof value === "string") schemaRefs.add(value);
       return value;
     });

@@ -1,4 +1,5 @@
 import { asText, type JsonSchema } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
 import { findJsonObject } from "../../../connectors/models/find-json.js";
 import type { Message } from "../../../connectors/models/model.js";
@@ -51,7 +52,7 @@ export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: Com
       const { text } = await callModel(context, { ...model, messages, schema });
       const first = readPick(text, spec);
       if (match(first.choice) !== undefined) return first;
-      const reason = `"choice" must be exactly one of ${JSON.stringify(labels)}.`;
+      const reason = `"choice" must be exactly one of ${toJson(labels)}.`;
       const second = await callModel(context, { ...model, messages: sendBack(messages, text, reason), schema });
       return readPick(second.text, spec);
     },
@@ -62,7 +63,7 @@ function menuOf(options: Option[], areTools: boolean): string {
   const lines = options.map(({ label, description, takes }) => {
     const input =
       takes && Object.keys(takes).length > 0 ? ` (its input: ${takes.description ?? describeSchema(takes)})` : "";
-    return `- ${JSON.stringify(label)}${description ? `: ${description}` : ""}${input}`;
+    return `- ${toJson(label)}${description ? `: ${description}` : ""}${input}`;
   });
   const [task, form] = areTools
     ? [

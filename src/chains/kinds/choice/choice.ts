@@ -1,4 +1,5 @@
 import type { Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
 import { ChainyardError } from "../../../base/errors.js";
 import { didYouMean } from "../../../base/text/suggest.js";
@@ -103,7 +104,7 @@ function branchFinder(branches: Branch[], fallback: string | undefined): (choice
   return (choice) => {
     const branch = byLabel.get(match(choice) ?? fallback ?? "");
     if (branch) return branch;
-    const message = `The picker chose ${quoteAnswer(choice)}, which is none of the labels ${JSON.stringify(labels)}. Set \`default\` to catch such answers.`;
+    const message = `The picker chose ${quoteAnswer(choice)}, which is none of the labels ${toJson(labels)}. Set \`default\` to catch such answers.`;
     throw new ChainyardError("unknown_choice", message);
   };
 }

@@ -1,4 +1,5 @@
 import { asText, isObject, type Values } from "../../../../schemas/json.js";
+import { fromJson } from "../../../../schemas/json-text.js";
 import type { ComparisonSpec } from "../../../../schemas/kinds/comparison.js";
 import { ChainyardError } from "../../../base/errors.js";
 import type { Chain } from "../../compiler/chain.js";
@@ -102,7 +103,7 @@ function attemptIn({ outputs, main }: Result, task: Task): Values {
 
 function spelt(value: unknown): unknown {
   try {
-    return typeof value === "string" ? JSON.parse(value) : value;
+    return typeof value === "string" ? fromJson(value) : value;
   } catch {
     return value;
   }

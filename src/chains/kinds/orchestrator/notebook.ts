@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isObject, type Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { Meta, PreviousAction } from "../../../../schemas/kinds/orchestrator.js";
 import { deepestJson, jsonSize } from "../../../base/bounded/json-size.js";
 import { availableValues, resultOf, withMain } from "../../compiler/output-shape.js";
@@ -90,7 +91,7 @@ export class Notebook {
     const surelyLong = 8 * this.mostShown;
     return (
       jsonSize(value, { characters: surelyLong, depth: deepestJson }) > surelyLong ||
-      JSON.stringify(value ?? null).length > this.mostShown
+      toJson(value ?? null).length > this.mostShown
     );
   }
 
@@ -112,5 +113,5 @@ export class Notebook {
 export function digestOfInputs(inputs: Values): string {
   const inOrder = (_: string, part: unknown) =>
     isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  return createHash("sha256").update(JSON.stringify(inputs, inOrder)).digest("base64url");
+  return createHash("sha256").update(toJson(inputs, inOrder)).digest("base64url");
 }

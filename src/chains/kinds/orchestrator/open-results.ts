@@ -1,4 +1,5 @@
 import { asText, type Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { Message } from "../../../connectors/models/model.js";
 import { callModel, type ModelChoice } from "../../engine/call-model.js";
 import { concurrently } from "../../engine/concurrently.js";
@@ -38,7 +39,7 @@ export async function openResults(
     .flatMap(({ note, text }) => partsOf(text.slice(0, share * partLength), partLength).map((part) => ({ note, part })))
     .slice(-mostSummaries);
   const summaries = await concurrently(context, parts, async ({ note, part }, index, inner) => {
-    const prompt = paragraphs(section("The question", question), section(`From "${note.tool}"`, JSON.stringify(part)));
+    const prompt = paragraphs(section("The question", question), section(`From "${note.tool}"`, toJson(part)));
     const messages: Message[] = [
       { role: "system", content: summariser },
       { role: "user", content: prompt },

@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { Context } from "../../engine/context.js";
 import { quotedHistory } from "../../engine/memory.js";
 import { describeSchema } from "../../json-schema/combine.js";
@@ -42,21 +43,19 @@ export function menuOf(tools: Tools): string {
 function describeTool({ name, chain, inputs, required, dependencies, returnsDirect }: Tool): string {
   const lines = [
     ...Array.from(inputs, ([input, schema]) => {
-      const label = `${required.includes(input) ? "input" : "optional input"} ${JSON.stringify(input)}`;
+      const label = `${required.includes(input) ? "input" : "optional input"} ${toJson(input)}`;
       return `${label}: ${describeValue(schema)}`;
     }),
     Object.keys(chain.outputShape.main).length > 0 && `result: ${describeValue(chain.outputShape.main)}`,
-    dependencies.length > 0 && `only after: ${dependencies.map((first) => JSON.stringify(first)).join(", ")}`,
+    dependencies.length > 0 && `only after: ${dependencies.map((first) => toJson(first)).join(", ")}`,
     returnsDirect && "Its result goes straight to the user, and nothing runs after it.",
   ];
-  const heading = `- ${JSON.stringify(name)}${chain.description ? `: ${chain.description.trim()}` : ""}`;
+  const heading = `- ${toJson(name)}${chain.description ? `: ${chain.description.trim()}` : ""}`;
   return [heading, ...lines.filter(Boolean)].join("\n  ");
 }
 
 function describeValue({ description, ...schema }: JsonSchema): string {
-  const shape = Object.keys(schema).every((keyword) => keyword === "type")
-    ? describeSchema(schema)
-    : JSON.stringify(schema);
+  const shape = Object.keys(schema).every((keyword) => keyword === "type") ? describeSchema(schema) : toJson(schema);
   return description ? `${shape}. ${description}` : shape;
 }
 
@@ -71,12 +70,9 @@ export function situationOf(
     holding: outlineOf(note.result?.main),
   }));
   return paragraphs(
-    section("Earlier conversation", history && JSON.stringify(history)),
+    section("Earlier conversation", history && toJson(history)),
     section("The conversation so far", quotedHistory(context)),
-    section(
-      "Stored data that came with the request",
-      notebook.attachments.map((each) => JSON.stringify(each)).join("\n"),
-    ),
+    section("Stored data that came with the request", notebook.attachments.map((each) => toJson(each)).join("\n")),
     section("The request", question),
     section("The strategy to follow", strategy),
     section("The calls made so far, with their results", notes),

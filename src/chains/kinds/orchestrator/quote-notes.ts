@@ -1,4 +1,5 @@
 import type { Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { Note, Notebook } from "./notebook.js";
 
 const longestError = 1000;
@@ -22,7 +23,7 @@ export function quoteNotes(notebook: Notebook, inPlaceOfStored: (note: Note) => 
   }
 
   const lines = notebook.notes.map((note) =>
-    JSON.stringify({
+    toJson({
       id: note.id,
       tool: note.tool,
       inputs: shortened(Object.entries(note.inputs)),

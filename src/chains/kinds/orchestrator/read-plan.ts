@@ -1,4 +1,5 @@
 import { asText, isObject, type Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { pick } from "../../compiler/declared.js";
 import { quoteAnswer } from "../../engine/call-model.js";
@@ -35,7 +36,7 @@ export function readPlan(answer: Values, tools: Tools, notebook: Notebook, mostA
   const direct = actions.find(({ tool }) => tool.returnsDirect);
   if (direct) for (const earlier of actions.slice(0, actions.indexOf(direct))) direct.after.add(earlier);
   const stuck = neverReady(actions, ({ after }) => after).map(({ id }) => id);
-  if (stuck.length > 0) return `the actions ${JSON.stringify(stuck)} wait for each other in a circle.`;
+  if (stuck.length > 0) return `the actions ${toJson(stuck)} wait for each other in a circle.`;
   return { actions: direct ? leadingTo(direct, actions) : actions, done: answer.done === true, direct };
 }
 

@@ -1,3 +1,4 @@
+import { toJson } from "../../../../schemas/json-text.js";
 import type { OrchestratorSpec } from "../../../../schemas/kinds/orchestrator.js";
 import { ChainyardError } from "../../../base/errors.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
@@ -34,7 +35,7 @@ export function checkResponder(spec: OrchestratorSpec, compiler: CompileContext)
     );
     const system = paragraphs(instructions(brief.inputs, context), duty);
     const known = paragraphs(
-      section("Earlier conversation", brief.history && JSON.stringify(brief.history)),
+      section("Earlier conversation", brief.history && toJson(brief.history)),
       section("The tool calls, with their results", hideKeys(notes) || "(none were made)"),
       !isFinished && unfinished,
       section("The request", brief.question),

@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema, type Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 
 /** Space is bounded, because a small model that may write it for ever sometimes does. */
 const primitives = String.raw`
@@ -105,7 +106,7 @@ function merge(base: Values, more: unknown): Values {
 
 /** A value's JSON, quoted once more: GBNF escapes quotes and backslashes as JSON does. */
 function literal(value: unknown): string {
-  return JSON.stringify(JSON.stringify(value));
+  return toJson(toJson(value));
 }
 
 function count(least: unknown, most: unknown): string {

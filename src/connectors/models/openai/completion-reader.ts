@@ -2,6 +2,7 @@ import { createParser, type EventSourceParser } from "eventsource-parser";
 import type { ChatCompletion } from "openai/resources/chat/completions";
 import type { CompletionUsage } from "openai/resources/completions";
 import { isObject } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { Limits } from "../../../../schemas/limits.js";
 import type { ModelReply, TextSink } from "../model.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
@@ -67,10 +68,7 @@ export class CompletionReader implements EventReader {
 
   private readWhole(payload: unknown): void {
     if (!isObject(payload) || !Array.isArray(payload.choices) || !isObject(payload.choices[0])) {
-      throw new ProviderFailure(
-        "permanent",
-        `its reply holds no completion: ${JSON.stringify(payload).slice(0, 2000)}`,
-      );
+      throw new ProviderFailure("permanent", `its reply holds no completion: ${toJson(payload).slice(0, 2000)}`);
     }
     this.readChoice(payload);
     this.flush();

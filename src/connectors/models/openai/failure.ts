@@ -1,4 +1,5 @@
 import { isObject, type Values } from "../../../../schemas/json.js";
+import { fromJson, toJson } from "../../../../schemas/json-text.js";
 
 export type Headers = Record<string, string | string[] | undefined>;
 
@@ -28,7 +29,7 @@ const overflow =
 
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return fromJson(text);
   } catch {
     return undefined;
   }
@@ -64,7 +65,7 @@ export function readPayload(response: { status: number; headers: Headers; text: 
 
 export function failureOf(error: Values, httpStatus = 200, headers: Headers = {}): ProviderFailure {
   const said = error.message ?? error.detail ?? error;
-  const message = (typeof said === "string" ? said : JSON.stringify(said)).slice(0, longestMessage);
+  const message = (typeof said === "string" ? said : toJson(said)).slice(0, longestMessage);
   const labels = [error.type, error.code, error.status].filter((label) => typeof label === "string").join(" ");
   const status = httpStatus >= 400 ? httpStatus : impliedStatus(error.code, labels);
   const param = typeof error.param === "string" ? error.param : undefined;

@@ -1,3 +1,4 @@
+import { toJson } from "../../../../schemas/json-text.js";
 import type { CallOptions, ChatModel, ModelReply, ModelRequest } from "../model.js";
 import { CompletionReader } from "./completion-reader.js";
 import { ProviderFailure } from "./failure.js";
@@ -19,7 +20,7 @@ export function remoteChat(provider: Provider, name: string, id: string): ChatMo
       const body = requestBody(id, request, sink !== undefined, tokenField, refused);
       const reader = new CompletionReader(provider.limits, sink);
       try {
-        const response = await provider.send("/chat/completions", JSON.stringify(body), options, sink && reader);
+        const response = await provider.send("/chat/completions", toJson(body), options, sink && reader);
         return reader.reply(response, name);
       } catch (error) {
         const refusal = error instanceof ProviderFailure && refusedFeature(error, body);

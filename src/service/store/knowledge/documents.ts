@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { asText } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
 import type { PageQuery } from "../../../../schemas/page.js";
 import type { Database } from "../database.js";
 import { type BaseRow, idBelow, lockBase } from "./bases.js";
@@ -63,6 +64,6 @@ export async function retireDocument(database: Database, base: BaseRow, name: st
 
 /** What a metadata entry is found by: one label, or one for each item of a list. 2024 and "2024" are the same. */
 export function labelsOf(base: BaseRow, key: string, value: unknown): string[] {
-  const digest = (item: unknown) => createHash("sha256").update(JSON.stringify([base.id, key, asText(item)]));
+  const digest = (item: unknown) => createHash("sha256").update(toJson([base.id, key, asText(item)]));
   return [...new Set([value].flat().map((item) => digest(item).digest("base64url").slice(0, 22)))];
 }

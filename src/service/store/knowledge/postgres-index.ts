@@ -1,3 +1,4 @@
+import { toJson } from "../../../../schemas/json-text.js";
 import { ChainyardError } from "../../../base/errors.js";
 import type { Database } from "../database.js";
 import type { SearchIndex } from "./search-index.js";
@@ -26,7 +27,7 @@ export function postgresIndex(database: Database): SearchIndex {
     list: (values: (string | number)[]) =>
       typeof values[0] === "number"
         ? sql`(select unnest(${`{${values}}`}::bigint[]))`
-        : sql`(select json_array_elements_text(${JSON.stringify(values)}::json))`,
+        : sql`(select json_array_elements_text(${toJson(values)}::json))`,
     differingSigns: (query) => sql`bit_count(signs # ${signsOf(query)}::varbit)`,
     cosine(query) {
       if (!home) throw new TypeError("requireVectors comes first.");

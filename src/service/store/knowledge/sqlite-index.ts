@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { toJson } from "../../../../schemas/json-text.js";
 import { ThreadPool } from "../../../base/threads/thread-pool.js";
 import type { SearchIndex } from "./search-index.js";
 import { sql } from "./sql.js";
@@ -19,7 +20,7 @@ export function sqliteIndex(file: string): SearchIndex {
     signs: signsOf,
     holders: (term) => sql`(select doc from knowledge_term_counts where term = ${term})`,
     uses: (term) => sql`select doc as chunk, 1 as times from knowledge_term_uses where term = ${term}`,
-    list: (values) => sql`(select value from json_each(${JSON.stringify(values)}))`,
+    list: (values) => sql`(select value from json_each(${toJson(values)}))`,
     differingSigns: (query) => sql`vec_distance_hamming(vec_bit(signs), vec_bit(${signsOf(query)}))`,
     cosine: (query) => sql`1 - vec_distance_cosine(embedding, ${bytesOf(query)})`,
     close: () => pool.close(),

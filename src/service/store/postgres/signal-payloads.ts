@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fromJson, toJson } from "../../../../schemas/json-text.js";
 import type { RunSignal } from "../cluster.js";
 
 /** NOTIFY takes fewer than 8,000 bytes, and the envelope needs some of them. */
@@ -14,7 +15,7 @@ const payloadSchema = z.object({
 export type Payload = z.infer<typeof payloadSchema>;
 
 export function encodeSignal(signal: RunSignal, runId: string): string {
-  return JSON.stringify([signal, runId]);
+  return toJson([signal, runId]);
 }
 
 /** Packs encoded signals, in order, into as few payloads as will hold them. */
@@ -31,13 +32,13 @@ export function packSignals(from: string, signals: Iterable<string>): string[] {
     batches.at(-1)?.push(signal);
     room -= bytes;
   }
-  return batches.map((batch) => `{"from":${JSON.stringify(from)},"signals":[${batch.join()}]}`);
+  return batches.map((batch) => `{"from":${toJson(from)},"signals":[${batch.join()}]}`);
 }
 
 export function packLoss(from: string): string {
-  return JSON.stringify({ from, lost: true });
+  return toJson({ from, lost: true });
 }
 
 export function unpack(payload: string): Payload {
-  return payloadSchema.parse(JSON.parse(payload));
+  return payloadSchema.parse(fromJson(payload));
 }
