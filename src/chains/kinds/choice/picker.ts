@@ -26,6 +26,7 @@ const builtInFields = [
   "max_tokens",
   "stop",
   "seed",
+  "reasoning_effort",
 ] as const;
 
 /** The spec's own `picker`, with the outputs that it gives beside its choice. */
