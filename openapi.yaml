@@ -1970,7 +1970,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             minLength: 1
@@ -2018,7 +2018,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             pattern: ^\d{1,9}$
@@ -2432,7 +2432,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             minLength: 1
@@ -2673,7 +2673,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             pattern: ^\d{1,9}$
@@ -2935,7 +2935,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             minLength: 1
@@ -3086,7 +3086,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             pattern: ^\d{1,9}$
@@ -3191,7 +3191,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             minLength: 1
@@ -3353,7 +3353,7 @@ paths:
           in: query
           name: limit
           required: false
-          description: The most items to give
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
         - schema:
             type: string
             minLength: 1

@@ -2,7 +2,13 @@ import { z } from "zod";
 import { callerIdSchema } from "./names.js";
 
 export const pageQuerySchema = z.object({
-  limit: z.coerce.number().int().min(1).max(1000).default(100).describe("The most items to give"),
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(1000)
+    .default(100)
+    .describe("The most items to give. A page of large items has fewer, so go by `next_cursor`"),
   cursor: callerIdSchema.optional().describe("The `next_cursor` of the page before"),
 });
 
@@ -26,14 +32,43 @@ export function pageSchemaOf<Item extends z.ZodType>(item: Item, id: string) {
   return z.object({ data: z.array(item), next_cursor: z.string().optional() }).meta({ id });
 }
 
-/** Makes a page from rows that were read with a limit one higher than the page's. */
+/** A page ends before the item that would take it past this size, but always has one item. */
+export const pageBytes = 4 * 1024 * 1024;
+
+/** What one page is made from. */
+export interface PageRows<Row> {
+  rows: Row[];
+  hasMore: boolean;
+}
+
+/** How many of these rows a page has room for. It is never none. */
+export function countFitting<Row>(rows: Row[], bytesOf: (row: Row) => number): number {
+  let room = pageBytes;
+  const firstOver = rows.findIndex((row) => {
+    room -= bytesOf(row);
+    return room < 0;
+  });
+  return Math.max(1, firstOver === -1 ? rows.length : firstOver);
+}
+
 export function pageOf<Row, Item>(
-  rows: Row[],
-  limit: number,
+  { rows, hasMore }: PageRows<Row>,
   cursorOf: (row: Row) => string | number,
   itemOf: (row: Row) => Item,
 ): Page<Item> {
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  const data = rows.slice(0, limit).map(itemOf);
+  const last = hasMore ? rows.at(-1) : undefined;
+  const data = rows.map(itemOf);
   return last === undefined ? { data } : { data, next_cursor: String(cursorOf(last)) };
+}
+
+/** A page of a list that is in memory already. Its cursor is a position. */
+export function slicePage<Item>(
+  items: Item[],
+  { limit, cursor }: PageQuery,
+  bytesOf: (item: Item) => number,
+): Page<Item> {
+  const first = Number(cursor ?? 0);
+  const end = first + countFitting(items.slice(first, first + limit), bytesOf);
+  const data = items.slice(first, end);
+  return end < items.length ? { data, next_cursor: String(end) } : { data };
 }

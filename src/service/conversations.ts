@@ -28,12 +28,7 @@ export class Conversations {
   }
 
   async list(namespace: string, filter: ConversationFilter): Promise<Page<Conversation>> {
-    return pageOf(
-      await this.parts.conversations.list(namespace, filter),
-      filter.limit,
-      (row) => row.first_run_id,
-      conversationOf,
-    );
+    return pageOf(await this.parts.conversations.list(namespace, filter), (row) => row.first_run_id, conversationOf);
   }
 
   async messages(
@@ -49,7 +44,6 @@ export class Conversations {
     );
     return pageOf(
       rows,
-      limit,
       (row) => row.position,
       ({ role, content, run_id, created_at }) => ({
         role,
@@ -70,13 +64,13 @@ export class Conversations {
     const { conversations, runs, changes } = this.parts;
     await this.runs.stopLive(namespace, (run) => run.user === user);
     for (let more = true; more; ) {
-      const rows = await conversations.list(namespace, { user, limit: 100 });
+      const { rows } = await conversations.list(namespace, { user, limit: 100 });
       for (const { id } of rows) await this.erase(namespace, id);
       more = rows.length > 0;
     }
     const elsewhere = await runs.list(namespace, { user, status: "running" }, 1000);
     await runs.removeOfUser(namespace, user);
-    for (const { id } of elsewhere) changes.announce(id);
+    for (const { id } of elsewhere.rows) changes.announce(id);
   }
 
   private async erase(namespace: string, id: string): Promise<void> {

@@ -64,13 +64,13 @@ export class Catalog {
 
   /** Each chain's latest version. */
   async list(namespace: string, page: PageQuery): Promise<Page<ChainSummary>> {
-    return pageOf(await this.chains.latestVersions(namespace, page), page.limit, (row) => row.change_id, summaryOfRow);
+    return pageOf(await this.chains.latestVersions(namespace, page), (row) => row.change_id, summaryOfRow);
   }
 
   async versions(namespace: string, name: string, { limit, cursor }: PageQuery): Promise<Page<ChainSummary>> {
     await this.resolve(namespace, name);
     const rows = await this.chains.versions(namespace, name, limit, cursor === undefined ? undefined : Number(cursor));
-    return pageOf(rows, limit, (row) => row.version, summaryOfRow);
+    return pageOf(rows, (row) => row.version, summaryOfRow);
   }
 
   async remove(namespace: string, name: string): Promise<void> {

@@ -23,7 +23,7 @@ export interface KnowledgeDeps extends KnowledgeOptions {
 export async function requireBase(database: Database, namespace: string, name: string): Promise<BaseRow> {
   const base = await findBase(database, namespace, name);
   if (base) return base;
-  const known = (await listBases(database, namespace, { limit: 200 })).map((other) => other.name);
+  const known = (await listBases(database, namespace, { limit: 200 })).rows.map((other) => other.name);
   const advice = didYouMean(name, known) || ` Create it with PUT /v1/knowledge/${name}.`;
   throw new ChainyardError("not_found", `The namespace "${namespace}" has no knowledge base "${name}".${advice}`);
 }

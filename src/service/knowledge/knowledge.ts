@@ -61,8 +61,7 @@ export function openKnowledge(options: KnowledgeOptions & { log?: Logger }): Kno
       return { base: describeBase(await baseOf(namespace, name)), created };
     },
     getBase: async (namespace, name) => describeBase(await baseOf(namespace, name)),
-    listBases: async (namespace, page) =>
-      pageOf(await listBases(database, namespace, page), page.limit, idOf, describeBase),
+    listBases: async (namespace, page) => pageOf(await listBases(database, namespace, page), idOf, describeBase),
     async deleteBase(namespace, name) {
       await retireBase(database, await baseOf(namespace, name));
       void sweeper.sweep();
@@ -82,7 +81,7 @@ export function openKnowledge(options: KnowledgeOptions & { log?: Logger }): Kno
     },
     async listDocuments(namespace, name, page) {
       const base = await baseOf(namespace, name);
-      return pageOf(await listDocuments(database, base, page), page.limit, idOf, (row) => describeDocument(base, row));
+      return pageOf(await listDocuments(database, base, page), idOf, (row) => describeDocument(base, row));
     },
     async deleteDocument(namespace, name, id) {
       const base = await baseOf(namespace, name);

@@ -1,8 +1,9 @@
 import { parseChainRef } from "../../../schemas/names.js";
-import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
+import { type Page, type PageQuery, pageBytes, pageOf, slicePage } from "../../../schemas/page.js";
 import { hasEnded, isAtRest, type Run } from "../../../schemas/run.js";
 import type { ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/run-request.js";
 import type { Step } from "../../../schemas/step.js";
+import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
 import { deleteRun } from "../store/run-writes.js";
 import { answerApproval } from "./approvals.js";
@@ -71,18 +72,12 @@ export class Runs {
       { status, chain: name, version, user, conversation, since, until, metadata, before },
       limit,
     );
-    return pageOf(rows, limit, (row) => row.id, runOf);
+    return pageOf(rows, (row) => row.id, runOf);
   }
 
-  async steps(namespace: string, id: string, { limit, cursor }: PageQuery): Promise<Page<Step>> {
-    const first = Number(cursor ?? 0);
-    const steps = stepsOf(await this.watcher.trace(namespace, id)).slice(first, first + limit + 1);
-    return pageOf(
-      steps,
-      limit,
-      () => first + limit,
-      (step) => step,
-    );
+  async steps(namespace: string, id: string, page: PageQuery): Promise<Page<Step>> {
+    const steps = stepsOf(await this.watcher.trace(namespace, id));
+    return slicePage(steps, page, (step) => jsonSize(step, { characters: pageBytes, depth: deepestJson }));
   }
 
   /** Gives the run once it is cancelled. One that has ended otherwise is a conflict. */

@@ -1,5 +1,6 @@
 import type { PageQuery } from "../../../schemas/page.js";
 import type { Database, Statement } from "./database.js";
+import { readPage } from "./read-page.js";
 import { firstIdAt, newId } from "./time-ids.js";
 import { deleteInBatches, where } from "./where.js";
 
@@ -16,6 +17,7 @@ export interface VersionRow extends VersionKey {
 }
 
 const versionColumns = "v.name, v.version, v.digest, v.created_at, v.summary";
+const versionBytes = "octet_length(v.summary)";
 const ofChain = "namespace = ? and name = ?";
 
 export type ChainStore = ReturnType<typeof chainStore>;
@@ -82,20 +84,17 @@ export function chainStore(database: Database) {
         ["c.change_id is not null"],
         ["c.change_id < ?", cursor],
       ]);
-      return database.all<VersionRow & { change_id: string }>(
-        `select ${versionColumns}, c.change_id from chains c
+      const from = `chains c
          join chain_versions v on v.namespace = c.namespace and v.name = c.name and v.version = c.last_version
-         ${sql} order by c.change_id desc limit ?`,
-        [...parameters, limit + 1],
-      );
+         ${sql} order by c.change_id desc`;
+      const query = { columns: `${versionColumns}, c.change_id`, from, parameters, bytes: versionBytes };
+      return readPage<VersionRow & { change_id: string }>(database, query, limit);
     },
 
     versions(namespace: string, name: string, limit: number, below: number | undefined) {
       const { sql, parameters } = where([[ofChain, namespace, name], ["deleted_at is null"], ["version < ?", below]]);
-      return database.all<VersionRow>(
-        `select ${versionColumns} from chain_versions v ${sql} order by version desc limit ?`,
-        [...parameters, limit + 1],
-      );
+      const from = `chain_versions v ${sql} order by version desc`;
+      return readPage<VersionRow>(database, { columns: versionColumns, from, parameters, bytes: versionBytes }, limit);
     },
 
     aliases: (namespace: string, name: string) =>

@@ -1,5 +1,6 @@
 import type { PageQuery } from "../../../schemas/page.js";
 import type { Database, Statement } from "./database.js";
+import { readPage } from "./read-page.js";
 import { timeOf } from "./time-ids.js";
 import { deleteInBatches, where } from "./where.js";
 
@@ -80,15 +81,20 @@ export function conversationStore(database: Database) {
         ["chain_name = ?", chain],
         ["first_run_id < ?", cursor],
       ]);
-      const query = `select ${columns} from conversations ${sql} order by first_run_id desc limit ?`;
-      return database.all<ConversationRow>(query, [...parameters, limit + 1]);
+      const from = `conversations ${sql} order by first_run_id desc`;
+      const bytes = "octet_length(id) + octet_length(user_id)";
+      return readPage<ConversationRow>(database, { columns, from, parameters, bytes }, limit);
     },
 
-    messagesAfter: ({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) =>
-      database.all<MessageRow>(
-        `select ${messageColumns} from messages where ${ofThread} and position > ? order by position limit ?`,
-        [namespace, conversation, thread, position, limit + 1],
-      ),
+    messagesAfter({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) {
+      const query = {
+        columns: messageColumns,
+        from: `messages where ${ofThread} and position > ? order by position`,
+        parameters: [namespace, conversation, thread, position],
+        bytes: "octet_length(content)",
+      };
+      return readPage<MessageRow>(database, query, limit);
+    },
 
     /** Newest first. It reads no more than these rows, however long the conversation is. */
     lastMessages: ({ namespace, conversation, thread }: MemoryThread, count: number) =>

@@ -1,5 +1,6 @@
 import type { RunStatus } from "../../../schemas/run.js";
 import type { Database } from "./database.js";
+import { readPage } from "./read-page.js";
 import { searchable } from "./searchable.js";
 import { firstIdAt } from "./time-ids.js";
 import { type Condition, deleteInBatches, where } from "./where.js";
@@ -81,10 +82,8 @@ export function runStore(database: Database) {
       // A partial index serves only a literal. The status is one of a closed set, not a caller's text.
       if (status) conditions.push([`status = '${status}'`]);
       const { sql, parameters } = where(conditions);
-      return database.all<RunRow>(`select ${columns} from runs ${sql} order by id desc limit ?`, [
-        ...parameters,
-        limit + 1,
-      ]);
+      const from = `runs ${sql} order by id desc`;
+      return readPage<RunRow>(database, { columns, from, parameters, bytes: "octet_length(run)" }, limit);
     },
 
     async countQueued(): Promise<number> {

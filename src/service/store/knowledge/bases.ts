@@ -1,7 +1,8 @@
-import type { PageQuery } from "../../../../schemas/page.js";
+import type { PageQuery, PageRows } from "../../../../schemas/page.js";
 import { ChainyardError } from "../../../base/errors.js";
 import type { Calibration } from "../../../connectors/search/calibrate.js";
 import type { Database } from "../database.js";
+import { readPage } from "../read-page.js";
 import { type Sql, sql } from "./sql.js";
 
 export interface BaseSettings {
@@ -31,12 +32,15 @@ export function findBase(database: Database, namespace: string, name: string): P
   return database.get("select * from knowledge_bases where namespace = ? and name = ?", [namespace, name]);
 }
 
-/** Newest first, and one more than the limit. */
-export function listBases(database: Database, namespace: string, { limit, cursor }: PageQuery): Promise<BaseRow[]> {
-  return database.all(
-    "select * from knowledge_bases where namespace = ? and name is not null and id < ? order by id desc limit ?",
-    [namespace, idBelow(cursor), limit + 1],
-  );
+/** Newest first. */
+export function listBases(
+  database: Database,
+  namespace: string,
+  { limit, cursor }: PageQuery,
+): Promise<PageRows<BaseRow>> {
+  const from = "knowledge_bases where namespace = ? and name is not null and id < ? order by id desc";
+  const parameters = [namespace, idBelow(cursor)];
+  return readPage(database, { columns: "*", from, parameters, bytes: "octet_length(centre)" }, limit);
 }
 
 export function idBelow(cursor: string | undefined): number {

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { asText } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
-import type { PageQuery } from "../../../../schemas/page.js";
+import type { PageQuery, PageRows } from "../../../../schemas/page.js";
 import type { Database } from "../database.js";
+import { readPage } from "../read-page.js";
 import { type BaseRow, idBelow, lockBase } from "./bases.js";
 import { Sql, sql } from "./sql.js";
 
@@ -38,12 +39,15 @@ export function findDocument(database: Database, base: BaseRow, name: string): P
   ]);
 }
 
-/** Newest first, and one more than the limit. */
-export function listDocuments(database: Database, base: BaseRow, { limit, cursor }: PageQuery): Promise<DocumentRow[]> {
-  return database.all(
-    "select * from knowledge_documents where base = ? and id < ? and state = 'live' order by id desc limit ?",
-    [base.id, idBelow(cursor), limit + 1],
-  );
+/** Newest first. */
+export function listDocuments(
+  database: Database,
+  base: BaseRow,
+  { limit, cursor }: PageQuery,
+): Promise<PageRows<DocumentRow>> {
+  const from = "knowledge_documents where base = ? and id < ? and state = 'live' order by id desc";
+  const bytes = "coalesce(octet_length(metadata), 0) + coalesce(octet_length(warnings), 0)";
+  return readPage(database, { columns: "*", from, parameters: [base.id, idBelow(cursor)], bytes }, limit);
 }
 
 /** Hides a document from searches. The second statement changes no row where there was none. */
