@@ -2,9 +2,9 @@ import { type CheckResult, chainSchema, checkResultSchema, type StoredChain } fr
 import type { Values } from "../../schemas/json.js";
 import { toJson } from "../../schemas/json-text.js";
 import { mapChildren } from "../../schemas/spec.js";
+import { sortedKeys } from "../../src/base/digest.js";
 import type { Fault } from "../../src/base/errors.js";
 import { breakingChanges } from "../../src/service/catalog/breaking-changes.js";
-import { sortedKeys } from "../../src/service/digest.js";
 import { aboutTheRequest, type Remote } from "../remote.js";
 import { byBareName, inDependencyOrder, isCheckable, type LinkedFile, withLinks } from "./dependency-order.js";
 import { findingAt, findingsOfError } from "./findings.js";

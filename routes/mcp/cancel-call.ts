@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isSpecType, type RequestId } from "@modelcontextprotocol/server";
+import { digestOfValue } from "../../src/base/digest.js";
 import { hasCode } from "../../src/base/errors.js";
-import { digestOfValue } from "../../src/service/digest.js";
 import type { Runs } from "../../src/service/runs/runs.js";
 import type { Caller } from "../platform/caller.js";
 

@@ -1,7 +1,7 @@
 import { toJson } from "../../schemas/json-text.js";
 import type { OpenAiMessage } from "../../schemas/openai.js";
 import { ChainyardError } from "../../src/base/errors.js";
-import type { Exchange } from "../../src/chains/engine/execution.js";
+import type { Exchange } from "../../src/chains/engine/history.js";
 import { paragraphs } from "../../src/chains/prompts/form.js";
 import type { RunOrder } from "../../src/service/runs/order.js";
 

@@ -71,7 +71,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     chains,
     new Compiler(chains, { settings, models: resources.models.names }, resources.mcp),
   );
-  const options: RunDeps = {
+  const deps: RunDeps = {
     store,
     runs: runStore(store.database),
     conversations: conversationStore(store.database),
@@ -83,20 +83,20 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     limits,
     log,
   };
-  const executor = new Executor(options);
-  const watcher = new Watcher(options, executor);
-  const sweeper = new RunSweeper(options, executor, chains);
-  const runs = new Runs(options, executor, watcher);
+  const executor = new Executor(deps);
+  const watcher = new Watcher(deps, executor);
+  const sweeper = new RunSweeper(deps, executor, chains);
+  const runs = new Runs(deps, executor, watcher);
 
   return {
     catalog,
     runs,
-    conversations: new Conversations(options, runs),
-    webhooks: options.webhooks,
+    conversations: new Conversations(deps, runs),
+    webhooks: deps.webhooks,
     knowledge,
     importArcadia: arcadiaImporter({ database: store.database, catalog, knowledge, limits, models: models.names }),
 
-    abandonRuns: () => abandonRuns(options),
+    abandonRuns: () => abandonRuns(deps),
 
     async start() {
       await sweeper.start();
@@ -110,14 +110,14 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     },
 
     async scrapeMetrics(namespace) {
-      const queued = await options.runs.countQueued().catch(() => undefined);
+      const queued = await deps.runs.countQueued().catch(() => undefined);
       return telemetry.scrape({ live: executor.size, queued }, namespace);
     },
 
     async drain() {
       await Promise.all([executor.drain(), store.queue.stop(), sweeper.stop()]);
       watcher.close();
-      await options.webhooks.stop();
+      await deps.webhooks.stop();
     },
 
     async close() {

@@ -1,8 +1,6 @@
 import type { CommonSpec } from "../../../schemas/kinds/fields.js";
-import { again, enter } from "../engine/context.js";
-import { toRunError } from "../engine/entry.js";
+import { fallingBack, retrying } from "../engine/attempts.js";
 import { withDeadline } from "../engine/interruptible.js";
-import { canRecover, pauseBeforeRetry } from "../engine/recovery.js";
 import type { CompiledKind } from "./chain.js";
 import type { CompileContext } from "./compile-context.js";
 import { guardOf } from "./declared.js";
@@ -24,16 +22,7 @@ function withRetries(kind: CompiledKind, attempts: number): CompiledKind {
   return {
     ...kind,
     maxModelCalls: (kind.maxModelCalls ?? 0) * attempts,
-    async run(inputs, context) {
-      for (let attempt = 1; ; attempt += 1) {
-        try {
-          return await kind.run(inputs, again(context, attempt));
-        } catch (error) {
-          if (attempt === attempts || !canRecover(context, error)) throw error;
-          await pauseBeforeRetry(context, error, attempt);
-        }
-      }
-    },
+    run: (inputs, context) => retrying(context, attempts, (inner) => kind.run(inputs, inner)),
   };
 }
 
@@ -53,20 +42,16 @@ function withFallback(kind: CompiledKind, spec: unknown, compiler: CompileContex
     ...kind,
     outputShape: eitherShape([kind.outputShape, { ...fallback.outputShape, outputs }]),
     maxModelCalls: (kind.maxModelCalls ?? 0) + fallback.maxModelCalls,
-    async run(inputs, context) {
-      try {
-        return await kind.run(inputs, context);
-      } catch (failure) {
-        if (!canRecover(context, failure)) throw failure;
-        const error = { ...toRunError(failure), path: failure.details.path ?? context.path };
-        const inside = enter(context, fallback.name ?? "fallback", "fallback", {
-          streamsAnswer: context.streamsAnswer,
-          error,
-        });
-        const result = await fallback.run(inputs, inside);
-        guard(result.outputs);
-        return result;
-      }
-    },
+    run: (inputs, context) =>
+      fallingBack(
+        context,
+        (inner) => kind.run(inputs, inner),
+        fallback.name ?? "fallback",
+        async (inner) => {
+          const result = await fallback.run(inputs, inner);
+          guard(result.outputs);
+          return result;
+        },
+      ),
   };
 }

@@ -1,6 +1,6 @@
 import { isObject } from "../../../schemas/json.js";
 import type { Fault } from "../../base/errors.js";
-import { rootMemory } from "../engine/context.js";
+import { rootMemory } from "../engine/history.js";
 import { admissionOf } from "./admission.js";
 import type { Chain, CheckedChain, Environment } from "./chain.js";
 import { compileChain, type Kinds } from "./compile-chain.js";

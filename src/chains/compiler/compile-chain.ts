@@ -74,7 +74,7 @@ export function compileChain(
     type: spec.type,
     pointer,
     prepare,
-    run: keepsInputs ? (inputs, context) => run(inputs, { ...context, inputs }) : run,
+    run: keepsInputs ? (inputs, context) => run(inputs, { ...context, scope: { ...context.scope, inputs } }) : run,
   };
   return {
     name: spec.name,

@@ -28,7 +28,7 @@ export function withDeclaredMemory(kind: CompiledKind, memory: Memory, compiler:
       const result = await kind.run(inputs, withMemory(context, memory, thread));
       if (memory.scope === "own") {
         const input = asText(mainInput === undefined ? inputs : (inputs[mainInput] ?? inputs));
-        context.execution.remembered.set(context.place + context.purpose, {
+        context.execution.remembered.set(context.position.stepKey + context.position.actionKey, {
           thread,
           input,
           output: asText(result.main),

@@ -1,6 +1,7 @@
 import type { JsonSchema, Values } from "../../../schemas/json.js";
 import { didYouMean } from "../../base/text/suggest.js";
-import { type Context, findStep, stepNames } from "../engine/context.js";
+import type { Context } from "../engine/context.js";
+import { findStep, stepNames } from "../engine/template-scope.js";
 import type { Bindings, Read, Template, TypeOf } from "../expressions/template.js";
 import type { Findings } from "./findings.js";
 import { type AvailableValue, anything, aString, schemaOf, small } from "./output-shape.js";
@@ -112,18 +113,18 @@ class RunBindings implements Bindings {
   ) {}
 
   lookup(name: string): unknown {
-    const { context } = this;
+    const { execution, scope } = this.context;
     switch (name) {
       case "vars":
-        return context.execution.vars;
+        return execution.facts.vars;
       case "run":
-        return context.execution.run;
+        return execution.facts.run;
       case "inputs":
-        return context.inputs;
+        return scope.inputs;
       case "error":
-        return context.error;
+        return scope.error;
       case "steps": {
-        const steps = (this.stepsRead ?? stepNames(context.steps)).map((step) => [step, findStep(context.steps, step)]);
+        const steps = (this.stepsRead ?? stepNames(scope.steps)).map((step) => [step, findStep(scope.steps, step)]);
         return Object.fromEntries(steps.filter(([, outputs]) => outputs !== undefined));
       }
       default:
@@ -132,6 +133,6 @@ class RunBindings implements Bindings {
   }
 
   today(): string {
-    return new Date(this.context.execution.startedAt).toISOString().slice(0, 10);
+    return new Date(this.context.execution.facts.startedAt).toISOString().slice(0, 10);
   }
 }

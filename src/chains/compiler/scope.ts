@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../../schemas/json.js";
-import type { EarlierSteps } from "../engine/context.js";
+import type { EarlierSteps } from "../engine/template-scope.js";
 import type { TypeOf } from "../expressions/template.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import { type AvailableValues, anything, type OutputShape } from "./output-shape.js";

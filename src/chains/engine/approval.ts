@@ -1,7 +1,8 @@
 import type { Values } from "../../../schemas/json.js";
-import { type Context, nextEffectKey } from "./context.js";
+import type { Context } from "./context.js";
 import { answerFrom, recall } from "./effect.js";
 import type { Entry } from "./entry.js";
+import { nextEffectKey } from "./position.js";
 
 export interface Question {
   path: string;
@@ -25,7 +26,7 @@ export class Waiting {
 /** A person's decision. Until it is in the journal the run waits; it then runs again, and finds it there. */
 export function askPerson(context: Context, question: Question): Promise<Decision> {
   const { journal, recording } = context.execution;
-  const key = nextEffectKey(context);
+  const key = nextEffectKey(context.position);
   const known = journal.get(key);
   if (known) return recall(context, known);
   const entry: Entry = { key, type: "approval", request: question, started_at: Date.now() };

@@ -26,22 +26,21 @@ export function callModelForAnswer(context: Context, request: ModelRequest): Pro
 }
 
 async function call(context: Context, request: ModelRequest, streamsAnswer: boolean): Promise<ModelReply> {
-  const { resources, spending, progress, streams } = context.execution;
-  const sink = streamsAnswer && streams ? progress : undefined;
+  const { spending, answer, streams } = context.execution;
+  const sink = streamsAnswer && streams ? answer : undefined;
   const reply = await effect(context, {
     type: "model",
     request,
     admit: () => spending.reserveCall(),
     perform: async (options) => {
-      const made = await resources.models.complete(request, { ...options, sink });
+      const made = await context.models.complete(request, { ...options, sink });
       spending.count(made);
       return made;
     },
   });
   if (reply.finish_reason !== "stop" && reply.finish_reason !== "tool_calls") {
-    progress.warnings ??= [];
-    progress.warnings.push({ code: reply.finish_reason, message: unfinished[reply.finish_reason], path: context.path });
-    if (streamsAnswer) progress.finishReason = reply.finish_reason;
+    context.execution.warn({ code: reply.finish_reason, message: unfinished[reply.finish_reason], path: context.path });
+    if (streamsAnswer) answer.finishReason = reply.finish_reason;
   }
   return reply;
 }

@@ -1,6 +1,6 @@
 import { toJson } from "../../../schemas/json-text.js";
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
-import { type Context, nextEffectKey } from "./context.js";
+import type { Context } from "./context.js";
 import {
   type CallType,
   type Entry,
@@ -10,6 +10,7 @@ import {
   recordError,
   reviveError,
 } from "./entry.js";
+import { nextEffectKey } from "./position.js";
 
 export interface EffectOptions {
   signal: AbortSignal;
@@ -34,12 +35,12 @@ export interface Effect<Reply> {
 /** The one way out of a run. The outcome comes from the journal where it is there already, and goes into it otherwise. */
 export function effect<Reply>(context: Context, call: Effect<Reply>): Promise<Reply> {
   const { journal, recording } = context.execution;
-  const key = nextEffectKey(context);
+  const key = nextEffectKey(context.position);
   const known = journal.get(key);
   if (known) return recall(context, known);
   const entry: Entry = { key, type: call.type, request: call.request, started_at: Date.now() };
   if (call.unsafe) {
-    entry.unsafe = { place: context.place, purpose: context.purpose };
+    entry.unsafe = { place: context.position.stepKey, purpose: context.position.actionKey };
     return makeAtMostOnce(context, call, entry);
   }
   return recording ? replayOrMake(context, call, entry) : make(context, call, entry);
@@ -47,7 +48,7 @@ export function effect<Reply>(context: Context, call: Effect<Reply>): Promise<Re
 
 /** The outcome of an entry that an earlier execution recorded. */
 export async function recall<Reply>(context: Context, entry: Entry): Promise<Reply> {
-  context.execution.progress.turnClockTo(entry.started_at + (entry.duration_ms ?? 0));
+  context.execution.clock.moveTo(entry.started_at + (entry.duration_ms ?? 0));
   return outcomeOf(entry);
 }
 
@@ -77,11 +78,11 @@ async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entr
   const { journal } = context.execution;
   const request = toJson(call.request);
   // The list may grow while this waits for a call in it, so it is read again each time.
-  for (let index = 0; index < journal.unsafeAt(context.place).length; index += 1) {
-    const earlier = journal.unsafeAt(context.place)[index];
+  for (let index = 0; index < journal.unsafeAt(context.position.stepKey).length; index += 1) {
+    const earlier = journal.unsafeAt(context.position.stepKey)[index];
     if (!earlier) break;
     const isIdentical = toJson(earlier.entry.request) === request;
-    if (!isIdentical && earlier.entry.unsafe?.purpose !== context.purpose) continue;
+    if (!isIdentical && earlier.entry.unsafe?.purpose !== context.position.actionKey) continue;
     await earlier.ended;
     context.signal.throwIfAborted();
     if (!mayHaveArrived(earlier.entry)) continue;
@@ -108,7 +109,7 @@ function secondUnsafeCall(): ChainyardError {
 }
 
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
-  const { journal, gate, progress, observer } = context.execution;
+  const { journal, gate, clock, answer, slice, observer } = context.execution;
   const { signal, deadline } = context;
   const turn = gate.enter(signal);
   if (turn) await turn;
@@ -117,17 +118,17 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry):
     signal.throwIfAborted();
     journal.chargeBytes(entry);
     call.admit?.();
-    progress.turnClockTo(undefined);
+    clock.reachPresent();
     if (call.unsafe) await journal.record(entry);
     else journal.show(entry);
     entry.started_at = Date.now();
-    failure = await attempt(call, entry, { signal, deadline, traceparent: observer.callStarted(entry) });
+    failure = await attempt(call, entry, { signal, deadline, traceparent: observer?.callStarted(entry) });
   } finally {
     gate.leave();
   }
   entry.duration_ms = Date.now() - entry.started_at;
-  observer.callEnded(entry, context.streamsAnswer ? progress.firstTextAt : undefined);
-  progress.rested();
+  observer?.callEnded(entry, context.streamsAnswer ? answer.firstTextAt : undefined);
+  slice.restart();
   const saved = journal.record(entry);
   if (saved) await saved;
   if (failure) throw failure;

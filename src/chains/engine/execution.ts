@@ -1,42 +1,108 @@
+import { setMaxListeners } from "node:events";
 import type { Values } from "../../../schemas/json.js";
-import type { Gate } from "../../base/bounded/gate.js";
+import type { Run, RunError } from "../../../schemas/run.js";
+import type { Budget } from "../../../schemas/run-request.js";
+import { Gate } from "../../base/bounded/gate.js";
+import type { ChainyardError } from "../../base/errors.js";
+import { Answer } from "./answer.js";
+import { mayHaveHadEffect } from "./entry.js";
+import type { Exchange, History } from "./history.js";
 import type { Journal } from "./journal.js";
 import type { Observer } from "./observer.js";
-import type { Progress } from "./progress.js";
+import { Progress } from "./progress.js";
 import type { Recording } from "./recording.js";
+import { ReplayClock } from "./replay-clock.js";
 import type { Resources } from "./resources.js";
-import type { Spending } from "./spending.js";
+import { Spending } from "./spending.js";
+import { StepTrace } from "./step-trace.js";
+import { TimeSlice } from "./time-slice.js";
 
-/** What was said and answered in one turn. */
-export interface Exchange {
-  input: string;
-  output: string;
+/** What a run was asked, besides its inputs. It is the same at each execution of the run. */
+export interface RunFacts {
+  namespace: string;
+  /** What templates read as `run` and `vars`. */
+  run: { id: string; user?: string; conversation_id?: string };
+  vars: Values;
+  /** When the run, or the run that it replays, was created. Templates' clock stands still there. */
+  startedAt: number;
+  /** A caller's system text, for the calls that see the conversation. */
+  system?: string;
+  budget?: Budget;
 }
 
-/** Earlier exchanges, oldest first, by thread: "" is the conversation's, and a name is that chain's own. */
-export type History = ReadonlyMap<string, readonly Exchange[]>;
-
-/** One pass over a run, from its start until it ends or waits. A run that is recovered or resumed has several. */
-export interface Execution {
-  readonly resources: Resources;
-  readonly namespace: string;
-  /** What templates read as `run` and `vars`. */
-  readonly run: { id: string; user?: string; conversation_id?: string };
-  readonly vars: Values;
-  /** When the run, or the run that it replays, was created. Templates' clock stands still there. */
-  readonly startedAt: number;
-  readonly history: History;
-  /** A caller's system text, for the calls that see the conversation. */
-  readonly system: string | undefined;
-  /** What chains with their own memory add to it if the run succeeds, by place, so that a retry replaces its last try. */
-  readonly remembered: Map<string, Exchange & { thread: string }>;
+export interface ExecutionOptions {
+  resources: Resources;
+  /** What earlier executions recorded. A new run's is empty. */
+  journal: Journal;
   /** Whether someone may read the answer while it is written. */
-  readonly streams: boolean;
+  streams: boolean;
+  observer?: Observer;
+}
+
+const noHistory: History = new Map();
+
+/** The state of one pass over a run, from its start until it ends or waits. A run that is recovered or resumed has several. */
+export class Execution {
+  readonly resources: Resources;
   readonly journal: Journal;
-  /** The calls of the run that this one replays. */
-  readonly recording: Recording | undefined;
-  readonly progress: Progress;
+  readonly streams: boolean;
+  readonly observer: Observer | undefined;
+  readonly progress = new Progress();
+  readonly answer = new Answer(this.progress);
+  readonly slice = new TimeSlice();
+  readonly clock: ReplayClock;
+  readonly trace: StepTrace;
   readonly spending: Spending;
   readonly gate: Gate;
-  readonly observer: Observer;
+  /** What chains with their own memory add to it if the run succeeds, by step, so that a retry replaces its last try. */
+  readonly remembered = new Map<string, Exchange & { thread: string }>();
+  /** The conversation so far, and the calls of the run that this one replays. They are set before the first step. */
+  history = noHistory;
+  recording: Recording | undefined;
+  private warnings: RunError[] | undefined;
+  private readonly controller = new AbortController();
+
+  constructor(
+    readonly facts: RunFacts,
+    { resources, journal, streams, observer }: ExecutionOptions,
+  ) {
+    const { entries } = journal;
+    this.resources = resources;
+    this.journal = journal;
+    this.streams = streams;
+    this.observer = observer;
+    this.clock = new ReplayClock(entries[0]?.started_at);
+    this.trace = new StepTrace(this.progress, this.clock);
+    this.spending = new Spending(entries, facts.budget, resources.limits.run_model_calls);
+    this.gate = new Gate(resources.limits.run_concurrency);
+    setMaxListeners(0, this.controller.signal);
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  get hadEffects(): boolean {
+    return this.journal.entries.some(mayHaveHadEffect);
+  }
+
+  /** What a run shows of this execution, however it ends. */
+  get summary(): Pick<Run, "usage" | "warnings" | "finish_reason" | "had_effects"> {
+    return {
+      usage: this.spending.usage,
+      warnings: this.warnings,
+      finish_reason: this.answer.finishReason,
+      had_effects: this.hadEffects || undefined,
+    };
+  }
+
+  /** Adds to the run's `warnings`. */
+  warn(warning: RunError): void {
+    this.warnings ??= [];
+    this.warnings.push(warning);
+  }
+
+  abort(error: ChainyardError): void {
+    this.controller.abort(error);
+  }
 }

@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
 import { Waiting } from "./approval.js";
-import { type Context, nextEffectKey } from "./context.js";
+import type { Context } from "./context.js";
 import { recall } from "./effect.js";
 import { type Entry, isServiceFault, recordError } from "./entry.js";
+import { nextEffectKey } from "./position.js";
 
 const inTime = "in time";
 
@@ -16,7 +17,7 @@ export async function interruptible<Value>(
   work: (context: Context, interrupt: (error: ChainyardError) => void) => Promise<Value>,
 ): Promise<Value> {
   const { journal, recording } = context.execution;
-  const key = nextEffectKey(context);
+  const key = nextEffectKey(context.position);
   const known = journal.get(key);
   if (known) return recall(context, known);
 
@@ -32,7 +33,7 @@ export async function interruptible<Value>(
   };
 
   context.signal.addEventListener("abort", passOn);
-  const stopFollowing = recording?.follow(key, context.key, interrupt);
+  const stopFollowing = recording?.follow(key, context.position.key, interrupt);
   try {
     const value = await work({ ...context, signal }, interrupt);
     signal.throwIfAborted();
@@ -55,7 +56,7 @@ export function withDeadline<Value>(
   work: (context: Context) => Promise<Value>,
 ): Promise<Value> {
   const { journal } = context.execution;
-  const key = nextEffectKey(context);
+  const key = nextEffectKey(context.position);
   const earlier = journal.get(key);
   const countsFrom = Date.now() - (earlier?.duration_ms ?? 0);
   const stopClock = (reply: Entry["reply"]) =>

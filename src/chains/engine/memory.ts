@@ -3,16 +3,16 @@ import { toJson } from "../../../schemas/json-text.js";
 import type { Memory } from "../../../schemas/kinds/fields.js";
 import type { Message } from "../../connectors/models/model.js";
 import type { Context } from "./context.js";
-import type { Exchange } from "./execution.js";
+import { type Exchange, withoutMemory } from "./history.js";
 
 /** The context inside a chain that declares `memory`. */
 export function withMemory(context: Context, memory: Memory, name: string): Context {
-  if (memory.scope === "none") return { ...context, memory: undefined };
-  return { ...context, memory, thread: memory.scope === "own" ? name : context.thread };
+  if (memory.scope === "none") return { ...context, history: withoutMemory(context.history) };
+  return { ...context, history: { memory, thread: memory.scope === "own" ? name : context.history.thread } };
 }
 
 /** The earlier exchanges that model calls see here, oldest first. */
-export function historyAt({ execution, thread, memory }: Context): readonly Exchange[] {
+export function historyAt({ execution, history: { thread, memory } }: Context): readonly Exchange[] {
   const all = execution.history.get(thread);
   if (!all || !memory || memory.window === 0) return [];
   const recent = all.slice(-memory.window);
@@ -50,7 +50,7 @@ export interface Prompt {
 
 /** The messages of a call that takes part in the conversation: system text, examples, history and prompt. */
 export function conversationMessages(context: Context, { system, examples, prompt }: Prompt): Message[] {
-  const callers = context.memory && context.thread === "" ? context.execution.system : undefined;
+  const callers = context.history.memory && context.history.thread === "" ? context.execution.facts.system : undefined;
   const instructions = system && callers ? `${system}\n\n${callers}` : system || callers;
   const messages: Message[] = instructions ? [{ role: "system", content: instructions }] : [];
   if (examples) for (const example of examples) messages.push(example);

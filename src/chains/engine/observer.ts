@@ -1,5 +1,5 @@
 import type { Entry } from "./entry.js";
-import type { StepRecord } from "./progress.js";
+import type { StepRecord } from "./step-trace.js";
 
 /** Is told what one execution does, for metrics and spans. It never throws, and changes nothing in the run. */
 export interface Observer {

@@ -25,12 +25,12 @@ const stepBytes = 200;
 
 /** Runs one chain as a step of the trace. A failure leaves it with the path of the step that it came from. */
 export async function runStep(definition: StepDefinition, given: Values, context: Context): Promise<Result> {
-  const { progress, journal, observer } = context.execution;
-  if (progress.turnIsOver()) await yieldTurn();
+  const { trace, slice, journal, observer } = context.execution;
+  if (slice.isOver()) await yieldTurn();
   context.signal.throwIfAborted();
   const pointer = context.insideRef ? undefined : definition.pointer;
-  const step = progress.openStep(context.key, context.path, definition.type, pointer);
-  observer.stepOpened(step);
+  const step = trace.open(context.position.key, context.path, definition.type, pointer);
+  observer?.stepOpened(step);
   try {
     const inputs = definition.prepare(given, context);
     journal.chargeBytes(inputs, stepBytes + context.path.length);
@@ -38,19 +38,19 @@ export async function runStep(definition: StepDefinition, given: Values, context
     const result = await definition.run(inputs, context);
     journal.chargeBytes(result.outputs);
     step.outputs = result.outputs;
-    progress.closeStep(step, "succeeded");
+    trace.close(step, "succeeded");
     return result;
   } catch (thrown) {
     if (thrown instanceof Waiting) {
-      progress.closeStep(step, "waiting");
+      trace.close(step, "waiting");
       throw thrown;
     }
     const error = toChainyardError(thrown);
     const placed = error.details.path === undefined ? error.with({ path: context.path }) : error;
     if (!context.signal.aborted) step.error = toRunError(placed);
-    progress.closeStep(step, context.signal.aborted ? "cancelled" : "failed");
+    trace.close(step, context.signal.aborted ? "cancelled" : "failed");
     throw placed;
   } finally {
-    observer.stepClosed(step);
+    observer?.stepClosed(step);
   }
 }

@@ -12,6 +12,7 @@ import {
 } from "../compiler/output-shape.js";
 import { supply } from "../compiler/required-inputs.js";
 import { enter } from "../engine/context.js";
+import { withoutMemory } from "../engine/history.js";
 
 /** Steps in order. Each sees the inputs overlaid with all earlier outputs, and the last main output as `input`. */
 export function pipeline(spec: PipelineSpec, compiler: CompileContext): CompiledKind {
@@ -23,15 +24,13 @@ export function pipeline(spec: PipelineSpec, compiler: CompileContext): Compiled
     passesMain: true,
     async run(inputs, context) {
       const values = { ...inputs };
-      const memory = spec.memory ? context.memory : undefined;
-      const earlier = { named: new Map<string, Values>(), outer: context.steps };
+      const history = spec.memory ? context.history : withoutMemory(context.history);
+      const earlier = { named: new Map<string, Values>(), outer: context.scope.steps };
+      const scope = { ...context.scope, steps: earlier };
       let result = resultOf(inputs, undefined);
       for (const [index, step] of steps.entries()) {
         const streamsAnswer = context.streamsAnswer && step === last;
-        result = await step.run(
-          values,
-          enter(context, step.name ?? index, index, { streamsAnswer, memory, steps: earlier }),
-        );
+        result = await step.run(values, enter(context, step.name ?? index, index, { streamsAnswer, history, scope }));
         Object.assign(values, result.outputs).input = result.main;
         if (step.name !== undefined) earlier.named.set(step.name, result.outputs);
       }

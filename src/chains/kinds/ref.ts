@@ -4,6 +4,7 @@ import { brokenChain, countSteps } from "../compiler/compile-chain.js";
 import type { CompileContext } from "../compiler/compile-context.js";
 import type { RequiredInput } from "../compiler/required-inputs.js";
 import { enter } from "../engine/context.js";
+import { emptyScope } from "../engine/template-scope.js";
 
 /** A stored version. It was checked and compiled once, by itself, and is shared by all that refer to it. */
 export function ref(spec: RefSpec, compiler: CompileContext): CompiledKind {
@@ -34,8 +35,7 @@ export function ref(spec: RefSpec, compiler: CompileContext): CompiledKind {
         enter(context, name, "ref", {
           streamsAnswer: context.streamsAnswer,
           insideRef: true,
-          steps: undefined,
-          error: undefined,
+          scope: emptyScope,
         }),
       ),
   };

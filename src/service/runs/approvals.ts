@@ -1,27 +1,11 @@
-import { isObject, type JsonSchema, pointerTo, type Values } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
-import type { PendingApproval } from "../../../schemas/run.js";
 import { hasEnded } from "../../../schemas/run.js";
 import type { ResumeRequest } from "../../../schemas/run-request.js";
-import { ChainyardError, type Fault } from "../../base/errors.js";
-import { didYouMean } from "../../base/text/suggest.js";
-import { summaryOf } from "../../base/text/zod-faults.js";
-import { hasDefault, mismatchFinder, project } from "../../chains/compiler/declared.js";
-import type { Decision, Question } from "../../chains/engine/approval.js";
-import { type Entry, isSettled } from "../../chains/engine/entry.js";
-import { digestOf } from "../digest.js";
+import { ChainyardError } from "../../base/errors.js";
+import { answeredAlready, decideApproval } from "../../chains/decide-approval.js";
 import { answerRun } from "../store/run-writes.js";
-import { found, fullTraceOf, type Trace } from "./record.js";
+import { found, fullTraceOf } from "./record.js";
 import { enqueueIfQueued, type RunDeps } from "./run-deps.js";
-
-function idOf({ key }: Entry): string {
-  return digestOf(key).slice(0, 16);
-}
-
-export function pendingApprovalOf(entry: Entry): PendingApproval {
-  // An entry's type says what its request is.
-  return { id: idOf(entry), ...(entry.request as Question) };
-}
 
 /** Records a person's answer, if it is the first, and has the run go on. */
 export async function answerApproval(
@@ -34,63 +18,8 @@ export async function answerApproval(
   const row = found(await deps.runs.whole(id), namespace, id);
   if (hasEnded(row.status))
     throw new ChainyardError("conflict", `The run has ended (${row.status}), and waits for no answer.`);
-  const entry = chooseQuestion(await fullTraceOf(deps.runs, row), answer.id);
-  const reply: Decision = { approved: answer.approved, outputs: fillIn(pendingApprovalOf(entry).outputs, answer), by };
-  const answered: Entry = { ...entry, reply, duration_ms: Date.now() - entry.started_at };
-  if (await deps.store.database.commit(answerRun(namespace, id, entry.key, toJson(answered)))) throw answeredAlready();
+  const answered = decideApproval(await fullTraceOf(deps.runs, row), answer, by);
+  if (await deps.store.database.commit(answerRun(namespace, id, answered.key, toJson(answered))))
+    throw answeredAlready();
   await enqueueIfQueued(deps, id);
-}
-
-function answeredAlready(): ChainyardError {
-  return new ChainyardError("conflict", "The approval has been answered already, and the first answer stands.");
-}
-
-/** Only what the run last stopped for is open: a failure beside a question withdraws it. */
-function chooseQuestion({ entries, questions = [] }: Trace, id: string | undefined): Entry {
-  const answered = new Set(entries.filter((entry) => entry.type === "approval" && isSettled(entry)).map(idOf));
-  const open = questions.filter((entry) => !answered.has(idOf(entry)));
-  const ids = open.map(idOf);
-  if (id === undefined && open.length > 1) {
-    throw new ChainyardError(
-      "invalid_request",
-      `The run waits for ${open.length} approvals. Give the id of one: ${ids.join(", ")}.`,
-    );
-  }
-  const chosen = open[id === undefined ? 0 : ids.indexOf(id)];
-  if (chosen) return chosen;
-  if (id === undefined ? answered.size > 0 : answered.has(id)) throw answeredAlready();
-  if (id === undefined) throw new ChainyardError("conflict", "The run is not waiting for an approval.");
-  throw new ChainyardError("not_found", `The run has no approval "${id}". It waits for: ${ids.join(", ") || "none"}.`);
-}
-
-/** What the person gave, over what was prefilled. An approval needs every field; a rejection keeps those that fit. */
-function fillIn(form: Values, { approved, outputs: given = {} }: ResumeRequest): Values {
-  const fields = new Map(
-    Object.entries(form).map(([name, schema]): [string, JsonSchema] => [name, isObject(schema) ? schema : {}]),
-  );
-  const values = project(given, fields);
-  const findMismatches = mismatchFinder(fields, "invalid_input");
-  if (!approved)
-    return Object.fromEntries(
-      Object.entries(values).filter(([name, value]) => findMismatches({ [name]: value }).length === 0),
-    );
-
-  const fault = (name: string, complaint: string): Fault => ({
-    path: pointerTo("", name),
-    code: "invalid_input",
-    message: `"${name}" ${complaint}`,
-  });
-  const isEmpty = (name: string) =>
-    !Object.hasOwn(values, name) || (values[name] === "" && !hasDefault(fields.get(name)));
-  const errors = [
-    ...Object.keys(given)
-      .filter((name) => !fields.has(name))
-      .slice(0, 20)
-      .map((name) => fault(name, `is not asked for.${didYouMean(name, fields.keys())}`)),
-    ...[...fields.keys()].filter(isEmpty).map((name) => fault(name, "must be filled in to approve.")),
-    ...findMismatches(values),
-  ].map((error) => ({ ...error, path: `/outputs${error.path}` }));
-  if (errors.length > 0)
-    throw new ChainyardError("invalid_input", `In the approval's outputs: ${summaryOf(errors)}`, { errors });
-  return values;
 }

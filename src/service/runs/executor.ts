@@ -88,13 +88,13 @@ export class Executor {
 
   begin(assignment: Assignment, chain: CheckedChain, streams: boolean): Executing {
     const { id } = assignment.run;
-    const live = new LiveRun(this.deps, assignment);
+    const live = new LiveRun(this.deps, assignment, streams);
     const release = (run?: Run) => {
-      live.observer.ended(run, streams ? live.progress.firstTextAt : undefined);
+      live.observer.ended(run, streams ? live.execution.answer.firstTextAt : undefined);
       if (this.executing.get(id)?.live === live) this.executing.delete(id);
       if (live.writer.isOnDisk) this.deps.changes.announce(id);
     };
-    const done = live.execute(chain, streams).then(
+    const done = live.execute(chain).then(
       (run) => {
         release(run);
         return run;
@@ -104,7 +104,7 @@ export class Executor {
         if (hasCode(thrown, "interrupted")) return undefined;
         const error = toChainyardError(thrown);
         this.deps.log.error({ err: error, run_id: id }, "A run's outcome could not be stored");
-        throw error.with({ runId: live.writer.isOnDisk ? id : undefined, hadEffects: live.hadEffects });
+        throw error.with({ runId: live.writer.isOnDisk ? id : undefined, hadEffects: live.execution.hadEffects });
       },
     );
     // Its caller may have left, and the failure has been logged.

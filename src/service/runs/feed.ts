@@ -1,6 +1,6 @@
 import type { RunEvent } from "../../../schemas/event.js";
 import type { Run } from "../../../schemas/run.js";
-import { finishedEvent, type StepRecord, startedEvent } from "../../chains/engine/progress.js";
+import { finishedEvent, type StepRecord, startedEvent } from "../../chains/engine/step-trace.js";
 
 /** Takes a run's events. Giving `id` back as the last one seen resumes the stream after that event. */
 export type RunReader = (event: RunEvent, id: string) => void;

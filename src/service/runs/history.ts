@@ -1,4 +1,5 @@
-import type { Exchange, Execution } from "../../chains/engine/execution.js";
+import type { Execution } from "../../chains/engine/execution.js";
+import type { Exchange } from "../../chains/engine/history.js";
 import { appendMessage, type ConversationStore } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
 import type { Threads } from "./record.js";
@@ -24,7 +25,7 @@ export function readHistory(
 
 /** What a run that succeeded adds to its conversation, and to the memories of its chains. */
 export function historyWrites(
-  { namespace, run, remembered }: Execution,
+  { facts: { namespace, run }, remembered }: Execution,
   conversation: string,
   turn: Exchange,
 ): Statement[] {

@@ -1,23 +1,14 @@
-import { setMaxListeners } from "node:events";
-import { asText } from "../../../schemas/json.js";
-import type { Run, RunStatus } from "../../../schemas/run.js";
-import { Gate } from "../../base/bounded/gate.js";
-import { ChainyardError, toChainyardError } from "../../base/errors.js";
+import type { Run } from "../../../schemas/run.js";
+import { type ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
-import { pick } from "../../chains/compiler/declared.js";
-import { Waiting } from "../../chains/engine/approval.js";
-import { rootContext } from "../../chains/engine/context.js";
-import { isSettled, mayHaveHadEffect, toRunError } from "../../chains/engine/entry.js";
-import type { Execution } from "../../chains/engine/execution.js";
+import { type Entry, isSettled } from "../../chains/engine/entry.js";
+import { Execution, type RunFacts } from "../../chains/engine/execution.js";
 import { Journal } from "../../chains/engine/journal.js";
-import { Progress } from "../../chains/engine/progress.js";
 import { Recording } from "../../chains/engine/recording.js";
-import { Spending } from "../../chains/engine/spending.js";
-import type { Result } from "../../chains/engine/step.js";
+import { executeChain, type Outcome, type RestedRun, runAtRest } from "../../chains/execute-chain.js";
 import type { Statement } from "../store/database.js";
 import { timeOf } from "../store/time-ids.js";
 import type { RunObserver } from "../telemetry/run-observer.js";
-import { pendingApprovalOf } from "./approvals.js";
 import { historyWrites, readHistory } from "./history.js";
 import { found, fullTraceOf, type Threads, type Trace } from "./record.js";
 import { enqueue, enqueueIfQueued, type RunDeps } from "./run-deps.js";
@@ -25,12 +16,9 @@ import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
 
 /** One execution of a run in this process, from its first step until its outcome is on disk. */
 export class LiveRun {
-  readonly progress: Progress;
+  readonly execution: Execution;
   readonly writer: RunWriter;
   readonly observer: RunObserver;
-  private readonly journal: Journal;
-  private readonly spending: Spending;
-  private readonly controller = new AbortController();
   private history: Threads | undefined;
   private isReporting = false;
   /** How far it had come at its last report. */
@@ -39,46 +27,42 @@ export class LiveRun {
   constructor(
     private readonly deps: RunDeps,
     readonly assignment: Assignment,
+    streams: boolean,
   ) {
-    const { entries, request } = assignment;
+    const { namespace, run, entries, request } = assignment;
+    const { vars = {}, system, budget } = request;
+    const identity = request.replay?.as ?? identityOf(run);
     this.writer = new RunWriter(deps, assignment);
     this.observer = deps.telemetry.observe(assignment);
-    this.progress = new Progress(entries[0]?.started_at);
-    this.journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes);
-    this.spending = new Spending(
-      entries.length > 0 ? this.journal.entries : entries,
-      request.budget,
-      deps.limits.run_model_calls,
+    const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes);
+    this.execution = new Execution(
+      { namespace, run: identity, vars, startedAt: timeOf(identity.id), system, budget },
+      { resources: deps.resources, journal, streams, observer: this.observer },
     );
-    setMaxListeners(0, this.controller.signal);
   }
 
   /** The run as it stands now. */
   get run(): Run {
-    return { ...this.assignment.run, usage: this.spending.usage };
+    return { ...this.assignment.run, usage: this.execution.spending.usage };
   }
 
   get trace(): Trace {
     return {
       epoch: this.assignment.epoch,
-      steps: this.progress.steps,
-      entries: this.journal.entries,
+      steps: this.execution.trace.steps,
+      entries: this.execution.journal.entries,
       questions: this.assignment.questions,
       history: this.history,
     };
   }
 
-  get hadEffects(): boolean {
-    return this.journal.entries.some(mayHaveHadEffect);
-  }
-
   get hasUnsafeCallInFlight(): boolean {
-    return this.journal.entries.some((entry) => entry.unsafe && !isSettled(entry));
+    return this.execution.journal.entries.some((entry) => entry.unsafe && !isSettled(entry));
   }
 
   /** Ends it with this error. With `interrupted`, a durable run is handed back instead. */
   abort(error: ChainyardError): void {
-    this.controller.abort(error);
+    this.execution.abort(error);
   }
 
   /** Stops it without a word to the store, where the run is no longer this execution's. */
@@ -90,9 +74,10 @@ export class LiveRun {
   /** Saves the steps and the text so far, for a reader on another replica. */
   async report(): Promise<void> {
     if (this.writer.isClosing || this.isReporting) return;
-    const { trace, progress } = this;
+    const { trace } = this;
+    const { progress, answer } = this.execution;
     const { steps, entries } = trace;
-    const { text } = progress;
+    const { text } = answer;
     const closed = steps.filter((step) => step.closed).length;
     const place = [steps.length, closed, entries.length, entries.filter(isSettled).length, text.length].join();
     if (place !== this.reported) {
@@ -107,109 +92,67 @@ export class LiveRun {
   }
 
   /** Gives the run at rest, or nothing where it goes on elsewhere. It rejects if the outcome could not be stored. */
-  async execute(chain: CheckedChain, streams: boolean): Promise<Run | undefined> {
+  async execute(chain: CheckedChain): Promise<Run | undefined> {
     const { request, activeMs } = this.assignment;
-    const allowedMs = Math.min(request.budget?.timeout_ms ?? Number.POSITIVE_INFINITY, this.deps.limits.run_ms);
-    const timer = setTimeout(() => this.abort(timedOut(allowedMs, this.deps.limits.run_ms)), allowedMs - activeMs);
-    let finished: { result: Result; execution: Execution };
+    let outcome: Outcome;
     try {
-      const execution = await this.prepare(chain, streams);
-      const context = rootContext(execution, this.controller.signal, Date.now() + allowedMs - activeMs);
-      finished = { result: await chain.run(pick(request.inputs, chain.inputNames), context), execution };
+      await this.loadPast(chain);
+      outcome = await executeChain(chain, request.inputs, this.execution, activeMs);
     } catch (thrown) {
-      if (thrown instanceof Waiting) return this.wait(thrown);
-      // A call that the abort cut short fails in its own way, but the run ends for the abort's reason.
-      const { aborted, reason } = this.controller.signal;
-      const error = toChainyardError(thrown);
-      return this.fail(aborted ? toChainyardError(reason).with({ path: error.details.path }) : error);
-    } finally {
-      clearTimeout(timer);
+      outcome = { status: "failed", error: toChainyardError(thrown) };
     }
-    return this.succeed(finished.result, finished.execution);
+    const run = runAtRest(this.assignment.run, this.execution, outcome);
+    if (outcome.status === "waiting") return this.wait(run, outcome.questions);
+    return outcome.status === "succeeded" ? this.succeed(run, outcome.text) : this.fail(run, outcome.error);
   }
 
-  private async prepare(chain: CheckedChain, streams: boolean): Promise<Execution> {
-    const { resources, conversations, runs, limits } = this.deps;
+  /** Gives the execution its conversation so far, and the run that it replays. */
+  private async loadPast(chain: CheckedChain): Promise<void> {
+    const { conversations, runs } = this.deps;
     const { namespace, run, request, entries } = this.assignment;
     if (run.conversation_id !== undefined)
       this.history = await readHistory(conversations, namespace, run.conversation_id, chain.windows);
-    let recording: Recording | undefined;
+    const threads = this.history ?? request.history;
+    if (threads) this.execution.history = new Map(threads);
     if (request.replay && run.replay_of !== undefined) {
       const recorded = await fullTraceOf(runs, found(await runs.whole(run.replay_of), namespace, run.replay_of));
-      recording = new Recording(recorded.entries, entries, request.replay);
+      this.execution.recording = new Recording(recorded.entries, entries, request.replay);
     }
-    const identity = request.replay?.as ?? identityOf(run);
-    return {
-      resources,
-      namespace,
-      run: identity,
-      vars: request.vars ?? {},
-      startedAt: timeOf(identity.id),
-      history: new Map(this.history ?? request.history),
-      system: request.system,
-      remembered: new Map(),
-      streams,
-      journal: this.journal,
-      recording,
-      progress: this.progress,
-      spending: this.spending,
-      gate: new Gate(limits.run_concurrency),
-      observer: this.observer,
-    };
   }
 
-  private succeed({ outputs, main }: Result, execution: Execution): Promise<Run> {
-    const text = asText(main);
-    this.progress.complete(text);
-    const { conversation_id } = this.assignment.run;
+  private succeed(run: RestedRun, text: string): Promise<Run> {
+    const { conversation_id } = run;
     const turn = { input: this.assignment.request.message ?? "", output: text };
-    const alongside = conversation_id === undefined ? [] : historyWrites(execution, conversation_id, turn);
-    return this.finish("succeeded", { text, outputs }, alongside);
+    return this.finish(run, conversation_id === undefined ? [] : historyWrites(this.execution, conversation_id, turn));
   }
 
-  private async fail(error: ChainyardError): Promise<Run | undefined> {
-    const { run, durable, epoch } = this.assignment;
+  private async fail(run: RestedRun, error: ChainyardError): Promise<Run | undefined> {
+    const { durable, epoch } = this.assignment;
     if (error.code === "internal_error")
       this.deps.log.error({ err: error.cause, run_id: run.id }, "A run failed on a bug");
     // A sweep takes it back, which paces the tries and counts them.
     if (durable && error.code === "storage_unavailable") throw error;
-    if (durable && error.code === "interrupted") {
-      await this.writer.handBack(this.journal.takeUnsaved());
-      await enqueue(this.deps, run.id, epoch + 1);
-      return undefined;
-    }
-    const outcome = { error: toRunError(error), text: this.progress.text || undefined };
-    return this.finish(error.code === "cancelled" ? "cancelled" : "failed", outcome, []);
+    if (!durable || error.code !== "interrupted") return this.finish(run, []);
+    await this.writer.handBack(this.execution.journal.takeUnsaved());
+    await enqueue(this.deps, run.id, epoch + 1);
+    return undefined;
   }
 
-  private async wait({ questions }: Waiting): Promise<Run | undefined> {
-    const run = { ...this.summary(), status: "waiting", waiting_for: questions.map(pendingApprovalOf) };
-    await this.writer.suspend(run, { ...this.trace, questions }, this.journal.takeUnsaved());
+  private async wait(run: Run, questions: Entry[]): Promise<Run | undefined> {
+    await this.writer.suspend(run, { ...this.trace, questions }, this.execution.journal.takeUnsaved());
     return (await enqueueIfQueued(this.deps, run.id)) ? undefined : run;
   }
 
-  private async finish(status: RunStatus, outcome: Partial<Run>, alongside: Statement[]): Promise<Run> {
-    const run = { ...this.summary(), ...outcome, status, finished_at: new Date().toISOString() };
+  private async finish(run: RestedRun, alongside: Statement[]): Promise<Run> {
     await this.writer.finish(run, this.trace, alongside);
     return run;
-  }
-
-  private summary(): Run {
-    const { warnings, finishReason } = this.progress;
-    const had_effects = this.hadEffects || undefined;
-    return { ...this.assignment.run, usage: this.spending.usage, warnings, finish_reason: finishReason, had_effects };
   }
 }
 
 /** What templates read as `run`. A field that has no value is absent, so that `has` can tell. */
-export function identityOf({ id, user, conversation_id }: Run): Execution["run"] {
-  const identity: Execution["run"] = { id };
+export function identityOf({ id, user, conversation_id }: Run): RunFacts["run"] {
+  const identity: RunFacts["run"] = { id };
   if (user !== undefined) identity.user = user;
   if (conversation_id !== undefined) identity.conversation_id = conversation_id;
   return identity;
-}
-
-function timedOut(allowedMs: number, limitMs: number): ChainyardError {
-  const limit = allowedMs < limitMs ? "budget.timeout_ms" : "limits.run_ms";
-  return new ChainyardError("timeout", `The run did not finish within its ${limit} (${allowedMs}).`);
 }

@@ -1,10 +1,10 @@
 import type { Values } from "../../../schemas/json.js";
 import type { RunOptions } from "../../../schemas/run-request.js";
+import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { inputNames, mainInputOf } from "../../chains/compiler/required-inputs.js";
 import type { Runnable } from "../catalog/catalog.js";
-import { digestOfValue } from "../digest.js";
 import type { RunRequest } from "./record.js";
 
 /** A caller's request for a run, in whichever protocol it came. */

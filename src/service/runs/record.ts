@@ -4,9 +4,9 @@ import { hasEnded, type Run } from "../../../schemas/run.js";
 import type { Budget, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import { afterRestart, type Entry } from "../../chains/engine/entry.js";
-import type { Exchange } from "../../chains/engine/execution.js";
-import type { StepRecord } from "../../chains/engine/progress.js";
+import type { Exchange } from "../../chains/engine/history.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
+import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { RunRow, RunStore, WholeRunRow } from "../store/runs.js";
 import type { Origin } from "../telemetry/subject.js";
 

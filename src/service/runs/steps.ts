@@ -1,7 +1,7 @@
 import type { Call, Step } from "../../../schemas/step.js";
 import type { Entry } from "../../chains/engine/entry.js";
 import { wasMade } from "../../chains/engine/entry.js";
-import type { StepRecord } from "../../chains/engine/progress.js";
+import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { Trace } from "./record.js";
 
 /** The trace as callers see it: each step with the calls that it made, in the order in which they started. */

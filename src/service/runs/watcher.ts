@@ -90,9 +90,9 @@ export class Watcher {
   }
 
   private followLive({ live, done }: Executing, feed: Feed, client: Client): Promise<Run | undefined> {
-    const { progress, assignment } = live;
+    const { progress, trace, answer } = live.execution;
     feed.open(live.run);
-    feed.catchUp(assignment.epoch, progress.steps, progress.text);
+    feed.catchUp(live.assignment.epoch, trace.steps, answer.text);
     const stopListening = progress.listen(feed.pass);
     return new Promise<Run | undefined>((resolve, reject) => {
       const stopWatchingClient = client.onGone(() => resolve(undefined));

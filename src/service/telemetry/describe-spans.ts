@@ -3,7 +3,7 @@ import { isObject, type Values } from "../../../schemas/json.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Settings } from "../../../schemas/settings.js";
 import type { Entry } from "../../chains/engine/entry.js";
-import type { StepRecord } from "../../chains/engine/progress.js";
+import type { StepRecord } from "../../chains/engine/step-trace.js";
 import { textOf } from "../../connectors/models/message.js";
 import { modelCallOf } from "./model-call.js";
 import type { Subject } from "./subject.js";

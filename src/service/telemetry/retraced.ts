@@ -1,5 +1,5 @@
 import { type Entry, isSettled } from "../../chains/engine/entry.js";
-import type { StepRecord } from "../../chains/engine/progress.js";
+import type { StepRecord } from "../../chains/engine/step-trace.js";
 
 /**
  * Tells whether a step that has made no call of its own only went over what an earlier execution did: either its calls

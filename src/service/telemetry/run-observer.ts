@@ -1,7 +1,7 @@
 import type { Run } from "../../../schemas/run.js";
 import type { Entry } from "../../chains/engine/entry.js";
 import type { Observer } from "../../chains/engine/observer.js";
-import type { StepRecord } from "../../chains/engine/progress.js";
+import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { ChainLabels, Metrics } from "./metrics.js";
 import type { RunSpans } from "./run-spans.js";
 import type { Origin, Subject } from "./subject.js";

@@ -2,7 +2,7 @@ import { type Context, ROOT_CONTEXT, type Span, SpanStatusCode, type Tracer, tra
 import type { Run } from "../../../schemas/run.js";
 import type { Settings } from "../../../schemas/settings.js";
 import type { Entry } from "../../chains/engine/entry.js";
-import type { StepRecord } from "../../chains/engine/progress.js";
+import type { StepRecord } from "../../chains/engine/step-trace.js";
 import { describeCall, describeReply, describeRun, describeStep, type SpanDescription } from "./describe-spans.js";
 import { retracedBy } from "./retraced.js";
 import type { Subject } from "./subject.js";

@@ -16,6 +16,7 @@ import {
 import { inputNames, requiredByEither } from "../../compiler/required-inputs.js";
 import { quoteAnswer } from "../../engine/call-model.js";
 import { enter } from "../../engine/context.js";
+import { withoutMemory } from "../../engine/history.js";
 import { type Branch, checkBranches, givesOf, valuesFor } from "./branch.js";
 import { builtInOthers, builtInPicker } from "./built-in-picker.js";
 import { labelMatcher } from "./match-label.js";
@@ -72,7 +73,8 @@ export function choice(spec: ChoiceSpec, compiler: CompileContext): CompiledKind
 
       // 4. The branch gets the inputs overlaid with them. A tool sees no history.
       const values = valuesFor(branch, inputs, passed);
-      const changes = { streamsAnswer: context.streamsAnswer, memory: spec.tools ? undefined : context.memory };
+      const history = spec.tools ? withoutMemory(context.history) : context.history;
+      const changes = { streamsAnswer: context.streamsAnswer, history };
       const result = await branch.chain.run(values, enter(context, branch.label, branch.index, changes));
 
       // 5. A later output wins, but the label stays.

@@ -1,7 +1,8 @@
 import type { Values } from "../../../../schemas/json.js";
+import { canRecover, retrying } from "../../engine/attempts.js";
 import { concurrently } from "../../engine/concurrently.js";
 import { again, type Context, enter } from "../../engine/context.js";
-import { canRecover, pauseBeforeRetry } from "../../engine/recovery.js";
+import { withoutMemory } from "../../engine/history.js";
 import type { Action, Plan } from "./action.js";
 import { digestOfInputs, type Note, type Notebook } from "./notebook.js";
 import { fieldOf } from "./references.js";
@@ -55,9 +56,14 @@ async function execute(action: Action, ended: Ended, round: Round, context: Cont
   if (first) return { ...note, ...taken, result: first.result, repeats: first.id };
 
   // Tries with the same inputs are tries of one call, which is how the engine keeps an unsafe one from being made twice.
-  const purpose = `${context.purpose}/${digest ?? `${round.number}.${id}`}`;
+  const actionKey = `${context.position.actionKey}/${digest ?? `${round.number}.${id}`}`;
   const given = tool.valuesFor(values, round.inputs);
-  return { ...note, ...taken, digest, ...(await attempt(action, given, round, { ...context, purpose })) };
+  return {
+    ...note,
+    ...taken,
+    digest,
+    ...(await attempt(action, given, round, { ...context, position: { ...context.position, actionKey } })),
+  };
 }
 
 /** The values that the tool gets, the same as they may be shown, and the actions that they came from. */
@@ -82,18 +88,12 @@ async function attempt(
   { mostAttempts }: Round,
   context: Context,
 ): Promise<Pick<Note, "result" | "error">> {
-  for (let attempts = 1; ; attempts += 1) {
-    const inside = enter(again(context, attempts), tool.name, tool.index, {
-      streamsAnswer: context.streamsAnswer,
-      memory: undefined,
-    });
-    try {
-      return { result: await tool.chain.run(given, inside) };
-    } catch (error) {
-      if (!canRecover(context, error)) throw error;
-      const { code, message, details } = error;
-      if (!details.transient || attempts === mostAttempts) return { error: { code, message } };
-      await pauseBeforeRetry(context, error, attempts);
-    }
+  const changes = { streamsAnswer: context.streamsAnswer, history: withoutMemory(context.history) };
+  const run = (inner: Context) => tool.chain.run(given, enter(inner, tool.name, tool.index, changes));
+  try {
+    return { result: await retrying(context, mostAttempts, run, ({ details }) => details.transient === true) };
+  } catch (error) {
+    if (!canRecover(context, error)) throw error;
+    return { error: { code: error.code, message: error.message } };
   }
 }

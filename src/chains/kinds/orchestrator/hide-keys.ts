@@ -61,16 +61,12 @@ function openingLength(text: string): number {
 
 /** A context whose model calls give no key, in their replies or in what they stream. */
 export function withKeysHidden(context: Context): Context {
-  const { execution } = context;
-  const { models } = execution.resources;
+  const { models } = context;
   const complete: ChatModel["complete"] = async (request, options) => {
     const sink = options.sink && new KeylessSink(options.sink);
     const reply = await models.complete(request, { ...options, sink });
     sink?.end();
     return { ...reply, text: presentable(reply.text) };
   };
-  return {
-    ...context,
-    execution: { ...execution, resources: { ...execution.resources, models: { ...models, complete } } },
-  };
+  return { ...context, models: { ...models, complete } };
 }

@@ -46,7 +46,7 @@ export function checkResponder(spec: OrchestratorSpec, compiler: CompileContext)
       const messages = conversationMessages(context, { system, prompt: paragraphs(known, attempt > 1 && wasEmpty) });
       const { text } = await callModelForAnswer(keyless, { ...model, messages });
       if (text !== "") return text;
-      if (context.streamsAnswer) context.execution.progress.retract();
+      if (context.streamsAnswer) context.execution.answer.retract();
     }
     const message = `The model's response was empty in each of its max_final_answer_execute_retries (${mostAttempts}) attempts.`;
     throw new ChainyardError("invalid_model_output", message);

@@ -1,0 +1,63 @@
+import { asText, type Values } from "../../schemas/json.js";
+import type { Run, RunStatus } from "../../schemas/run.js";
+import { ChainyardError, toChainyardError } from "../base/errors.js";
+import type { CheckedChain } from "./compiler/chain.js";
+import { pick } from "./compiler/declared.js";
+import { pendingApprovalOf } from "./decide-approval.js";
+import { Waiting } from "./engine/approval.js";
+import { rootContext } from "./engine/context.js";
+import { type Entry, toRunError } from "./engine/entry.js";
+import type { Execution } from "./engine/execution.js";
+
+export type RestedRun = Run & { status: RunStatus };
+
+export type Outcome =
+  | { status: "succeeded"; text: string; outputs: Values }
+  | { status: "waiting"; questions: Entry[] }
+  | { status: "failed"; error: ChainyardError };
+
+/**
+ * Runs a chain until it ends or waits for a person, with no store. The service, the library and the command line all
+ * come through here. `activeMs` is how much of the run's time its earlier executions have used.
+ */
+export async function executeChain(
+  chain: CheckedChain,
+  inputs: Values,
+  execution: Execution,
+  activeMs = 0,
+): Promise<Outcome> {
+  const { run_ms } = execution.resources.limits;
+  const allowedMs = Math.min(execution.facts.budget?.timeout_ms ?? run_ms, run_ms);
+  const timer = setTimeout(() => execution.abort(timedOut(allowedMs, run_ms)), allowedMs - activeMs);
+  try {
+    const context = rootContext(execution, Date.now() + allowedMs - activeMs);
+    const { outputs, main } = await chain.run(pick(inputs, chain.inputNames), context);
+    const text = asText(main);
+    execution.answer.complete(text);
+    return { status: "succeeded", text, outputs };
+  } catch (thrown) {
+    if (thrown instanceof Waiting) return { status: "waiting", questions: thrown.questions };
+    // A call that the abort cut short fails in its own way, but the run ends for the abort's reason.
+    const { aborted, reason } = execution.signal;
+    const error = toChainyardError(thrown);
+    return { status: "failed", error: aborted ? toChainyardError(reason).with({ path: error.details.path }) : error };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** A run as callers see it, once an execution has brought it to this outcome. */
+export function runAtRest(run: Run, execution: Execution, outcome: Outcome): RestedRun {
+  const rested = { ...run, ...execution.summary };
+  if (outcome.status === "waiting")
+    return { ...rested, status: "waiting", waiting_for: outcome.questions.map(pendingApprovalOf) };
+  const finished_at = new Date().toISOString();
+  if (outcome.status === "succeeded") return { ...rested, ...outcome, finished_at };
+  const status = outcome.error.code === "cancelled" ? "cancelled" : "failed";
+  return { ...rested, status, error: toRunError(outcome.error), text: execution.answer.text || undefined, finished_at };
+}
+
+function timedOut(allowedMs: number, limitMs: number): ChainyardError {
+  const limit = allowedMs < limitMs ? "budget.timeout_ms" : "limits.run_ms";
+  return new ChainyardError("timeout", `The run did not finish within its ${limit} (${allowedMs}).`);
+}
