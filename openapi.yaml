@@ -194,6 +194,42 @@ components:
         - type
         - request
         - started_at
+    Case:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+          description: By default, the row's number
+        inputs:
+          type: object
+          additionalProperties: {}
+        vars:
+          type: object
+          additionalProperties: {}
+        history:
+          description: The conversation so far, oldest first
+          type: array
+          items:
+            $ref: "#/components/schemas/Turn"
+        expected:
+          description: The wanted main output, or an object of wanted outputs
+      required:
+        - id
+        - inputs
+    CasePage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Case"
+        next_cursor:
+          type: string
+      required:
+        - data
     Chain:
       type: object
       properties:
@@ -421,6 +457,35 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Conversation"
+        next_cursor:
+          type: string
+      required:
+        - data
+    Dataset:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+        cases:
+          type: integer
+          description: How many it holds
+        created_at:
+          type: string
+          format: date-time
+      required:
+        - name
+        - version
+        - cases
+        - created_at
+    DatasetPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dataset"
         next_cursor:
           type: string
       required:
@@ -1721,6 +1786,19 @@ components:
           type: string
       required:
         - data
+    Turn:
+      type: object
+      properties:
+        role:
+          type: string
+          enum:
+            - user
+            - assistant
+        content:
+          type: string
+      required:
+        - role
+        - content
     Usage:
       type: object
       properties:
@@ -3577,6 +3655,270 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/SearchResults"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets:
+    get:
+      operationId: listDatasets
+      summary: List the data sets
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets/{ref}:
+    put:
+      operationId: putDataset
+      summary: Store a version of a data set
+      tags:
+        - evaluation
+      description: "The body is the file: JSON Lines, a JSON list, CSV or XLSX. With a bad row, nothing is stored."
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The data set's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: getDataset
+      summary: Describe a data set
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: ref
+          required: true
+          description: The data set's name, or `name@version`
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteDataset
+      summary: Delete a data set, with all of its versions
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The data set's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/datasets/{ref}/cases:
+    get:
+      operationId: listCases
+      summary: List a data set's cases
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
+        - schema:
+            type: string
+            pattern: ^\d{1,9}$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+          in: path
+          name: ref
+          required: true
+          description: The data set's name, or `name@version`
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CasePage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: addCases
+      summary: Add cases to a data set, as a new version
+      tags:
+        - evaluation
+      description: The body is one case, or several in any form that a data set takes. `{run_id, expected?}` makes a case from a run, so this needs the scope `read` as well.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: array
+              items:
+                type: object
+                additionalProperties: {}
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: ref
+          required: true
+          description: The data set's name
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
         default:
           description: An error
           content:

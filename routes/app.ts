@@ -8,6 +8,7 @@ import { chainOpenApiRoute } from "./chain-openapi.js";
 import { chainRoutes } from "./chains.js";
 import { consoleRoutes } from "./console.js";
 import { conversationRoutes } from "./conversations.js";
+import { datasetRoutes } from "./datasets.js";
 import { EventStreams } from "./event-streams.js";
 import { knowledgeRoutes } from "./knowledge.js";
 import { mcpRoutes } from "./mcp/mcp-routes.js";
@@ -38,6 +39,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   webhookRoutes(server, services.webhooks);
   conversationRoutes(server, services.conversations);
   knowledgeRoutes(server, services.knowledge, settings.limits);
+  datasetRoutes(server, services.datasets, settings.limits);
   consoleRoutes(server);
   openAiRoutes(server, services.catalog, answers);
   arcadiaChatRoute(server, answers);

@@ -14,6 +14,7 @@ export const limitsSchema = z.strictObject({
   document_read_ms: duration(120_000, "Reading one document's file"),
   document_memory_bytes: count(1024 * MiB, "The memory that reading one document's file takes"),
   document_unpacked_bytes: count(128 * MiB, "What a document's file unzips to, and its text"),
+  dataset_bytes: count(256 * MiB, "A data set's file"),
   json_depth: count(128, "Nesting in JSON or YAML"),
   spec_bytes: count(MiB, "A spec, as JSON"),
   spec_depth: count(32, "Chains nested in a spec, with its refs counted in"),

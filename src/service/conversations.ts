@@ -9,6 +9,7 @@ import { ChainyardError } from "../base/errors.js";
 import type { RunDeps } from "./runs/run-deps.js";
 import type { Runs } from "./runs/runs.js";
 import type { ConversationRow } from "./store/conversations.js";
+import { eraseCases } from "./store/datasets.js";
 
 /** Conversations and their messages, and the erasure of a user. A turn in one is a run. */
 export class Conversations {
@@ -70,6 +71,7 @@ export class Conversations {
     }
     const elsewhere = await runs.list(namespace, { user, status: "running" }, 1000);
     await runs.removeOfUser(namespace, user);
+    await this.parts.store.database.commit(eraseCases(namespace, user));
     for (const { id } of elsewhere.rows) changes.announce(id);
   }
 

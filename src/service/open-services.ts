@@ -12,6 +12,7 @@ import { arcadiaImporter } from "./arcadia/arcadia-importer.js";
 import { Catalog } from "./catalog/catalog.js";
 import { Compiler } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
+import { Datasets } from "./datasets/datasets.js";
 import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
 import { abandonRuns } from "./runs/abandon-runs.js";
 import { Changes } from "./runs/changes.js";
@@ -22,6 +23,7 @@ import { Runs } from "./runs/runs.js";
 import { Watcher } from "./runs/watcher.js";
 import { chainStore } from "./store/chains.js";
 import { conversationStore } from "./store/conversations.js";
+import { datasetStore } from "./store/datasets.js";
 import { openStore } from "./store/open-store.js";
 import { runStore } from "./store/runs.js";
 import { webhookStore } from "./store/webhooks.js";
@@ -35,6 +37,7 @@ export interface Services {
   conversations: Conversations;
   webhooks: Webhooks;
   knowledge: Knowledge;
+  datasets: Datasets;
   importArcadia: ImportArcadia;
   /** In place of `start`: fails every run that is queued or running, and gives their ids. */
   abandonRuns(): Promise<string[]>;
@@ -94,6 +97,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     conversations: new Conversations(deps, runs),
     webhooks: deps.webhooks,
     knowledge,
+    datasets: new Datasets(datasetStore(store.database), deps),
     importArcadia: arcadiaImporter({ database: store.database, catalog, knowledge, limits, models: models.names }),
 
     abandonRuns: () => abandonRuns(deps),

@@ -13,6 +13,7 @@ export async function stock(client) {
   await send("PUT", `/v1/knowledge/handbook/documents/rules`, `${mark} rules`, {
     headers: { "content-type": "text/plain" },
   });
+  await send("PUT", "/v1/datasets/samples", [{ input: mark }]);
   const ended = ok(await client.chat("greeter", mark, { user: "ada", conversation_id: "talk" })).id;
   return { ended, waiting: ok(await client.run("gate")).id };
 }
@@ -92,6 +93,17 @@ export const routeCalls = ({ ended = "", waiting = "" } = {}) => ({
     body: "other rules",
   },
   "DELETE /v1/knowledge/:name/documents/:id": { scopes: ["write"], path: "/v1/knowledge/handbook/documents/rules" },
+
+  "GET /v1/datasets": { scopes: ["read"], anywhere: true },
+  "GET /v1/datasets/:ref": { scopes: ["read"], path: "/v1/datasets/samples@1" },
+  "PUT /v1/datasets/:ref": { scopes: ["write"], path: "/v1/datasets/samples", body: [inputs], anywhere: true },
+  "DELETE /v1/datasets/:ref": { scopes: ["write"], path: "/v1/datasets/samples" },
+  "GET /v1/datasets/:ref/cases": { scopes: ["read"], path: "/v1/datasets/samples/cases" },
+  "POST /v1/datasets/:ref/cases": {
+    scopes: ["write", "read"],
+    path: "/v1/datasets/samples/cases",
+    body: { run_id: ended },
+  },
 
   "GET /v1/models": { scopes: ["run"], anywhere: true },
   "GET /v1/models/:id": { scopes: ["run"], path: "/v1/models/greeter" },

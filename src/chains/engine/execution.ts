@@ -28,6 +28,8 @@ export interface RunFacts {
   /** A caller's system text, for the calls that see the conversation. */
   system?: string;
   budget?: Budget;
+  /** The case that the run is scored on, which must not be among its own examples. */
+  evaluatedCase?: { inputs: Values };
 }
 
 export interface ExecutionOptions {

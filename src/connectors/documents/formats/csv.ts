@@ -33,7 +33,7 @@ export function readCsv(file: string, count: (size: number) => void): Block[] {
 }
 
 /** The one that cuts the most rows into the same number of cells. */
-function detectDelimiter(sample: string): string {
+export function detectDelimiter(sample: string): string {
   const fits = delimiters.map((delimiter) => {
     const rows = parse(sample, { ...tolerant, delimiter, to: 200, skip_records_with_error: true });
     const widths = rows.map((row) => row.length).filter((width) => width > 1);

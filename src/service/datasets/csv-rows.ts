@@ -1,0 +1,48 @@
+import { Readable } from "node:stream";
+import { CsvError, parse } from "csv-parse";
+import { detectDelimiter } from "../../connectors/documents/formats/csv.js";
+import { badRow } from "./row.js";
+import type { TableRow } from "./table-rows.js";
+
+const chunkBytes = 64 * 1024;
+/** In no text, for a table of one column, whose cells may hold any other. */
+const noDelimiter = "\u001f";
+
+/** A CSV's rows with their lines, parsed a piece at a time. */
+export async function* csvRows(file: string): AsyncGenerator<TableRow> {
+  const text = file.replace(/\r\n?/g, "\n");
+  const hint = /^"?sep=([^\n])"?[,;\t]*(?=\n)/i.exec(text);
+  const table = text.slice(hint?.[0].length ?? 0);
+  const delimiter =
+    hint?.[1] ?? (/^\s*"?input"?\n/.test(table) ? noDelimiter : detectDelimiter(table.slice(0, chunkBytes)));
+  let line = 1;
+  const unclosed = () =>
+    badRow(`line ${line}`, "has a quote that is never closed. Close it, and write a quote inside a cell twice.");
+  const parser = parse({
+    delimiter,
+    record_delimiter: "\n",
+    raw: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    ltrim: true,
+    on_record(parsed: unknown) {
+      // `raw` gives each record this shape.
+      const { record, raw } = parsed as { record: string[]; raw: string };
+      const lines = raw.replace(/\n$/, "").split("\n").length;
+      // A stray quote would swallow the rows up to the next one.
+      if (lines > 1 && raw.split('"').length % 2 === 0) throw unclosed();
+      const row: TableRow = { cells: record, place: `line ${line}` };
+      line += lines;
+      return row as never;
+    },
+  });
+  try {
+    yield* Readable.from(piecesOf(Buffer.from(table))).pipe(parser);
+  } catch (error) {
+    throw error instanceof CsvError ? unclosed() : error;
+  }
+}
+
+function* piecesOf(bytes: Buffer): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; start += chunkBytes) yield bytes.subarray(start, start + chunkBytes);
+}
