@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createMcpHandler, isInitializeRequest } from "@modelcontextprotocol/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { IntegerMarks } from "../../schemas/json-text.js";
 import { ChainyardError } from "../../src/base/errors.js";
 import { clientOf } from "../client-of.js";
 import { cancelCall } from "./cancel-call.js";
@@ -22,8 +23,9 @@ export async function serveExchange(
 
   const hangUp = new AbortController();
   clientOf(reply).onGone(() => hangUp.abort());
+  const marks = new IntegerMarks();
   // A stream's heartbeats keep a long run's connection open. No change is announced, so nobody may subscribe.
-  const handler = createMcpHandler(() => toolServer(services, { caller, session, reply }), {
+  const handler = createMcpHandler(() => toolServer(services, { caller, session, reply, marks }), {
     responseMode: "sse",
     maxSubscriptions: 0,
   });
@@ -32,7 +34,15 @@ export async function serveExchange(
     headers: protocolHeadersOf(request),
     signal: hangUp.signal,
   });
-  return handler.fetch(asked, { parsedBody: body });
+  return unmarked(await handler.fetch(asked, { parsedBody: body }), marks);
+}
+
+/** The SDK writes each message as one chunk. */
+function unmarked(response: Response, marks: IntegerMarks): Response {
+  const unmarking = new TransformStream<Uint8Array, Uint8Array>({
+    transform: (chunk, controller) => controller.enqueue(Buffer.from(marks.unmarkText(Buffer.from(chunk).toString()))),
+  });
+  return new Response(response.body?.pipeThrough(unmarking), response);
 }
 
 /** The body has been read as JSON already, and the key is none of the SDK's business. */

@@ -9,7 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { FastifyReply } from "fastify";
-import { toJson } from "../../schemas/json-text.js";
+import { type IntegerMarks, toJson } from "../../schemas/json-text.js";
 import { chainRefSchema } from "../../schemas/names.js";
 import type { Run } from "../../schemas/run.js";
 import { type ChainyardError, hasCode } from "../../src/base/errors.js";
@@ -28,6 +28,8 @@ interface McpRequest {
   caller: Caller;
   session: string | undefined;
   reply: FastifyReply;
+  /** Large integers are marked while the SDK has them, since it writes with the native `JSON`. */
+  marks: IntegerMarks;
 }
 
 /** Some clients read only the first page, so it is a long one. */
@@ -46,7 +48,11 @@ export function toolServer(services: ToolServices, exchange: McpRequest): Server
   return server;
 }
 
-async function listTools({ catalog }: ToolServices, { caller }: McpRequest, cursor?: string): Promise<ListToolsResult> {
+async function listTools(
+  { catalog }: ToolServices,
+  { caller, marks }: McpRequest,
+  cursor?: string,
+): Promise<ListToolsResult> {
   const page = await catalog.list(caller.namespace, { limit: toolsInAPage, cursor: cursor || undefined });
   const tools = page.data.map(({ name, description, input_schema, output_schema }) => ({
     name,
@@ -54,13 +60,13 @@ async function listTools({ catalog }: ToolServices, { caller }: McpRequest, curs
     inputSchema: { ...input_schema, type: "object" as const },
     outputSchema: { ...output_schema, type: "object" as const },
   }));
-  return { tools, nextCursor: page.next_cursor };
+  return { tools: marks.mark(tools), nextCursor: page.next_cursor };
 }
 
 /** Whatever goes wrong with a tool that exists is its result, which the calling model can read and act on. */
 async function callTool(
   { runs }: ToolServices,
-  { caller, session, reply }: McpRequest,
+  { caller, session, reply, marks }: McpRequest,
   { name, arguments: inputs }: CallToolRequest["params"],
   { mcpReq: call }: ServerContext,
 ): Promise<CallToolResult> {
@@ -76,7 +82,7 @@ async function callTool(
     if (progressToken !== undefined) await runs.stream(started, progressReader(call, progressToken), client);
     const run = await runs.outcome(started, client);
     const error = lackOfAnswer(run);
-    return error ? failure(error) : success(run);
+    return error ? failure(error) : marks.mark(success(run));
   } catch (thrown) {
     if (hasCode(thrown, "not_found")) throw noSuchTool(name);
     return failure(reported(thrown, reply));

@@ -113,13 +113,12 @@ describe("what could never work is a fault", () => {
     ["len(list)", 'Did you mean "size"?'],
     ["toString(1)", "no function"],
     ["text.contains()", '"contains" takes 1 argument, not 0'],
-    ["today(1)", "takes 0 arguments"],
+    ["today(1, 2)", "takes 0 to 1 argument"],
     ["list.map(1, 2)", "variable"],
     ["list.filter(x)", "takes a variable and an expression"],
     ["has(1 + 1)", "may be absent"],
     ["text.matches('(?=a)')", "is not RE2"],
     ["b'a'", "no bytes"],
-    ["9007199254740993", "too large"],
   ])("%s", (expression, cause) => {
     expect(compile(expression).faults).toEqual([
       { path: "/output", code: "invalid_expression", message: expect.stringContaining(cause) },

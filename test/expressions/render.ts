@@ -4,7 +4,7 @@ export const untyped = () => ({});
 
 export const bindingsOf = (values) => ({
   lookup: (name) => (Object.hasOwn(values, name) ? values[name] : undefined),
-  today: () => "2025-01-31",
+  now: () => Date.parse("2025-01-31T02:00:00Z"),
 });
 
 export const compile = (expression, schemas = {}) =>

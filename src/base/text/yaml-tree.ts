@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { Event, MappingEvent, ScalarEvent, SequenceEvent } from "js-yaml";
+import { exactInteger, type Numeric } from "../../../schemas/json-text.js";
 import { syntaxError } from "./position.js";
 import { yamlAdvice, yamlFaultOffset, yamlReason } from "./yaml-advice.js";
 
@@ -87,8 +88,16 @@ function nodeOf(
     throw syntaxError("YAML", text, event.valueStart, yamlAdvice.noBreakAfterKey);
   const typed = tag === "" ? plain : /^!!(int|float|bool|null)$/.test(tag);
   const resolved = typed ? library.CORE_SCHEMA.resolveImplicitScalarTag(written).value : written;
-  const value = typeof resolved === "number" && !Number.isFinite(resolved) ? written : resolved;
+  const value = typeof resolved === "number" ? numberOf(written, resolved) : resolved;
   const quoted =
     event.style === library.SCALAR_STYLE.SINGLE_QUOTED || event.style === library.SCALAR_STYLE.DOUBLE_QUOTED;
   return { kind: "scalar", offset: event.valueStart - (quoted ? 1 : 0), anchor, text: written, plain, value };
+}
+
+/** An integer keeps its digits, and what JSON has no number for stays text. */
+function numberOf(written: string, resolved: number): Numeric | string {
+  if (!Number.isFinite(resolved)) return written;
+  if (Math.abs(resolved) <= Number.MAX_SAFE_INTEGER) return resolved;
+  const digits = /^([+-]?\d+|0x[\da-f]+|0o[0-7]+)(?:\.0*)?$/i.exec(written)?.[1];
+  return digits === undefined ? resolved : exactInteger(digits);
 }

@@ -115,6 +115,7 @@ function missing(issue: Issue): string {
 function kindOf(value: unknown): string {
   if (value === null || typeof value === "boolean") return String(value);
   if (Array.isArray(value)) return "a list";
+  if (typeof value === "bigint") return "an integer past 2^53";
   if (typeof value === "number" && !Number.isInteger(value)) return "a fraction";
   return isObject(value) ? "an object" : `a ${typeof value}`;
 }

@@ -132,7 +132,7 @@ class RunBindings implements Bindings {
     }
   }
 
-  today(): string {
-    return new Date(this.context.execution.facts.startedAt).toISOString().slice(0, 10);
+  now(): number {
+    return this.context.execution.facts.startedAt;
   }
 }

@@ -1,5 +1,5 @@
 import { isObject, type Values } from "../../../schemas/json.js";
-import { toJson } from "../../../schemas/json-text.js";
+import { isNumeric, toJson } from "../../../schemas/json-text.js";
 import { jsonSize } from "../../base/bounded/json-size.js";
 import { OutOfBounds, Work } from "../../base/bounded/work.js";
 import { describeValue } from "../json-schema/json-types.js";
@@ -7,7 +7,8 @@ import { describeValue } from "../json-schema/json-types.js";
 /** What an expression can reach when it runs. `lookup` gives undefined for a name that is absent. */
 export interface Bindings {
   lookup(name: string): unknown;
-  today(): string;
+  /** When the run started, in milliseconds. */
+  now(): number;
 }
 
 const bounds = { characters: 32 * 1024 * 1024, depth: 256 };
@@ -35,7 +36,7 @@ export class Evaluation extends Work {
 
   json(value: unknown): string {
     this.spend(8 + Math.floor(sizeOf(value) * (typeof value === "string" ? 0.5 : 1)));
-    const text = typeof value === "number" ? String(value) : toJson(value);
+    const text = isNumeric(value) ? String(value) : toJson(value);
     requireRoom(text.length);
     return text;
   }
@@ -77,9 +78,18 @@ export function wrongValue(wanted: string, value: unknown): never {
 }
 
 export const asString = (value: unknown) => (typeof value === "string" ? value : wrongValue("a string", value));
-export const asNumber = (value: unknown) => (typeof value === "number" ? value : wrongValue("a number", value));
 export const asBoolean = (value: unknown) => (typeof value === "boolean" ? value : wrongValue("true or false", value));
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : wrongValue("a list", value));
+
+/** Refuses an integer that floating point would round. */
+export function asNumber(value: unknown): number {
+  if (typeof value === "number") return value;
+  if (typeof value !== "bigint") return wrongValue("a number", value);
+  const number = Number(value);
+  const significant = (text: string) => text.replace(/e.*|\./g, "").replace(/0{1,1000}$/, "");
+  if (significant(String(number)) === significant(String(value))) return number;
+  return fail(() => `this would round ${describeValue(value)}, since only whole results are exact past 2^53`);
+}
 
 export function asIndex(value: unknown): number {
   const isIndex = typeof value === "number" && Number.isInteger(value) && value >= 0;
@@ -89,7 +99,8 @@ export function asIndex(value: unknown): number {
 /** JSON's keys are strings, so a whole number or a boolean stands for its text. */
 export function asKey(value: unknown): string {
   if (typeof value === "string") return value;
-  return typeof value === "boolean" || Number.isInteger(value) ? String(value) : wrongValue("a key", value);
+  const isKey = typeof value === "boolean" || typeof value === "bigint" || Number.isInteger(value);
+  return isKey ? String(value) : wrongValue("a key", value);
 }
 
 /** JSON has no NaN, no infinity and no negative zero. */

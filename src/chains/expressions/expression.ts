@@ -27,7 +27,7 @@ export interface Macro {
 
 /** A parsed expression, with every function and variable resolved. */
 export type Expression =
-  | { kind: "literal"; value: string | number | boolean | null }
+  | { kind: "literal"; value: string | number | bigint | boolean | null }
   | { kind: "name"; name: string }
   | { kind: "variable"; slot: number }
   | { kind: "member"; container: Expression; key: Expression }

@@ -1,8 +1,10 @@
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
+import { isLargeInteger, isNumeric } from "../../../schemas/json-text.js";
 import { countCodePoints } from "../../base/bounded/code-points.js";
 import { JsonSet } from "../../base/bounded/json-equality.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import { type JsonType, jsonTypeOf } from "../json-schema/json-types.js";
+import { asNumeric, integerOf, minus, plus } from "./arithmetic.js";
 import { asIndex, asList, asNumber, type Evaluation, fail, finite, wrongValue } from "./evaluation.js";
 import type { Operation } from "./expression.js";
 import { compare } from "./operators.js";
@@ -28,8 +30,11 @@ const sameItems = (list: JsonSchema) => listOf(itemsOf(list));
 
 const conversions: Record<string, Operation> = {
   int: unary(typed.integer, (evaluation, value) => {
+    if (isLargeInteger(value)) return value;
+    const digits = digitsIn(evaluation, value);
+    if (digits !== undefined) return integerOf(evaluation, digits);
     const whole = typeof value === "number" ? Math.trunc(value) : toNumber(evaluation, value);
-    return Number.isSafeInteger(whole) ? finite(whole) : wrongValue("a whole number below 2^53", value);
+    return Number.isSafeInteger(whole) ? finite(whole) : wrongValue("a whole number, written out in digits", value);
   }),
   double: unary(typed.number, toNumber),
   string: unary(typed.string, (evaluation, value) => evaluation.text(value)),
@@ -44,14 +49,16 @@ const conversions: Record<string, Operation> = {
 };
 
 const numberFunctions: Record<string, Operation> = {
-  abs: unary(wholeIfAllAre, (_, value) => Math.abs(asNumber(value))),
-  floor: unary(typed.integer, (_, value) => finite(Math.floor(asNumber(value)))),
-  ceil: unary(typed.integer, (_, value) => finite(Math.ceil(asNumber(value)))),
+  abs: unary(wholeIfAllAre, (evaluation, value) => (asNumeric(value) < 0 ? minus(evaluation, 0, value) : value)),
+  floor: unary(typed.integer, (_, value) => (isLargeInteger(value) ? value : finite(Math.floor(asNumber(value))))),
+  ceil: unary(typed.integer, (_, value) => (isLargeInteger(value) ? value : finite(Math.ceil(asNumber(value))))),
   round: {
     arity: [1, 2],
     gives: (...schemas) => (schemas.length === 1 ? typed.integer : typed.number),
     apply(_, value, places = 0) {
-      const [number, scale] = [asNumber(value), 10 ** asIndex(places)];
+      const scale = 10 ** asIndex(places);
+      if (typeof value === "bigint" || Number.isInteger(value)) return value;
+      const number = asNumber(value);
       return finite((Math.sign(number) * Math.round(Math.abs(number) * scale)) / scale);
     },
   },
@@ -67,7 +74,7 @@ const listFunctions: Record<string, Operation> = {
   }),
   sum: unary(
     (list) => wholeIfAllAre(itemsOf(list)),
-    (evaluation, list) => finite(paidList(evaluation, list).reduce<number>((sum, item) => sum + asNumber(item), 0)),
+    (evaluation, list) => paidList(evaluation, list).reduce((sum, item) => plus(evaluation, sum, item), 0),
   ),
   slice: {
     arity: [2, 3],
@@ -109,8 +116,17 @@ function paidList(evaluation: Evaluation, value: unknown): unknown[] {
   return list;
 }
 
+/** The digits of a string that holds an integer. */
+function digitsIn(evaluation: Evaluation, value: unknown): string | undefined {
+  if (typeof value !== "string") return undefined;
+  evaluation.scan(value.length);
+  return /^([+-]?\d+)(?:\.0*)?$/.exec(value.trim())?.[1];
+}
+
 function toNumber(evaluation: Evaluation, value: unknown): number {
-  if (typeof value === "number") return value;
+  const digits = digitsIn(evaluation, value);
+  if (digits !== undefined) return asNumber(integerOf(evaluation, digits));
+  if (isNumeric(value)) return asNumber(value);
   evaluation.spend(12 + (typeof value === "string" ? value.length : 0));
   const text = typeof value === "string" ? value.trim() : "";
   return decimal.test(text) ? finite(Number(text)) : wrongValue("a number, or a string that holds one", value);

@@ -1,9 +1,11 @@
 import type { BinaryOperator, UnaryOperator } from "@marcbachmann/cel-js";
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
+import { compareNumbers, isNumeric } from "../../../schemas/json-text.js";
 import { areEqual } from "../../base/bounded/json-equality.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import { describeValue } from "../json-schema/json-types.js";
-import { asBoolean, asNumber, type Evaluation, fail, finite, memberOf, requireRoom, wrongValue } from "./evaluation.js";
+import { divide, minus, plus, remainder, times } from "./arithmetic.js";
+import { asBoolean, type Evaluation, fail, memberOf, requireRoom, wrongValue } from "./evaluation.js";
 import type { Operation } from "./expression.js";
 import { itemsOf, listOf, soleType, typed, wholeIfAllAre } from "./result-schemas.js";
 
@@ -11,7 +13,7 @@ const binary = (gives: Operation["gives"], apply: Operation["apply"]): Operation
 
 export const operators: Record<BinaryOperator | UnaryOperator, Operation> = {
   "!_": { arity: [1, 1], gives: typed.boolean, apply: (_, value) => !asBoolean(value) },
-  "-_": { arity: [1, 1], gives: wholeIfAllAre, apply: (_, value) => 0 - asNumber(value) },
+  "-_": { arity: [1, 1], gives: wholeIfAllAre, apply: (evaluation, value) => minus(evaluation, 0, value) },
   "==": binary(typed.boolean, (evaluation, left, right) => areEqual(left, right, evaluation)),
   "!=": binary(typed.boolean, (evaluation, left, right) => !areEqual(left, right, evaluation)),
   "<": binary(typed.boolean, (evaluation, left, right) => compare(evaluation, left, right) < 0),
@@ -20,18 +22,14 @@ export const operators: Record<BinaryOperator | UnaryOperator, Operation> = {
   ">=": binary(typed.boolean, (evaluation, left, right) => compare(evaluation, left, right) >= 0),
   in: binary(typed.boolean, isIn),
   "+": binary(sumSchema, add),
-  "-": binary(wholeIfAllAre, (_, left, right) => finite(asNumber(left) - asNumber(right))),
-  "*": binary(wholeIfAllAre, (_, left, right) => finite(asNumber(left) * asNumber(right))),
-  "/": binary(typed.number, (_, left, right) => finite(asNumber(left) / asDivisor(right))),
-  "%": binary(wholeIfAllAre, (_, left, right) => finite(asNumber(left) % asDivisor(right))),
+  "-": binary(wholeIfAllAre, minus),
+  "*": binary(wholeIfAllAre, times),
+  "/": binary(typed.number, divide),
+  "%": binary(wholeIfAllAre, remainder),
 };
 
-function asDivisor(value: unknown): number {
-  return value === 0 ? fail(() => "it divides by zero") : asNumber(value);
-}
-
 export function compare(evaluation: Evaluation, left: unknown, right: unknown): number {
-  if (typeof left === "number" && typeof right === "number") return left - right;
+  if (isNumeric(left) && isNumeric(right)) return compareNumbers(left, right);
   if (typeof left === "boolean" && typeof right === "boolean") return Number(left) - Number(right);
   if (typeof left !== "string" || typeof right !== "string") {
     return fail(() => `${describeValue(left)} cannot be compared with ${describeValue(right)}`);
@@ -48,7 +46,7 @@ export function isIn(evaluation: Evaluation, wanted: unknown, container: unknown
 }
 
 function add(evaluation: Evaluation, left: unknown, right: unknown): unknown {
-  if (typeof left === "number" && typeof right === "number") return finite(left + right);
+  if (isNumeric(left) && isNumeric(right)) return plus(evaluation, left, right);
   if (typeof left === "string" && typeof right === "string") {
     requireRoom(left.length + right.length);
     evaluation.scan(left.length + right.length);

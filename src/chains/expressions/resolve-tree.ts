@@ -1,10 +1,13 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
+import { exactInteger, mostDigits } from "../../../schemas/json-text.js";
 import { patternProblem } from "../../base/bounded/pattern.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { quote } from "../json-schema/json-types.js";
 import { type Expression, literalText, type Macro, macroNames, SyntaxProblem } from "./expression.js";
 import { functions, typeNames } from "./functions.js";
 import { operators } from "./operators.js";
+import { lengthsOfDuration, timeKindOf, zoneArgumentOf } from "./time-functions.js";
+import { aTimeZone, isTimeZone } from "./time-zones.js";
 
 interface Scope {
   variables: string[];
@@ -87,8 +90,10 @@ function literalValue(node: Extract<ASTNode, { op: "value" }>) {
   const value = node.args;
   if (value instanceof Uint8Array) refuse(node, "JSON has no bytes; use a string.");
   if (value === null || (typeof value !== "bigint" && typeof value !== "object")) return value;
-  const number = Number(value.valueOf());
-  return Number.isSafeInteger(number) ? number : refuse(node, "The integer is too large to be exact; use a string.");
+  const digits = String(value.valueOf());
+  return digits.length > mostDigits
+    ? refuse(node, `The integer has more than ${mostDigits} digits.`)
+    : exactInteger(digits);
 }
 
 /** `list` and `string` are likely names for inputs, so they mean types only where compared with a `type(...)`. */
@@ -163,7 +168,12 @@ function resolveFunction(node: ASTNode, name: string, parts: ASTNode[], scope: S
   const pattern = name === "matches" ? literalText(operands[1]) : undefined;
   const problem = pattern && patternProblem(pattern);
   if (problem) refuse(parts[1] ?? node, `The pattern ${problem}.`);
-  return { kind: "call", name, operation, operands };
+  const zoneAt = zoneArgumentOf(name) ?? -1;
+  const zone = literalText(operands[zoneAt]);
+  if (zone !== undefined && !isTimeZone(zone)) refuse(parts[zoneAt] ?? node, `${quote(zone)} is not ${aTimeZone}.`);
+  const length =
+    operands.length === 1 && timeKindOf(operands[0]) === "duration" ? lengthsOfDuration.get(name) : undefined;
+  return { kind: "call", name, operation: length ?? operation, operands };
 }
 
 function resolveMacro(node: ASTNode, name: Macro["name"], parts: ASTNode[], scope: Scope): Macro {

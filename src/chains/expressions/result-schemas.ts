@@ -38,7 +38,7 @@ export function scalarSchema(value: unknown): JsonSchema {
   return typed[jsonTypeOf(value)];
 }
 
-/** Arithmetic on whole numbers stays whole even where it stops being exact, and fails where it overflows. */
+/** Arithmetic on whole numbers stays whole. */
 export function wholeIfAllAre(...schemas: JsonSchema[]): JsonSchema {
   return schemas.every((schema) => soleType(schema) === "integer") ? typed.integer : typed.number;
 }

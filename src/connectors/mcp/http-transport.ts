@@ -1,5 +1,7 @@
 import { type FetchLike, isJSONRPCRequest, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { Agent, buildConnector, fetch } from "undici";
+import { Agent, buildConnector, fetch, type RequestInit, Response } from "undici";
+import type { IntegerMarks } from "../../../schemas/json-text.js";
+import { lineMarker } from "./exact-integers.js";
 
 /** The JSON-RPC error code that stands in for a reply whose stream ended without it. It never crosses the wire. */
 export const replyLost = -31_999;
@@ -13,7 +15,7 @@ type Send = StreamableHTTPClientTransport["send"];
 export class HttpTransport extends StreamableHTTPClientTransport {
   readonly #agent: Agent;
 
-  constructor(url: string, headers: Record<string, string>, maxResponseSize: number) {
+  constructor(url: string, headers: Record<string, string>, maxResponseSize: number, marks: IntegerMarks) {
     const connector = buildConnector({});
     const dispatcher = new Agent({
       maxResponseSize,
@@ -27,9 +29,15 @@ export class HttpTransport extends StreamableHTTPClientTransport {
           else done(null, socket);
         }),
     });
+    const send = async (input: string | URL, init: RequestInit = {}) => {
+      const body = typeof init.body === "string" ? marks.unmarkText(init.body) : init.body;
+      return markedResponse(await fetch(input, { ...init, body, dispatcher }), marks, maxResponseSize);
+    };
     // undici's own types and Node's copy of them describe the same objects.
-    const send = ((input: string | URL, init: object) => fetch(input, { ...init, dispatcher })) as unknown as FetchLike;
-    super(new URL(url), { fetch: send, requestInit: { headers: { "accept-encoding": "identity", ...headers } } });
+    super(new URL(url), {
+      fetch: send as unknown as FetchLike,
+      requestInit: { headers: { "accept-encoding": "identity", ...headers } },
+    });
     this.#agent = dispatcher;
   }
 
@@ -48,4 +56,14 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     await super.close();
     await this.#agent.destroy();
   }
+}
+
+function markedResponse(response: Response, marks: IntegerMarks, longestLine: number): Response {
+  if (!response.ok || !response.body) return response;
+  const marker = lineMarker(marks, longestLine);
+  const marking = new TransformStream<Uint8Array, Uint8Array>({
+    transform: (chunk, controller) => controller.enqueue(marker.write(chunk)),
+    flush: (controller) => controller.enqueue(marker.end()),
+  });
+  return new Response(response.body.pipeThrough(marking), response);
 }

@@ -1,13 +1,15 @@
 import { createRequire } from "node:module";
 import { Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Values } from "../../../schemas/json.js";
+import { IntegerMarks } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
 import type { McpServer } from "../../../schemas/settings.js";
 import { ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
 import { createRedactor, type Redactor } from "../http/redactor.js";
+import { validatorOfMarked } from "./exact-integers.js";
 import { ConnectFailure, HttpTransport, replyLost } from "./http-transport.js";
 import { type McpTool, textOf, toMcpTool } from "./mcp-results.js";
+import { StdioTransport } from "./stdio-transport.js";
 
 const longestReason = 2000;
 const notSent = { transient: true, undelivered: true };
@@ -20,6 +22,7 @@ interface Session {
 /** One configured server. Its calls share a session, which is opened again after it is lost. */
 export class McpConnection {
   readonly #redactor: Redactor;
+  readonly #marks = new IntegerMarks();
   #session: Session | undefined;
 
   constructor(
@@ -34,16 +37,16 @@ export class McpConnection {
     const options = { signal, timeout: this.limits.outbound_ms, cacheMode: "refresh" } as const;
     const { tools } = await this.#request(signal, (client) => client.listTools(undefined, options));
     // Redaction changes only the text inside a value.
-    return this.#redactor.value(tools.map(toMcpTool)) as McpTool[];
+    return this.#redactor.value(this.#marks.unmark(structuredClone(tools.map(toMcpTool)))) as McpTool[];
   }
 
   async callTool(name: string, values: Values, signal: AbortSignal, traceparent?: string): Promise<unknown> {
     const options = { signal, timeout: this.limits.outbound_ms };
     // MCP carries the trace context in the message, so that it works over stdio too.
-    const call = { name, arguments: values, ...(traceparent && { _meta: { traceparent } }) };
+    const call = { name, arguments: this.#marks.mark(values), ...(traceparent && { _meta: { traceparent } }) };
     const result = await this.#request(signal, (client) => client.callTool(call, options));
     if (result.isError) throw this.#failure(`reports that "${name}" failed`, textOf(result), {});
-    return this.#redactor.value(result.structuredContent ?? textOf(result));
+    return this.#redactor.value(this.#marks.unmark(result.structuredContent) ?? textOf(result));
   }
 
   async close(): Promise<void> {
@@ -75,20 +78,26 @@ export class McpConnection {
     const { version } = createRequire(import.meta.url)("#package.json");
     // Over stdio, asking for the protocol's version would start the program twice.
     const mode = "url" in server ? "auto" : "legacy";
-    const client = new Client({ name: "chainyard", version }, { versionNegotiation: { mode } });
+    const client = new Client(
+      { name: "chainyard", version },
+      { versionNegotiation: { mode }, jsonSchemaValidator: validatorOfMarked(this.#marks) },
+    );
     client.onclose = () => this.#forget(client);
     let lastWords = "";
     const transport =
       "url" in server
-        ? new HttpTransport(server.url, server.headers, limits.response_bytes)
-        : new StdioClientTransport({
-            command: server.argv[0],
-            args: server.argv.slice(1),
-            env: server.env,
-            stderr: "pipe",
-            maxBufferSize: limits.response_bytes,
-          });
-    if (transport instanceof StdioClientTransport) {
+        ? new HttpTransport(server.url, server.headers, limits.response_bytes, this.#marks)
+        : new StdioTransport(
+            {
+              command: server.argv[0],
+              args: server.argv.slice(1),
+              env: server.env,
+              stderr: "pipe",
+              maxBufferSize: limits.response_bytes,
+            },
+            this.#marks,
+          );
+    if (transport instanceof StdioTransport) {
       transport.stderr?.on("data", (chunk) => {
         lastWords = this.#redactor.text(lastWords + chunk).slice(-longestReason);
       });

@@ -8,6 +8,7 @@ import {
 } from "quickjs-emscripten-core";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { CodeJob, CodeLimits, CodeOutcome } from "./code-messages.js";
+import { largeIntegers } from "./large-integers.js";
 
 /** Node has this global, but only the DOM's types declare it. */
 declare const WebAssembly: {
@@ -25,15 +26,18 @@ const asyncScript = 1 << 7;
 /** Runs inside the sandbox. Text crosses the border as JSON, because a C string would end at the first NUL. */
 const prelude = `(write) => {
   const { parse, stringify } = JSON;
-  const plain = (_, v) => typeof v === "bigint" ? (Number.isSafeInteger(Number(v)) ? Number(v) : String(v))
+  const plain = (mark) => (_, v) => typeof v === "bigint" ? (Number.isSafeInteger(Number(v)) ? Number(v) : mark + v)
     : v instanceof Set ? [...v] : v instanceof Map ? Object.fromEntries(v) : v;
-  const show = (v) => { try { if (typeof v === "object" && !(v instanceof Error)) return stringify(v, plain); } catch {} return String(v); };
+  let mark;
+  const exact = (_, v) => typeof v === "string" && v.startsWith(mark) ? BigInt(v.slice(mark.length)) : v;
+  const show = (v) => { try { if (typeof v === "object" && !(v instanceof Error)) return stringify(v, plain("")); } catch {} return String(v); };
   const log = (...values) => write(stringify(values.map(show).join(" ") + "\\n"));
   globalThis.print = log;
   globalThis.console = { log, info: log, warn: log, error: log, debug: log };
   return {
-    start: (json) => { globalThis.inputs = parse(json); },
-    finish: async (script) => stringify(await (await script).value, plain),
+    markWith: (prefix) => { mark = prefix; },
+    start: (json) => { globalThis.inputs = json.includes(mark) ? parse(json, exact) : parse(json); },
+    finish: async (script) => stringify(await (await script).value, plain(mark)),
     explain: (error) => (show(error) + (/code\\.js:(\\d+)/.exec(error?.stack)?.[1].replace(/.+/, " (line $&)") ?? "")).slice(0, ${longestError}),
   };
 }`;
@@ -96,10 +100,12 @@ export async function loadInterpreter(limits: CodeLimits) {
       return expect(returns ? evaluate(`(async () => {${source}\n})()`) : script);
     }
     function evaluate({ source, inputs }: CodeJob): string {
+      const integers = largeIntegers(source, inputs);
       // The bindings do not notice when there is no room to copy a string in.
-      if (Buffer.byteLength(source) + Buffer.byteLength(inputs) > (maximum * pageBytes) / 4)
+      if (Buffer.byteLength(source) + Buffer.byteLength(integers.inputs) > (maximum * pageBytes) / 4)
         throw new ProgramFailure(outOfMemory);
-      expect(call("start", scope.manage(context.newString(inputs))));
+      expect(call("markWith", scope.manage(context.newString(integers.prefix))));
+      expect(call("start", scope.manage(context.newString(integers.inputs))));
       const promise = expect(call("finish", begin(source)));
       scope.manage(runtime.executePendingJobs());
       const state = context.getPromiseState(promise);
@@ -112,7 +118,9 @@ export async function loadInterpreter(limits: CodeLimits) {
       if (!nestsWithin(fromJson(json), limits.json_depth)) {
         throw new ProgramFailure(`The code gave a value nested deeper than limits.json_depth (${limits.json_depth}).`);
       }
-      return json;
+      const rounded = integers.findRounded(json);
+      if (rounded === undefined) return integers.unmark(json);
+      throw new ProgramFailure(`The code gave ${rounded}, which is rounded, as numbers past 2^53 are. Use BigInt.`);
     }
 
     return {
