@@ -20,11 +20,13 @@ import { Executor } from "./runs/executor.js";
 import type { RunDeps } from "./runs/run-deps.js";
 import { RunSweeper } from "./runs/run-sweeper.js";
 import { Runs } from "./runs/runs.js";
+import { digestOfSettings } from "./runs/set-aside.js";
 import { Watcher } from "./runs/watcher.js";
 import { chainStore } from "./store/chains.js";
 import { conversationStore } from "./store/conversations.js";
 import { datasetStore } from "./store/datasets.js";
 import { openStore } from "./store/open-store.js";
+import { RunQueue } from "./store/run-queue.js";
 import { runStore } from "./store/runs.js";
 import { webhookStore } from "./store/webhooks.js";
 import { openTelemetry } from "./telemetry/telemetry.js";
@@ -76,6 +78,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
   );
   const deps: RunDeps = {
     store,
+    queue: new RunQueue(store.database, store.cluster, limits.background_runs, log),
     runs: runStore(store.database),
     conversations: conversationStore(store.database),
     catalog,
@@ -84,6 +87,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
     telemetry,
     limits,
+    settingsDigest: digestOfSettings(settings),
     log,
   };
   const executor = new Executor(deps);
@@ -105,7 +109,8 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     async start() {
       await sweeper.start();
       void knowledge.sweep();
-      await store.queue.start((runId) => executor.executeQueued(runId));
+      deps.webhooks.start();
+      deps.queue.start((runId) => executor.executeQueued(runId));
     },
 
     async requireReady() {
@@ -119,7 +124,8 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     },
 
     async drain() {
-      await Promise.all([executor.drain(), store.queue.stop(), sweeper.stop()]);
+      deps.queue.stop();
+      await Promise.all([executor.drain(), sweeper.stop()]);
       watcher.close();
       await deps.webhooks.stop();
     },

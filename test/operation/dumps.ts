@@ -24,16 +24,8 @@ export async function load({ env, folder }, script) {
   database.close();
 }
 
-/** The queue's own schema is left out: a run's row is the truth, and a job only wakes a worker. */
 async function dumpPostgres(url) {
-  const { stdout } = await postgres(
-    "pg_dump",
-    "--inserts",
-    "--no-owner",
-    "--no-comments",
-    "--exclude-schema=bullmq",
-    url,
-  );
+  const { stdout } = await postgres("pg_dump", "--inserts", "--no-owner", "--no-comments", url);
   // Comments, psql's own commands, and session settings that older servers lack.
   return stdout.replace(/^(--.*|\\.*|SET .*)?\n/gm, "");
 }

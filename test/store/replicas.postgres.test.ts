@@ -78,23 +78,18 @@ test("in an outage everything is storage_unavailable, and afterwards it all work
   const settings = await freshSettings();
   const link = await faultyLink(settings);
   const [store, other] = [await openScratch(link, quick), await openScratch(settings, quick)];
-  const { database, queue, cluster } = store;
-  const [heard, heardByOther, executed] = [overhear(store), overhear(other), []];
-  await queue.start(async (id) => void executed.push(id));
+  const { database, cluster } = store;
+  const [heard, heardByOther] = [overhear(store), overhear(other)];
   const interrupted = database.commit([addNote("half"), { sql: "select pg_sleep(1)", parameters: [], orElse: "no" }]);
   await sleep(100);
 
   link.cut();
-  const calls = [interrupted, database.probe(), noteIds(database), database.commit([addNote("a")]), queue.add("a", 0)];
+  const calls = [interrupted, database.probe(), noteIds(database), database.commit([addNote("a")])];
   for (const outcome of await Promise.allSettled(calls)) expect(outcome.reason).toMatchObject(unavailable);
   cluster.signal("changed", "lost");
-  await other.queue.add("meanwhile", 0);
 
   link.mend();
-  await vi.waitFor(
-    () => expect([heard, heardByOther, executed]).toEqual([["again"], ["again"], ["meanwhile"]]),
-    patiently,
-  );
+  await vi.waitFor(() => expect([heard, heardByOther]).toEqual([["again"], ["again"]]), patiently);
   await database.probe();
   expect(await noteIds(database)).toEqual([]);
   other.cluster.signal("changed", "found");
@@ -108,24 +103,4 @@ test("the probe does not wait for a server that has gone silent", async () => {
   await expect(database.probe()).rejects.toThrow("PostgreSQL does not answer");
   link.mend();
   await database.probe();
-});
-
-test("jobs spread over the replicas, and those of a lost or stopped one go to another", async () => {
-  const settings = await freshSettings();
-  const link = await faultyLink(settings);
-  const limits = { ...quick, background_runs: 1 };
-  const [lost, stopped, survivor] = await Promise.all([link, settings, settings].map((at) => openScratch(at, limits)));
-  const executed = [];
-  await stopped.queue.start(async (id) => void executed.push(`stopped ${id}`));
-  await sleep(100);
-  await stopped.queue.stop();
-  await lost.queue.start((id) => new Promise(() => executed.push(`lost ${id}`)));
-  await survivor.queue.add("a", 0);
-  await vi.waitFor(() => expect(executed).toEqual(["lost a"]), patiently);
-
-  await survivor.queue.add("b", 0);
-  await survivor.queue.start(async (id) => void executed.push(`survivor ${id}`));
-  await vi.waitFor(() => expect(executed).toEqual(["lost a", "survivor b"]), patiently);
-  link.cut();
-  await vi.waitFor(() => expect(executed).toEqual(["lost a", "survivor b", "survivor a"]), patiently);
 });

@@ -7,7 +7,7 @@ import { createTestStoreSettings } from "../support/database.js";
 export const log = pino({ level: "silent" });
 
 const tables = `
-  create table runs (id text primary key, status text not null);
+  create table runs (id text primary key, namespace text not null, status text not null, hold text);
   create table notes (id text primary key, body text, amount bigint, ratio double precision, bytes BYTES);
   create table tags (note text not null references notes (id) deferrable initially deferred)`;
 

@@ -2,10 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Connection } from "../../src/service/store/sqlite/connection.js";
-import { addNote, freshSettings, noteIds, openScratch, patiently, scratchMigrations } from "./scratch-store.js";
+import { addNote, freshSettings, noteIds, openScratch, scratchMigrations } from "./scratch-store.js";
 
 const freshFolder = async () => ({ data: join((await freshSettings()).data, "data") });
 const unavailable = { code: "storage_unavailable" };
@@ -97,21 +96,4 @@ test("a parameter that libsql would abort on is an ordinary error", async () => 
 test("every other replica has departed", async () => {
   const { cluster } = await openScratch(await freshFolder());
   expect(await cluster.departed(["earlier", cluster.replica])).toEqual(["earlier"]);
-});
-
-test("rows from before the start are handed out, and one that cannot be claimed neither spins nor blocks", async () => {
-  const { database, queue } = await openScratch(await freshFolder(), { background_runs: 1 });
-  await database.commit([
-    { sql: "insert into runs values ('a', 'queued'), ('b', 'queued'), ('c', 'queued')", parameters: [] },
-  ]);
-  const handed = [];
-  await queue.start(async (id) => {
-    handed.push(id);
-    if (id === "a") throw new Error("cannot be claimed");
-    if (id === "c") await database.commit([{ sql: "delete from runs where id = 'c'", parameters: [] }]);
-  });
-  await vi.waitFor(() => expect(handed.length).toBeGreaterThan(4), patiently);
-  await sleep(50);
-  expect(handed.slice(0, 5).sort()).toEqual(["a", "a", "b", "b", "c"]);
-  expect(handed.length).toBeLessThan(10);
 });

@@ -4,11 +4,11 @@ import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js"
 import type { CheckedChain } from "../../chains/compiler/chain.js";
 import type { RunSignal } from "../store/cluster.js";
 import { claimRun } from "../store/run-writes.js";
-import { endFromOutside } from "./end-from-outside.js";
 import { LiveRun } from "./live-run.js";
 import { journalOf, requestOf, runOf, traceOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import type { Assignment } from "./run-writer.js";
+import { setAside } from "./set-aside.js";
 
 export interface Executing {
   live: LiveRun;
@@ -142,21 +142,19 @@ export class Executor {
   }
 
   private async claim(id: string): Promise<Executing | undefined> {
-    const { runs, catalog, store, changes, log } = this.deps;
+    const { runs, catalog, store, changes } = this.deps;
     const row = await runs.whole(id);
     if (row?.status !== "queued") return undefined;
     const [run, request] = [runOf(row), requestOf(row)];
     const runnable = await catalog
       .reopen(row.namespace, { stored: run.chain, spec: request.spec })
       .catch(async (error: unknown) => {
-        if (hasCode(error, "storage_unavailable")) throw error;
-        log.warn({ err: error, run_id: id }, "A queued run's chain can no longer be run");
-        await endFromOutside(this.deps, row, toChainyardError(error));
+        await setAside(this.deps, row, toChainyardError(error));
       });
     if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
     const assignment: Assignment = {
       namespace: row.namespace,
-      run: { ...run, status: "running" },
+      run: { ...run, status: "running", warnings: undefined },
       request,
       epoch: row.epoch + 1,
       durable: true,

@@ -127,14 +127,14 @@ export class LiveRun {
   }
 
   private async fail(run: RestedRun, error: ChainyardError): Promise<Run | undefined> {
-    const { durable, epoch } = this.assignment;
+    const { durable } = this.assignment;
     if (error.code === "internal_error")
       this.deps.log.error({ err: error.cause, run_id: run.id }, "A run failed on a bug");
     // A sweep takes it back, which paces the tries and counts them.
     if (durable && error.code === "storage_unavailable") throw error;
     if (!durable || error.code !== "interrupted") return this.finish(run, []);
     await this.writer.handBack(this.execution.journal.takeUnsaved());
-    await enqueue(this.deps, run.id, epoch + 1);
+    enqueue(this.deps, run.id);
     return undefined;
   }
 

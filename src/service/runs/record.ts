@@ -47,8 +47,9 @@ export interface Trace {
 }
 
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
-export function runOf({ run, status }: RunRow): Run {
+export function runOf({ run, status, hold }: RunRow): Run {
   const stored: Run = fromJson(run);
+  if (hold !== null) return { ...stored, status, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };
   return stored.status === status ? stored : { ...stored, status, waiting_for: undefined };
 }
 

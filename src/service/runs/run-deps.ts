@@ -3,6 +3,7 @@ import type { Limits } from "../../../schemas/limits.js";
 import type { Resources } from "../../chains/engine/resources.js";
 import type { Catalog } from "../catalog/catalog.js";
 import type { ConversationStore } from "../store/conversations.js";
+import type { RunQueue } from "../store/run-queue.js";
 import type { RunStore } from "../store/runs.js";
 import type { Store } from "../store/store.js";
 import type { Telemetry } from "../telemetry/telemetry.js";
@@ -12,6 +13,7 @@ import type { Changes } from "./changes.js";
 /** What the parts of the runs service work with. */
 export interface RunDeps {
   store: Store;
+  queue: RunQueue;
   runs: RunStore;
   conversations: ConversationStore;
   catalog: Catalog;
@@ -20,23 +22,20 @@ export interface RunDeps {
   webhooks: Webhooks;
   telemetry: Telemetry;
   limits: Limits;
+  /** Stands for the settings that decide whether a chain passes its check. */
+  settingsDigest: string;
   log: Logger;
 }
 
-/**
- * For a row that is known to be queued at this epoch: a job that came any earlier could swallow the one that counts.
- * The row is committed already, so a job that cannot be added is only late: a sweep adds it again.
- */
-export async function enqueue({ store, changes, log }: RunDeps, id: string, epoch: number): Promise<void> {
+/** For a run that has been committed as queued. */
+export function enqueue({ queue, changes }: RunDeps, id: string): void {
   changes.announce(id);
-  await store.queue
-    .add(id, epoch)
-    .catch((err: unknown) => log.warn({ err, run_id: id }, "A run could not be handed to the queue yet"));
+  queue.announce();
 }
 
 /** For a commit that may have queued the run. It says whether the run is queued now. */
 export async function enqueueIfQueued(deps: RunDeps, id: string): Promise<boolean> {
   const row = await deps.runs.get(id);
-  if (row?.status === "queued") await enqueue(deps, id, row.epoch);
+  if (row?.status === "queued") enqueue(deps, id);
   return row?.status === "queued";
 }

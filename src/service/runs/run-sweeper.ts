@@ -1,5 +1,6 @@
 import { ChainyardError } from "../../base/errors.js";
 import type { ChainStore } from "../store/chains.js";
+import { releaseHeldRuns } from "../store/held-runs.js";
 import { type RunLease, requeueRun } from "../store/run-writes.js";
 import { endFromOutside } from "./end-from-outside.js";
 import type { Executor } from "./executor.js";
@@ -9,7 +10,7 @@ const dayMs = 24 * 60 * 60 * 1000;
 const mostRecoveries = 5;
 const longestTidyPauseMs = 60_000;
 
-/** Sees to the runs that nothing else will: it recovers the lost, retries their webhooks, and removes the expired. */
+/** Sees to the runs that nothing else will: it recovers the lost, releases the held, retries webhooks, and removes the expired. */
 export class RunSweeper {
   private readonly timers = new Set<NodeJS.Timeout>();
   private readonly working = new Set<Promise<void>>();
@@ -49,7 +50,7 @@ export class RunSweeper {
   }
 
   private async recover(): Promise<void> {
-    const { runs, store, webhooks, limits } = this.deps;
+    const { runs, store, queue, webhooks, settingsDigest } = this.deps;
     const { replica } = store.cluster;
     webhooks.wake();
     const owners = await runs.owners();
@@ -60,16 +61,15 @@ export class RunSweeper {
       const lost = (await runs.ownedBy(owner)).filter(({ id }) => owner !== replica || !this.executor.holds(id));
       while (lost.length > 0) await Promise.all(lost.splice(0, 50).map((run) => this.takeBack(run)));
     }
-    for (const { id, epoch } of await runs.overdue("queued", Date.now() - limits.takeover_ms))
-      await store.queue.add(id, epoch);
+    await releaseHeldRuns(store.database, settingsDigest);
+    queue.wake();
   }
 
   private async takeBack({ id, epoch }: RunLease): Promise<void> {
     const row = await this.deps.runs.whole(id);
     if (row?.status !== "running" || row.epoch !== epoch) return;
     if (row.durable && row.recoveries < mostRecoveries) {
-      if (!(await this.deps.store.database.commit([requeueRun(row, row.recoveries + 1)])))
-        await enqueue(this.deps, id, epoch + 1);
+      if (!(await this.deps.store.database.commit([requeueRun(row, row.recoveries + 1)]))) enqueue(this.deps, id);
       return;
     }
     const why = row.durable
@@ -85,7 +85,7 @@ export class RunSweeper {
       `No one answered within limits.keep_approvals_days (${limits.keep_approvals_days}).`,
     );
     for (let more = true; more && !this.isStopped; ) {
-      const overdue = await runs.overdue("waiting", Math.floor(Date.now() - limits.keep_approvals_days * dayMs));
+      const overdue = await runs.waitingSince(Math.floor(Date.now() - limits.keep_approvals_days * dayMs));
       for (const { id, epoch } of overdue) {
         const row = await runs.whole(id);
         if (row?.status === "waiting" && row.epoch === epoch) await endFromOutside(this.deps, row, expired);

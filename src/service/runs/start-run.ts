@@ -48,8 +48,8 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
 
 async function queue(deps: RunDeps, assignment: Assignment, idempotency: Idempotency): Promise<Started | undefined> {
   if (!(await insert(deps, assignment, idempotency))) return undefined;
-  const { namespace, run, epoch } = assignment;
-  await enqueue(deps, run.id, epoch);
+  const { namespace, run } = assignment;
+  enqueue(deps, run.id);
   return { namespace, run };
 }
 

@@ -14,7 +14,7 @@ export async function openStore(
   try {
     if (url === undefined) {
       const { openSqlite } = await import("./sqlite/open-sqlite.js");
-      return await openSqlite(data, migrations, limits, log);
+      return await openSqlite(data, migrations);
     }
     checkUrl(url);
     const { openPostgres } = await import("./postgres/open-postgres.js");

@@ -18,6 +18,8 @@ export interface RunRow {
   active_ms: number;
   request_digest: string | null;
   run: string;
+  /** Why a queued run cannot be executed. */
+  hold: string | null;
 }
 
 export interface WholeRunRow extends RunRow {
@@ -37,8 +39,9 @@ export interface RunSelection {
   before?: string;
 }
 
-const columns =
-  "id, namespace, status, durable, epoch, recoveries, answers, had_effects, active_ms, request_digest, run";
+// SQLite reaches `hold` only by passing through the large columns before it.
+const columns = `id, namespace, status, durable, epoch, recoveries, answers, had_effects, active_ms, request_digest, run,
+  case when status = 'queued' then hold end as hold`;
 const unfinished = "status in ('queued', 'running', 'waiting')";
 
 export type RunStore = ReturnType<typeof runStore>;
@@ -101,11 +104,11 @@ export function runStore(database: Database) {
         owner,
       ]),
 
-    /** The oldest runs that have had this status since before a time. */
-    overdue: (status: "queued" | "waiting", since: number) =>
+    /** The runs that have waited longest, since before a time. */
+    waitingSince: (time: number) =>
       database.all<{ id: string; epoch: number }>(
-        `select id, epoch from runs where status = '${status}' and changed_at < ? order by ${status === "queued" ? "id" : "changed_at"} limit 100`,
-        [since],
+        "select id, epoch from runs where status = 'waiting' and changed_at < ? order by changed_at limit 100",
+        [time],
       ),
 
     removeOfUser: (namespace: string, user: string) =>

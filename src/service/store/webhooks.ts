@@ -1,6 +1,7 @@
 import { toJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Webhook } from "../../../schemas/run-request.js";
+import { backlogOf } from "./backlog.js";
 import type { Database, Statement } from "./database.js";
 import { newId } from "./time-ids.js";
 
@@ -28,10 +29,12 @@ export type WebhookStore = ReturnType<typeof webhookStore>;
 /** The outbox, and the secrets that namespaces sign with. */
 export function webhookStore(database: Database) {
   return {
-    due: (limit: number) =>
-      database.all<WebhookRow>(
-        "select id, namespace, run_id, url, credential, tries, body from webhooks where due_at <= ? order by due_at limit ?",
-        [Date.now(), limit],
+    backlog: backlogOf(database, { table: "webhooks", order: "due_at", isTimed: true }),
+
+    ifDue: (id: string) =>
+      database.get<WebhookRow>(
+        "select id, namespace, run_id, url, credential, tries, body from webhooks where id = ? and due_at <= ?",
+        [id, Date.now()],
       ),
 
     /** Sets its tries and its next time, and says whether it was still as it was read: another replica may be first. */

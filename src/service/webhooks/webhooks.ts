@@ -4,6 +4,7 @@ import type { Webhook } from "../../../schemas/run-request.js";
 import type { Settings } from "../../../schemas/settings.js";
 import { ChainyardError, messageOf } from "../../base/errors.js";
 import type { Outbound } from "../../connectors/http/outbound.js";
+import { FairQueue } from "../store/fair-queue.js";
 import type { WebhookRow, WebhookStore } from "../store/webhooks.js";
 import { checkWebhook } from "./check-webhook.js";
 import { newSecret, signatureHeaders } from "./signature.js";
@@ -16,11 +17,8 @@ const gone = 410;
 
 /** Delivers the outbox, at least once. Any replica may deliver any row. */
 export class Webhooks {
-  private readonly delivering = new Set<Promise<void>>();
+  private readonly queue: FairQueue;
   private readonly shutdown = new AbortController();
-  private looking: Promise<void> | undefined;
-  private mayBeDue = false;
-  private isStopped = false;
 
   constructor(
     private readonly outbox: WebhookStore,
@@ -28,6 +26,7 @@ export class Webhooks {
     private readonly settings: Settings,
     private readonly log: Logger,
   ) {
+    this.queue = new FairQueue(outbox.backlog, mostAtOnce, log);
     setMaxListeners(0, this.shutdown.signal);
   }
 
@@ -42,50 +41,29 @@ export class Webhooks {
     throw new ChainyardError("conflict", "Webhooks are signed with CHAINYARD_WEBHOOK_SECRET. Ask the operator for it.");
   }
 
+  start(): void {
+    this.queue.start((id) => this.take(id));
+  }
+
   /** Sends whatever is due. Call it after adding to the outbox, and now and then for retries. */
   wake(): void {
-    if (this.isStopped) return;
-    this.mayBeDue = true;
-    this.goOn();
+    this.queue.wake();
   }
 
   async stop(): Promise<void> {
-    this.isStopped = true;
     const timer = setTimeout(() => this.shutdown.abort(), lastCallMs);
-    await this.looking;
-    await Promise.all(this.delivering);
+    await this.queue.finish();
     clearTimeout(timer);
   }
 
-  private goOn(): void {
-    if (!this.mayBeDue || this.looking || this.isStopped || this.delivering.size >= mostAtOnce) return;
-    this.looking = this.takeDue()
-      .catch((err: unknown) => this.log.debug({ err }, "The outbox could not be read"))
-      .finally(() => {
-        this.looking = undefined;
-        this.goOn();
-      });
-  }
-
   /** Taking a row moves it past the end of its try, so one whose replica dies comes due again by itself. */
-  private async takeDue(): Promise<void> {
+  private async take(id: string): Promise<void> {
     const { webhook_ms, webhook_retry_ms } = this.settings.limits;
-    this.mayBeDue = false;
-    const room = mostAtOnce - this.delivering.size;
-    const rows = await this.outbox.due(room);
-    const take = async (row: WebhookRow) => {
-      const tries = row.tries + 1;
-      if (!(await this.outbox.reschedule(row, tries, Date.now() + webhook_ms + webhook_retry_ms))) return;
-      const delivery = this.deliver({ ...row, tries })
-        .catch((err: unknown) => this.log.warn({ err, run_id: row.run_id }, "A webhook's outcome could not be stored"))
-        .finally(() => {
-          this.delivering.delete(delivery);
-          this.goOn();
-        });
-      this.delivering.add(delivery);
-    };
-    await Promise.all(rows.map(take));
-    this.mayBeDue ||= rows.length === room;
+    const row = await this.outbox.ifDue(id);
+    if (!row) return;
+    const tries = row.tries + 1;
+    if (await this.outbox.reschedule(row, tries, Date.now() + webhook_ms + webhook_retry_ms))
+      await this.deliver({ ...row, tries });
   }
 
   private async deliver(row: WebhookRow): Promise<void> {

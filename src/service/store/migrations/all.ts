@@ -4,6 +4,7 @@ import { migration as replicas } from "./003-replicas.js";
 import { migration as webhooks } from "./004-webhooks.js";
 import { migration as arcadia } from "./005-arcadia.js";
 import { migration as evaluation } from "./006-evaluation.js";
+import { migration as queues } from "./007-queues.js";
 import type { Migration } from "./migration.js";
 
-export const migrations: Migration[] = [runs, knowledge, replicas, webhooks, arcadia, evaluation];
+export const migrations: Migration[] = [runs, knowledge, replicas, webhooks, arcadia, evaluation, queues];

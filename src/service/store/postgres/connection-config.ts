@@ -2,7 +2,13 @@ import pg from "pg";
 import { fromStoredText } from "../stored-text.js";
 
 /** A replica opens at most these, and one more for its heartbeat and signals. */
-export const mostConnections = { queries: 10, queue: 5 };
+export const mostConnections = 10;
+
+/**
+ * Set after connecting, since PgBouncer refuses them as start-up parameters. The second is for a replica that freezes in
+ * the middle of a commit, and must not keep its locks.
+ */
+export const sessionTimeouts = "set statement_timeout = 10000; set idle_in_transaction_session_timeout = 5000";
 
 export function connectionConfig(url: string): pg.ClientConfig {
   return {
@@ -11,11 +17,8 @@ export function connectionConfig(url: string): pg.ClientConfig {
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 5000,
-    statement_timeout: 10_000,
-    // For a server that has gone silent, and so cannot enforce the timeout above.
+    // For a server that has gone silent, and so cannot enforce its `statement_timeout`.
     query_timeout: 11_000,
-    // A replica that freezes in the middle of a commit must not keep its locks.
-    idle_in_transaction_session_timeout: 5000,
   };
 }
 
@@ -35,7 +38,7 @@ export function sqliteTypes(): pg.CustomTypesConfig {
 export function ignoreError(): void {}
 
 export function createPool(config: pg.PoolConfig): pg.Pool {
-  return new pg.Pool({ ...config, idleTimeoutMillis: 60_000 })
+  return new pg.Pool({ ...config, idleTimeoutMillis: 60_000, onConnect: (client) => client.query(sessionTimeouts) })
     .on("error", ignoreError)
     .on("connect", (client) => client.on("error", ignoreError));
 }

@@ -1,4 +1,5 @@
 import pg from "pg";
+import { ChainyardError, messageOf } from "../../../base/errors.js";
 import { storageUnavailable } from "../storage-unavailable.js";
 
 /** The SQLSTATE codes and classes that are the server's fault, not the statement's. The first that fits counts. */
@@ -26,4 +27,16 @@ export function translateFailure(error: unknown): unknown {
   if (!(error instanceof pg.DatabaseError)) return storageUnavailable("PostgreSQL cannot be reached", error);
   const reason = reasons.find(([prefix]) => error.code?.startsWith(prefix))?.[1];
   return reason ? storageUnavailable(reason, error) : error;
+}
+
+/** The driver checks the server's certificate under `sslmode=require`, where psql does not, which surprises people. */
+export function explainCertificate(error: unknown): never {
+  const code = error instanceof Error && "code" in error ? String(error.code) : "";
+  if (!/CERT|LEAF_SIGNATURE/.test(code)) throw error;
+  throw new ChainyardError(
+    "storage_unavailable",
+    `its certificate is not trusted (${messageOf(error)}). Add sslrootcert=/path/to/ca.pem to the URL, with your ` +
+      "provider's CA, or set sslmode=no-verify to encrypt without checking the certificate",
+    { cause: error },
+  );
 }

@@ -3,7 +3,7 @@ import pg from "pg";
 import type { Logger } from "pino";
 import type { Cluster, ClusterListener, RunSignal } from "../cluster.js";
 import type { Database } from "../database.js";
-import { connectionConfig, ignoreError } from "./connection-config.js";
+import { connectionConfig, ignoreError, sessionTimeouts } from "./connection-config.js";
 import { Presence } from "./presence.js";
 import { encodeSignal, packLoss, packSignals, unpack } from "./signal-payloads.js";
 
@@ -43,7 +43,7 @@ export class PostgresCluster implements Cluster {
     try {
       await client.connect();
       // A heartbeat that is lost in a crash costs nothing, so none waits for the disk.
-      await client.query(`set synchronous_commit = off; listen ${channel}`);
+      await client.query(`${sessionTimeouts}; set synchronous_commit = off; listen ${channel}`);
       if (!this.#closed) await this.#presence.beat(client);
     } catch (error) {
       client.end().catch(ignoreError);

@@ -32,7 +32,7 @@ export class PostgresDatabase implements Database {
 
   constructor(url: string) {
     const config = { ...connectionConfig(url), types: sqliteTypes(), pipeline: true };
-    this.#pool = createPool({ ...config, max: mostConnections.queries });
+    this.#pool = createPool({ ...config, max: mostConnections });
   }
 
   async all<Row>(sql: string, parameters: Parameter[] = []): Promise<Row[]> {

@@ -1,7 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Logger } from "pino";
-import type { Limits } from "../../../../schemas/limits.js";
 import { migrate } from "../migrate.js";
 import type { Migration } from "../migrations/migration.js";
 import type { Store } from "../store.js";
@@ -9,7 +7,6 @@ import { Connection } from "./connection.js";
 import { lockFolder } from "./lock-folder.js";
 import { soleReplica } from "./sole-replica.js";
 import { SqliteDatabase } from "./sqlite-database.js";
-import { TableQueue } from "./table-queue.js";
 
 // Waiting for a lock blocks the event loop, so the wait is short. Only another program's write could cause one.
 const setUp = `
@@ -22,20 +19,17 @@ const setUp = `
   pragma journal_size_limit = ${16 * 1024 * 1024};
   create table if not exists probe (id integer primary key, nonce integer, padding blob)`;
 
-export async function openSqlite(folder: string, migrations: Migration[], limits: Limits, log: Logger): Promise<Store> {
+export async function openSqlite(folder: string, migrations: Migration[]): Promise<Store> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const unlock = lockFolder(folder);
   const database = await openDatabase(join(folder, "chainyard.db"), migrations).catch((error) => {
     unlock();
     throw error;
   });
-  const queue = new TableQueue(database, limits.background_runs, log);
   return {
     database,
     cluster: soleReplica(),
-    queue,
     async close() {
-      await queue.close();
       await database.close();
       unlock();
     },
