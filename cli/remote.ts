@@ -5,9 +5,9 @@ import { fromJson, toJson } from "../schemas/json-text.js";
 import { nameSchema } from "../schemas/names.js";
 import { problemSchema } from "../schemas/problem.js";
 import { ChainyardError, type ErrorCode, errorCatalogue, messageOf } from "../src/base/errors.js";
+import { readEnvironment } from "../src/service/settings/read-environment.js";
 import { isServerUnusable, type OutputOptions } from "./perform.js";
 import { required } from "./read-arguments.js";
-import { readEnvironment } from "./read-environment.js";
 
 export interface RemoteOptions extends OutputOptions {
   url?: string;

@@ -1,7 +1,7 @@
 import { messageOf } from "../src/base/errors.js";
 import type { Services } from "../src/service/open-services.js";
-import { createLogger } from "./logger.js";
-import { readSettings } from "./read-settings.js";
+import { readSettings } from "../src/service/settings/read-settings.js";
+import { createLogger } from "../src/service/telemetry/logger.js";
 import { startService } from "./start-service.js";
 
 /** Serves until a signal. The first one drains the runs, and a second does not wait. */

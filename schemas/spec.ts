@@ -44,6 +44,22 @@ export const specSchemas = {
 export type ChainType = keyof typeof specSchemas;
 export type Specs = { [Type in ChainType]: z.infer<(typeof specSchemas)[Type]> };
 
+/** A spec as it is written, for typing a literal. */
+export type Spec = { [Type in ChainType]: WithChildren<z.input<(typeof specSchemas)[Type]>> }[ChainType];
+
+/** The schemas leave each child `unknown`, so that it is parsed by itself. */
+type WithChildren<Fields> = {
+  [Field in keyof Fields]: Field extends (typeof fieldsOfMany)[number]
+    ? NonNullable<Fields[Field]> extends unknown[]
+      ? readonly Spec[]
+      : { [name: string]: Spec }
+    : Field extends (typeof fieldsOfOne)[number]
+      ? unknown extends Fields[Field]
+        ? Spec
+        : Fields[Field]
+      : Fields[Field];
+};
+
 export function isChainType(type: unknown): type is ChainType {
   return typeof type === "string" && Object.hasOwn(specSchemas, type);
 }
@@ -59,8 +75,8 @@ export function specJsonSchema(): Values {
 }
 
 // A field that holds chains has the same name and form in every kind.
-const fieldsOfOne = ["picker", "chain", "fallback"];
-const fieldsOfMany = ["steps", "candidates", "choices", "tools", "branches"];
+const fieldsOfOne = ["picker", "chain", "fallback"] as const;
+const fieldsOfMany = ["steps", "candidates", "choices", "tools", "branches"] as const;
 
 /** A copy of an unchecked spec with each of its own children replaced. */
 export function mapChildren(

@@ -3,9 +3,9 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { dump } from "js-yaml";
 import { pino } from "pino";
-import { readSettings } from "#built/cli/read-settings.js";
 import { withScratchServices } from "#built/cli/with-scratch-services.js";
 import { createApp } from "#built/routes/app.js";
+import { readSettings } from "#built/src/service/settings/read-settings.js";
 import { referencePages } from "./reference-pages.mjs";
 
 const settings = readSettings({}, fileURLToPath(new URL(".", import.meta.url)));

@@ -1,8 +1,8 @@
 import { openServices } from "../../src/service/open-services.js";
+import { readSettings } from "../../src/service/settings/read-settings.js";
 import { existingDatabase } from "../../src/service/store/sqlite/backup.js";
-import { createLogger } from "../logger.js";
+import { createLogger } from "../../src/service/telemetry/logger.js";
 import { exitCodes, type OutputOptions } from "../perform.js";
-import { readSettings } from "../read-settings.js";
 import { counted, note, printJson, say } from "../terminal/print.js";
 
 /** For a store that has just been restored, before any service is started on it. It prints the runs' ids, one a line. */

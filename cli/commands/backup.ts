@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { ChainyardError } from "../../src/base/errors.js";
+import { readSettings } from "../../src/service/settings/read-settings.js";
 import { backUp } from "../../src/service/store/sqlite/backup.js";
 import { exitCodes, type OutputOptions } from "../perform.js";
-import { readSettings } from "../read-settings.js";
 import { printJson, say } from "../terminal/print.js";
 
 /** Copies the SQLite database of the service that these settings describe, whether or not it is running. */

@@ -1,22 +1,19 @@
-import { nameSchema } from "../../schemas/names.js";
 import type { Run } from "../../schemas/run.js";
+import type { Step } from "../../schemas/step.js";
 import { ChainyardError } from "../../src/base/errors.js";
-import type { Services } from "../../src/service/open-services.js";
-import { patientClient } from "../../src/service/runs/client.js";
-import { findDocuments, sendDocuments } from "../documents.js";
+import { MemoryRun } from "../../src/library/memory-run.js";
+import { readSettings } from "../../src/service/settings/read-settings.js";
 import { exitCodes, type OutputOptions } from "../perform.js";
-import { required, splitPair } from "../read-arguments.js";
 import { statOf } from "../read-file.js";
-import { readSettings } from "../read-settings.js";
 import { followRun } from "../run/follow-run.js";
 import { type InputOptions, readInputs } from "../run/read-inputs.js";
 import { RunDisplay } from "../run/run-display.js";
 import { findingAt, findingLine, findingsIn } from "../specs/findings.js";
 import { readSpecFile, type SpecFile } from "../specs/spec-file.js";
-import { localNamespace as namespace, storeFiles } from "../specs/store-files.js";
+import { storeFiles } from "../specs/store-files.js";
 import { plainLogger } from "../terminal/plain-logger.js";
 import { note, printJson } from "../terminal/print.js";
-import { withScratchServices } from "../with-scratch-services.js";
+import { withRuntime } from "../with-runtime.js";
 
 interface RunOptions extends InputOptions, OutputOptions {
   knowledge?: string[];
@@ -31,40 +28,31 @@ export async function run(path: string, message: string | undefined, options: Ru
     throw new ChainyardError("invalid_request", `${path} is a folder. Name a spec in it.`);
   const file = readSpecFile(path, json_depth);
 
-  return withScratchServices(settings, plainLogger(settings, options), async (services) => {
-    const stored = await storeFiles([file], services.catalog, json_depth);
-    const [chain, findings] = [stored.get(file), findingsIn(stored.keys())];
+  return withRuntime(settings, plainLogger(settings, options), options.knowledge, async ({ catalog, resources }) => {
+    const stored = await storeFiles([file], catalog, json_depth);
+    const [runnable, findings] = [stored.get(file), findingsIn(stored.keys())];
     for (const finding of findings) note(findingLine(finding));
-    if (!chain) {
+    if (!runnable) {
       if (options.json) printJson({ error: { code: "invalid_chain", message: `${path} has errors.` }, findings });
       return exitCodes.failed;
     }
 
-    const given = await readInputs(message, options, chain.input_schema, json_depth);
-    await services.start();
-    for (const pair of options.knowledge ?? []) await fillKnowledge(services, ...splitPair(pair, "--knowledge"));
-    const started = await services.runs.start(
-      { ...given, namespace, chain: `${chain.name}@${chain.version}`, response_mode: "streaming" },
-      patientClient,
-    );
+    const given = await readInputs(message, options, runnable.chain.inputSchema, json_depth);
     const display = new RunDisplay({ text: !options.json, steps: !options.quiet });
-    const outcome = await followRun(services.runs, started, display, options.approve);
+    const interruption = new AbortController();
+    const memoryRun = new MemoryRun(
+      runnable,
+      { ...given, onEvent: display.take, signal: interruption.signal },
+      resources,
+    );
+    const outcome = await followRun(memoryRun, display, interruption, options.approve);
     if (options.json) printJson(outcome);
-    return conclude(services, file, outcome);
-  });
-}
-
-async function fillKnowledge({ knowledge }: Services, name: string, path: string): Promise<void> {
-  await knowledge.putBase(namespace, required(nameSchema, name, "The knowledge base's name"), {});
-  const { signal } = new AbortController();
-  await sendDocuments(findDocuments(path), async (id, bytes) => {
-    const { document } = await knowledge.putDocument(namespace, name, { id, bytes, contentType: undefined }, signal);
-    return { status: "stored", warnings: document.warnings };
+    return conclude(file, outcome, memoryRun.steps);
   });
 }
 
 /** Says why the run has no answer, if it has none, and gives the exit code. */
-async function conclude({ runs }: Services, file: SpecFile, { id, status, error, waiting_for }: Run): Promise<number> {
+function conclude(file: SpecFile, { status, error, waiting_for }: Run, steps: Step[]): number {
   if (status === "cancelled") return exitCodes.interrupted;
   if (status === "waiting") {
     for (const { path, message } of waiting_for ?? []) note(`${path} waits for an approval: ${message}`);
@@ -74,7 +62,6 @@ async function conclude({ runs }: Services, file: SpecFile, { id, status, error,
   if (!error) return exitCodes.done;
 
   // A step inside a ref has no place in this file, so the nearest one around it stands for it.
-  const { data: steps } = await runs.steps(namespace, id, { limit: Number.MAX_SAFE_INTEGER });
   const around = steps.findLast(
     ({ path, pointer }) => pointer !== undefined && `${error.path}/`.startsWith(`${path}/`),
   );

@@ -1,22 +1,19 @@
 import { dirname, resolve } from "node:path";
-import type { StoredChain } from "../../schemas/chain.js";
 import { type ChainRef, nameSchema } from "../../schemas/names.js";
 import { didYouMean } from "../../src/base/text/suggest.js";
-import type { Catalog } from "../../src/service/catalog/catalog.js";
+import type { MemoryCatalog } from "../../src/library/memory-catalog.js";
+import type { Runnable } from "../../src/service/catalog/catalog.js";
 import { inDependencyOrder, isCheckable, type LinkedFile, noteLink, withLinks } from "./dependency-order.js";
 import { findingAt, findingsOfError } from "./findings.js";
 import { chainNameOf, readSpecFile, type SpecFile, specPathsIn } from "./spec-file.js";
 
-/** The namespace of a command that needs no server. */
-export const localNamespace = "default";
-
-export type StoredFiles = Map<SpecFile, StoredChain | undefined>;
+export type StoredFiles = Map<SpecFile, Runnable | undefined>;
 
 /**
- * Stores files in a scratch catalog, so that they meet the very check that a server makes. A ref means the file of
+ * Stores files in a catalog. A ref means the file of
  * that name beside its own, or else among those given. It gives them all, each with its chain unless it has errors.
  */
-export async function storeFiles(given: SpecFile[], catalog: Catalog, maxDepth: number): Promise<StoredFiles> {
+export async function storeFiles(given: SpecFile[], catalog: MemoryCatalog, maxDepth: number): Promise<StoredFiles> {
   const known = new Map(given.map((file) => [resolve(file.path), file]));
   const siblingsOf = (file: SpecFile) => specPathsIn(dirname(file.path));
   const find = ({ name }: ChainRef, from: SpecFile) => {
@@ -44,17 +41,17 @@ export async function storeFiles(given: SpecFile[], catalog: Catalog, maxDepth: 
   return stored;
 }
 
-async function store(linked: LinkedFile, stored: StoredFiles, catalog: Catalog): Promise<StoredChain | undefined> {
+async function store(linked: LinkedFile, stored: StoredFiles, catalog: MemoryCatalog): Promise<Runnable | undefined> {
   const { file } = linked;
   const spec = withLinks(linked, (ref, { name, target }) => {
-    const chain = target && stored.get(target);
+    const version = target && stored.get(target)?.stored?.version;
     // A ref with no file must not find one of its name that was given in another folder.
-    return { ...ref, chain: `${name}@${chain?.version ?? "missing"}` };
+    return { ...ref, chain: `${name}@${version ?? "missing"}` };
   });
   try {
-    const { chain } = await catalog.put(localNamespace, nameSchema.safeParse(file.name).data ?? "chain", spec);
-    file.findings.push(...chain.warnings.map((warning) => findingAt(file, warning, "warning")));
-    return chain;
+    const runnable = await catalog.put(nameSchema.safeParse(file.name).data ?? "chain", spec);
+    file.findings.push(...runnable.chain.warnings.map((warning) => findingAt(file, warning, "warning")));
+    return runnable;
   } catch (error) {
     file.findings.push(...findingsOfError(file, error));
     return undefined;

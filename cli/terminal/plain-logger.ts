@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { fromJson } from "../../schemas/json-text.js";
 import type { Settings } from "../../schemas/settings.js";
-import { createLogger } from "../logger.js";
+import { createLogger } from "../../src/service/telemetry/logger.js";
 import { note } from "./print.js";
 
 interface LogLine {

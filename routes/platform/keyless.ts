@@ -1,10 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { isIPv4 } from "node:net";
 import { ChainyardError } from "../../src/base/errors.js";
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|::1|\[::1\])$/i.test(host) || (host.startsWith("127.") && isIPv4(host));
-}
+import { isLoopback } from "../../src/service/settings/is-loopback.js";
 
 /**
  * With no key, only this machine's own programs are trusted, and a web page is not one. A page from elsewhere shows in

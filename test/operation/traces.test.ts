@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
-import { readTracing } from "../../cli/read-tracing.js";
+import { readTracing } from "../../src/service/settings/read-tracing.js";
 import { sendJson } from "../support/api-server.js";
 import { clientOf, gives, ok, until } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";

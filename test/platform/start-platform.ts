@@ -3,9 +3,9 @@ import { request } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { z } from "zod";
-import { createLogger } from "../../cli/logger.js";
 import { createServer, type Server } from "../../routes/platform/create-server.js";
 import { type Settings, settingsFileSchema } from "../../schemas/settings.js";
+import { createLogger } from "../../src/service/telemetry/logger.js";
 
 export function settingsWith({ api_key = undefined, log_level = "warn", ...file } = {}): Settings {
   const contents = settingsFileSchema.parse(file);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readSettings } from "../../cli/read-settings.js";
+import { readSettings } from "../../src/service/settings/read-settings.js";
 import { sendJson, startApiServer } from "../support/api-server.js";
 import { gives, ok, problem, until } from "../support/client.js";
 import { hang } from "../support/model-server.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createLogger } from "../../cli/logger.js";
+import { createLogger } from "../../src/service/telemetry/logger.js";
 import { settingsWith } from "../platform/start-platform.js";
 
 function logged(settings, write) {

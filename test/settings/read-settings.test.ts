@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readSettings } from "../../cli/read-settings.js";
+import { readSettings } from "../../src/service/settings/read-settings.js";
 
 function read(environment = {}, files = {}) {
   const folder = mkdtempSync(join(tmpdir(), "chainyard-settings-"));

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
-import { createLogger } from "../../cli/logger.js";
-import { readSettings } from "../../cli/read-settings.js";
 import { startService } from "../../cli/start-service.js";
+import { readSettings } from "../../src/service/settings/read-settings.js";
+import { createLogger } from "../../src/service/telemetry/logger.js";
 import { startApiServer } from "./api-server.js";
 import { clientOf } from "./client.js";
 import { createTestStoreSettings } from "./database.js";

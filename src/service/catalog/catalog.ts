@@ -26,12 +26,8 @@ export class Catalog {
     private readonly compiler: Compiler,
   ) {}
 
-  async check(namespace: string, given: Values): Promise<CheckResult> {
-    const { spec, pins } = await this.compiler.pin(namespace, given);
-    const verdict = await this.compiler.check(namespace, spec, pins);
-    if (!verdict.chain) return { valid: false, errors: verdict.errors, warnings: verdict.warnings };
-    const { type, description, ...derived } = derivedOf(spec, verdict.chain);
-    return { valid: true, errors: [], ...derived };
+  check(namespace: string, given: Values): Promise<CheckResult> {
+    return checkResultOf(this.compiler, namespace, given);
   }
 
   /** Stores a new version, unless the latest is the same. */
@@ -114,6 +110,14 @@ export class Catalog {
     if (version === undefined) throw noSuchChain(ref);
     return { name, version };
   }
+}
+
+export async function checkResultOf(compiler: Compiler, namespace: string, given: Values): Promise<CheckResult> {
+  const { spec, pins } = await compiler.pin(namespace, given);
+  const verdict = await compiler.check(namespace, spec, pins);
+  if (!verdict.chain) return { valid: false, errors: verdict.errors, warnings: verdict.warnings };
+  const { type, description, ...derived } = derivedOf(spec, verdict.chain);
+  return { valid: true, errors: [], ...derived };
 }
 
 function noSuchChain(ref: string): ChainyardError {

@@ -19,6 +19,11 @@ export function invalidChain(errors: Fault[], lead = ""): ChainyardError {
   return new ChainyardError("invalid_chain", lead + summaryOf(errors), { errors });
 }
 
+/** Where refs lead. A version's spec is JSON. */
+export interface SpecSource extends Pick<ChainStore, "resolve"> {
+  version(namespace: string, key: VersionKey): Promise<{ spec: string } | undefined>;
+}
+
 /** Turns specs into chains. It loads what a spec refers to first, and keeps what it has compiled. */
 export class Compiler {
   // A size is a spec's length as JSON. Inline specs may never repeat, so they get a small cache of their own.
@@ -27,7 +32,7 @@ export class Compiler {
   private readonly loading = new Map<string, Promise<CheckedChain>>();
 
   constructor(
-    private readonly chains: ChainStore,
+    private readonly chains: SpecSource,
     private readonly known: Pick<Environment, "settings" | "models">,
     private readonly mcp: Pick<McpClients, "listTools">,
   ) {}

@@ -32,7 +32,7 @@ export function idempotencyOf(order: RunOrder): { key: string; digest: string } 
 }
 
 /** The order's inputs with its message among them. A chain that takes no input at all has no use for the message. */
-export function inputsOf({ inputs = {}, message }: RunOrder, chain: CheckedChain): Values {
+export function inputsOf({ inputs = {}, message }: Pick<RunOrder, "inputs" | "message">, chain: CheckedChain): Values {
   if (message === undefined) return inputs;
   const names = inputNames(chain.requirements);
   const isGiven = (name: string) => Object.hasOwn(inputs, name);

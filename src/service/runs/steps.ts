@@ -5,7 +5,7 @@ import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { Trace } from "./record.js";
 
 /** The trace as callers see it: each step with the calls that it made, in the order in which they started. */
-export function stepsOf({ steps, entries }: Trace): Step[] {
+export function stepsOf({ steps, entries }: Pick<Trace, "steps" | "entries">): Step[] {
   const byKey = new Map(steps.map((record) => [record.key, stepOf(record)]));
   for (const entry of entries) {
     if (entry.type === "interruption") continue;

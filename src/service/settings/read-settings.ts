@@ -9,8 +9,8 @@ import {
   providerSchema,
   type Settings,
   webhookSecretSchema,
-} from "../schemas/settings.js";
-import { faultsOf } from "../src/base/text/zod-faults.js";
+} from "../../../schemas/settings.js";
+import { faultsOf } from "../../base/text/zod-faults.js";
 import { checkSettings } from "./check-settings.js";
 import { readEnvironment, type Variables } from "./read-environment.js";
 import { readSettingsFile } from "./read-settings-file.js";

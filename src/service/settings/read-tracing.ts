@@ -1,5 +1,5 @@
-import { httpUrl } from "../schemas/settings.js";
-import type { TracingSettings } from "../schemas/tracing.js";
+import { httpUrl } from "../../../schemas/settings.js";
+import type { TracingSettings } from "../../../schemas/tracing.js";
 import type { Variables } from "./read-environment.js";
 import { wrongSetting } from "./setting-source.js";
 

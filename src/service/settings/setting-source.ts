@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { ChainyardError } from "../src/base/errors.js";
-import { decodeText } from "../src/base/text/decode.js";
+import { ChainyardError } from "../../base/errors.js";
+import { decodeText } from "../../base/text/decode.js";
 
 /** The message is one line that names the variable or the file's line, and never quotes a secret. */
 export function wrongSetting(message: string): ChainyardError {

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import type { z } from "zod";
-import { isObject, pointerTo } from "../schemas/json.js";
-import { settingsFileSchema } from "../schemas/settings.js";
-import { type ChainyardError, messageOf } from "../src/base/errors.js";
-import { locate } from "../src/base/text/locate.js";
-import { parseData } from "../src/base/text/parse-data.js";
-import { didYouMean } from "../src/base/text/suggest.js";
-import { faultsOf } from "../src/base/text/zod-faults.js";
+import { isObject, pointerTo } from "../../../schemas/json.js";
+import { settingsFileSchema } from "../../../schemas/settings.js";
+import { type ChainyardError, messageOf } from "../../base/errors.js";
+import { locate } from "../../base/text/locate.js";
+import { parseData } from "../../base/text/parse-data.js";
+import { didYouMean } from "../../base/text/suggest.js";
+import { faultsOf } from "../../base/text/zod-faults.js";
 import type { Variables } from "./read-environment.js";
 import { readTextFile, wrongSetting } from "./setting-source.js";
 

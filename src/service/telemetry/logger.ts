@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { type DestinationStream, type Logger, pino } from "pino";
-import { toJson } from "../schemas/json-text.js";
-import type { Settings } from "../schemas/settings.js";
+import { toJson } from "../../../schemas/json-text.js";
+import type { Settings } from "../../../schemas/settings.js";
 
 /** A shorter value is more likely a word such as `v2` than a secret, and hiding it would garble every line. */
 const shortestSecret = 8;

@@ -1,7 +1,7 @@
-import { isLoopback } from "../routes/platform/keyless.js";
-import { pointerTo } from "../schemas/json.js";
-import type { Settings } from "../schemas/settings.js";
-import { didYouMean } from "../src/base/text/suggest.js";
+import { pointerTo } from "../../../schemas/json.js";
+import type { Settings } from "../../../schemas/settings.js";
+import { didYouMean } from "../../base/text/suggest.js";
+import { isLoopback } from "./is-loopback.js";
 import type { SettingsFile } from "./read-settings-file.js";
 import { wrongSetting } from "./setting-source.js";
 

@@ -1,0 +1,107 @@
+import type { RunEvent } from "../../schemas/event.js";
+import type { Values } from "../../schemas/json.js";
+import type { Run } from "../../schemas/run.js";
+import type { Budget, ResumeRequest } from "../../schemas/run-request.js";
+import type { Step } from "../../schemas/step.js";
+import { ChainyardError } from "../base/errors.js";
+import { decideApproval } from "../chains/decide-approval.js";
+import { type Entry, isSettled } from "../chains/engine/entry.js";
+import { Execution } from "../chains/engine/execution.js";
+import type { Exchange } from "../chains/engine/history.js";
+import { Journal, type JournalStore } from "../chains/engine/journal.js";
+import type { Resources } from "../chains/engine/resources.js";
+import { usageOf } from "../chains/engine/spending.js";
+import { executeChain, runAtRest } from "../chains/execute-chain.js";
+import type { Runnable } from "../service/catalog/catalog.js";
+import { identityOf } from "../service/runs/live-run.js";
+import { inputsOf } from "../service/runs/order.js";
+import { stepsOf } from "../service/runs/steps.js";
+import { newId, timeOf } from "../service/store/time-ids.js";
+
+/** The namespace of whatever runs with no server. */
+export const localNamespace = "default";
+
+export interface MemoryRunRequest {
+  inputs?: Values;
+  /** Goes to the chain's main input. */
+  message?: string;
+  /** Values that the caller vouches for. */
+  vars?: Values;
+  user?: string;
+  budget?: Budget;
+  /** The conversation so far, oldest first. */
+  history?: readonly Exchange[];
+  /** When it aborts, the run is cancelled. */
+  signal?: AbortSignal;
+  /** Is given the events of a streamed run. */
+  onEvent?(event: RunEvent): void;
+}
+
+const nowhere: JournalStore = { durable: false, save: async () => {} };
+
+/** A run that lives only in this object. It can wait for a person and go on, but it does not survive its process. */
+export class MemoryRun {
+  private readonly run: Run;
+  private readonly inputs: Values;
+  private execution: Execution | undefined;
+  private entries: Entry[] = [];
+  private questions: Entry[] = [];
+  private activeMs = 0;
+
+  /** Throws where the request lacks an input, or gives one that does not fit. */
+  constructor(
+    private readonly runnable: Runnable,
+    private readonly request: MemoryRunRequest,
+    private readonly resources: Resources,
+  ) {
+    this.inputs = inputsOf(request, runnable.chain);
+    runnable.chain.admit(this.inputs, request.vars ?? {});
+    const id = newId();
+    const created_at = new Date(timeOf(id)).toISOString();
+    this.run = { id, chain: runnable.stored, status: "running", user: request.user, usage: usageOf([]), created_at };
+  }
+
+  /** The trace of its last execution. */
+  get steps(): Step[] {
+    return stepsOf({ steps: this.execution?.trace.steps ?? [], entries: this.entries });
+  }
+
+  /** Gives the run once it has ended or waits. One that waits goes on from there, after `answer`. */
+  async execute(): Promise<Run> {
+    const { signal, onEvent } = this.request;
+    const execution = this.nextExecution();
+    const cancel = () => execution.abort(new ChainyardError("cancelled", "The run was cancelled: its signal aborted."));
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    const startedAt = Date.now();
+    const outcome = await executeChain(this.runnable.chain, this.inputs, execution, this.activeMs);
+    signal?.removeEventListener("abort", cancel);
+    this.activeMs += Date.now() - startedAt;
+    this.entries = execution.journal.entries;
+    this.questions = outcome.status === "waiting" ? outcome.questions : [];
+    const run = runAtRest(this.run, execution, outcome);
+    onEvent?.({ type: run.status === "waiting" ? "run.waiting" : "run.finished", run });
+    return run;
+  }
+
+  /** Answers an approval that it waits for, or throws why the answer does not fit. */
+  answer(answer: ResumeRequest): void {
+    const answered = decideApproval({ entries: this.entries, questions: this.questions }, answer, undefined);
+    this.entries = this.entries.map((entry) => (entry.key === answered.key ? answered : entry));
+  }
+
+  private nextExecution(): Execution {
+    const { run, resources } = this;
+    const { vars = {}, budget, history, onEvent } = this.request;
+    if (!this.execution) onEvent?.({ type: "run.started", run });
+    else if (this.execution.answer.text !== "") onEvent?.({ type: "text.reset", text: "" });
+    const kept = this.entries.filter((entry) => entry.type !== "approval" || isSettled(entry));
+    this.execution = new Execution(
+      { namespace: localNamespace, run: identityOf(run), vars, startedAt: timeOf(run.id), budget },
+      { resources, journal: new Journal(kept, nowhere, resources.limits.run_journal_bytes), streams: !!onEvent },
+    );
+    if (history) this.execution.history = new Map([["", history]]);
+    if (onEvent) this.execution.progress.listen((event) => onEvent(event));
+    return this.execution;
+  }
+}
