@@ -2,25 +2,49 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { apiHost, dialect, load, releases } from "./dumps.js";
+import { createKindsWorld, finishEveryKind, scriptModels, suffix } from "./every-kind.js";
 import { createKeepingWorld, expectToGoOn, serve } from "./one-of-everything.js";
 
-// If this fails, users' data is at stake: add a migration, or keep reading the old form. Never change the recording.
-it.each(readdirSync(releases))(
-  "a store that release %s wrote opens, reads back and goes on",
-  async (release) => {
-    const world = await createKeepingWorld();
-    const read = (name) => readFileSync(join(releases, release, name), "utf8").replaceAll(apiHost, world.api.host);
-    await load(world, read(`${dialect}.sql`));
-    world.model.always("again");
+/** Gives the world a recorded store, and gives the lines that were recorded beside it. */
+async function restore(world, folder) {
+  const read = (name) => readFileSync(join(releases, folder, name), "utf8").replaceAll(apiHost, world.api.host);
+  await load(world, read(`${dialect}.sql`));
+  return read(`${dialect}.jsonl`)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
 
+// If these fail, users' data is at stake: add a migration, or keep reading the old form. Never change the recording.
+it.each(readdirSync(releases).filter((folder) => !folder.endsWith(suffix)))(
+  "a store that release %s wrote opens, reads back and goes on",
+  async (folder) => {
+    const world = await createKeepingWorld();
+    const [ids, ...shown] = await restore(world, folder);
+    world.model.always("again");
     const service = await serve(world);
-    const [ids, ...shown] = read(`${dialect}.jsonl`)
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
     // A later release may show more.
     for (const [path, body] of shown) expect(await service.get(path), path).toMatchObject(body);
     await expectToGoOn(service, ids);
   },
   60_000,
+);
+
+it.each(readdirSync(releases).filter((folder) => folder.endsWith(suffix)))(
+  "the waiting and cut runs of %s go on with no call made twice, and all of its runs replay offline",
+  async (folder) => {
+    const world = await createKindsWorld();
+    const [ids, finished] = await restore(world, folder);
+    scriptModels(world, "At last.");
+    const service = await serve(world);
+    expect(await finishEveryKind(service, ids)).toMatchObject(finished);
+
+    for (const [name, id] of Object.entries(ids)) {
+      const { body, text } = await service.send("POST", `/v1/runs/${id}/replay`, { offline: true });
+      expect.soft(body.outputs, `${name}: ${text}`).toMatchObject(finished.outcomes[name].outputs);
+    }
+    expect(world.model.calls).toHaveLength(finished.models.length);
+    expect(world.api.requests).toHaveLength(finished.requests.length);
+  },
+  120_000,
 );
