@@ -1,6 +1,6 @@
 import { getLlama, type Llama } from "node-llama-cpp";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { jsonGrammar } from "../../src/connectors/models/local/json-grammar.js";
+import { jsonGrammar } from "../../src/connectors/models/local/runtime/json-grammar.js";
 
 let llama: Llama;
 beforeAll(async () => {

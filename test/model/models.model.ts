@@ -117,6 +117,13 @@ describe.each(["local", "served"])("the %s chat model", (where) => {
   });
 });
 
+test("the local model answers to any name when it is the default", async () => {
+  const models = modelsFrom({}, { default_model: chatModelPath });
+  servers.push(models);
+  const reply = await models.complete(asking("Hello", { model: "gpt-4o", max_tokens: 3 }), callOptions());
+  expect(reply.model).toMatch(/^SmolLM2-[\w.]+-Instruct$/);
+});
+
 test("the local model samples anew for each call, unless it is given a seed", async () => {
   const sample = async (seed?: number) =>
     (await complete("local", asking("Invent a name.", { temperature: 2, max_tokens: 10, seed }))).text;

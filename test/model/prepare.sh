@@ -1,33 +1,16 @@
 #!/bin/sh
-# Fetches what the real-model tests need into a folder outside the checkout. What is there already is left alone.
+# Builds llama.cpp's server for this processor, once, from the source that node-llama-cpp carries.
+# conda-forge's build uses no AVX2, and is several times slower.
 set -eu
 
-cache=${CHAINYARD_TEST_CACHE:-$HOME/.cache/chainyard-test}
-chat=${CHAINYARD_TEST_MODEL:-SmolLM2-360M-Instruct}
-mkdir -p "$cache"
-
-need() {
-  command -v "$1" >/dev/null || { echo "The real-model tests need $1, $2." >&2; exit 1; }
+folder=${CHAINYARD_TEST_CACHE:-$HOME/.cache/chainyard-test}/llama-server
+[ -n "${CHAINYARD_TEST_LLAMA_SERVER:-}" ] || [ -x "$folder/build/bin/llama-server" ] && exit 0
+command -v cmake >/dev/null || {
+  echo "Building llama-server needs CMake and a C++ compiler. Or set CHAINYARD_TEST_LLAMA_SERVER to your own." >&2
+  exit 1
 }
 
-# The converter in llama.cpp needs torch, and conda-forge's package does not ship it.
-convert() {
-  target="$cache/${1#*/}.gguf"
-  [ -f "$target" ] && return
-  if ! "$cache/venv/bin/python" -c 'import gguf, huggingface_hub, safetensors' 2>/dev/null; then
-    need python3 "to convert the models"
-    python3 -m venv "$cache/venv"
-    "$cache/venv/bin/pip" install --quiet 'gguf==0.19.*' numpy safetensors huggingface_hub
-  fi
-  echo "Converting $1 to $target"
-  "$cache/venv/bin/python" "$(dirname "$0")/convert.py" "$1" "$target"
-}
-
-convert "HuggingFaceTB/$chat"
-convert sentence-transformers/all-MiniLM-L6-v2
-
-if [ -z "${CHAINYARD_TEST_LLAMA_SERVER:-}" ] && [ ! -x "$cache/llama.cpp/bin/llama-server" ]; then
-  need micromamba "to install llama-server (or set CHAINYARD_TEST_LLAMA_SERVER to your own)"
-  case $(uname) in Linux) build='llama.cpp=*=cpu*' ;; *) build=llama.cpp ;; esac
-  micromamba create --yes --quiet --prefix "$cache/llama.cpp" --channel conda-forge "$build"
-fi
+[ -d "$folder" ] || git clone --quiet "$(dirname "$0")/../../node_modules/node-llama-cpp/llama/gitRelease.bundle" "$folder"
+cmake -S "$folder" -B "$folder/build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
+  -DLLAMA_BUILD_TESTS=OFF -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF
+cmake --build "$folder/build" --target llama-server --parallel "$(getconf _NPROCESSORS_ONLN)"

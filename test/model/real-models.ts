@@ -1,21 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pino } from "pino";
+import { modelFile } from "../../src/connectors/models/local/model-file.js";
 
-const cache = process.env.CHAINYARD_TEST_CACHE || join(homedir(), ".cache", "chainyard-test");
+const testCache = process.env.CHAINYARD_TEST_CACHE || join(homedir(), ".cache", "chainyard-test");
+const modelCache = process.env.CHAINYARD_MODEL_CACHE || join(homedir(), ".cache", "chainyard", "models");
+const fetched = (repository: string) => modelFile(`hf:${repository}`, modelCache, pino(), new AbortController().signal);
 
-function prepared(name: string): string {
-  const path = join(cache, name);
-  if (!existsSync(path)) throw new Error(`${path} is missing. Run test/model/prepare.sh first.`);
-  return path;
-}
-
-export const chatModelPath = prepared(`${process.env.CHAINYARD_TEST_MODEL || "SmolLM2-360M-Instruct"}.gguf`);
-export const embeddingModelPath = prepared("all-MiniLM-L6-v2.gguf");
+export const chatModelPath = await fetched(
+  `HuggingFaceTB/${process.env.CHAINYARD_TEST_MODEL || "SmolLM2-360M-Instruct"}`,
+);
+export const embeddingModelPath = await fetched("sentence-transformers/all-MiniLM-L6-v2");
 
 async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
@@ -29,7 +28,7 @@ async function freePort(): Promise<number> {
 /** Starts llama.cpp's server on loopback, with the chat model or the embedding one. `url` ends in /v1. */
 export async function startLlamaServer({ embeddings = false, contextSize = 4096 } = {}) {
   const port = await freePort();
-  const program = process.env.CHAINYARD_TEST_LLAMA_SERVER || prepared("llama.cpp/bin/llama-server");
+  const program = process.env.CHAINYARD_TEST_LLAMA_SERVER || join(testCache, "llama-server/build/bin/llama-server");
   const model = embeddings
     ? ["--model", embeddingModelPath, "--embeddings"]
     : ["--model", chatModelPath, "--ctx-size", `${contextSize}`];

@@ -2,10 +2,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
-/** A model hub on loopback with one file, `hf:owner/repo/model.gguf`, which it serves by ranges behind a redirect. */
+/**
+ * A model hub on loopback with one file, `hf:owner/repo/model.gguf`, which it serves by ranges behind a redirect,
+ * and any repositories that a test adds.
+ */
 export async function startModelHub(file: Buffer) {
   const hub = {
     file,
+    repositories: {} as Record<string, Record<string, Buffer | undefined>>,
+    /** The files of those repositories that were downloaded. */
+    fetched: [] as string[],
     etag: "first",
     status: 200,
     ranges: true,
@@ -18,6 +24,12 @@ export async function startModelHub(file: Buffer) {
   };
   const server = createServer((request, response) => {
     if (hub.status !== 200) return response.writeHead(hub.status).end();
+    const [repository, name] = request.url.slice(1).split("/resolve/main/");
+    const listed = hub.repositories[repository]?.[name];
+    if (listed) {
+      if (request.method === "GET") hub.fetched.push(name);
+      return response.writeHead(200, { "content-length": listed.length }).end(listed);
+    }
     if (request.url === "/owner/repo/resolve/main/model.gguf") {
       hub.authorization = request.headers.authorization;
       return response.writeHead(302, { location: "/file" }).end();

@@ -4,7 +4,7 @@ import type { ModelSettings, Settings } from "../../../schemas/settings.js";
 import { ChainyardError } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { type LocalModel, LocalModels } from "./local/local-models.js";
-import { defaultLocalModel, isGguf, nameOf, noModel } from "./local/model-source.js";
+import { choicesFor, defaultLocalModel, isGguf, isRepository, noModel } from "./local/model-source.js";
 import type { ChatModel, EmbeddingModel, Models } from "./model.js";
 import { onlyModel } from "./openai/only-model.js";
 import { Provider } from "./openai/provider.js";
@@ -46,7 +46,9 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
     const provider = providers.get(model?.provider ?? "default");
     // Only settings may name a file, never a spec. A server may call its own model by a path too.
     const configured = model ? !provider : defaults.includes(name) && (!provider || id.startsWith("hf:"));
-    return configured && isGguf(id) ? { id, source: id } : { id, provider };
+    // Some providers call their own chat models `hf:owner/repo`, so beside one only an embedding model is converted.
+    const isConverted = isRepository(id) && (!provider || name === default_embedding_model);
+    return configured && (isGguf(id) || isConverted) ? { id, source: id } : { id, provider };
   }
 
   const defaultPlace = defaultName === "" ? { provider: defaultProvider, source: undefined } : locate(defaultName);
@@ -55,7 +57,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
 
   function localModel(name: string, source: string): LocalModel {
     const model = listed.get(name);
-    return { name: model ? name : nameOf(source), source, contextSize: model?.context_size };
+    return { name: model && name, source, contextSize: model?.context_size };
   }
 
   /** The default local model, loaded once for all the names that no provider serves. */
@@ -120,8 +122,9 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
 function announce(source: string | undefined, log: Logger): void {
   if (!source) log.warn(noModel("No model is configured, so chains that call one will fail.", "chat").message);
   else {
-    const how = source.startsWith("hf:") ? "downloaded once, at its first use" : "loaded at its first use";
-    log.info(`The default model is the local ${source}: it runs in this process, and is ${how}.`);
+    const how =
+      isGguf(source) && !source.startsWith("hf:") ? "loaded at its first use" : "downloaded once, at its first use";
+    log.info(`The default model is the local ${choicesFor(source).join(", or else ")}: it is ${how}.`);
   }
 }
 

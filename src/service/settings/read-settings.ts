@@ -35,6 +35,11 @@ const variablesSchema = z.object({
   OPENAI_API_KEY: bearerKeySchema.optional(),
   CHAINYARD_API_KEY: bearerKeySchema.optional(),
   CHAINYARD_WEBHOOK_SECRET: webhookSecretSchema.optional(),
+  CHAINYARD_LOCAL_THREADS: z
+    .string()
+    .regex(/^[1-9]\d{0,2}$/, "must be a number from 1 to 999")
+    .transform(Number)
+    .optional(),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://; leave it unset for the embedded SQLite database")
@@ -64,6 +69,7 @@ export function readSettings(environment: NodeJS.ProcessEnv, folder: string): Se
     production: variables.get("NODE_ENV") === "production",
     data: pathOf(variables.get("CHAINYARD_DATA") ?? "data"),
     model_cache: pathOf(variables.get("CHAINYARD_MODEL_CACHE") ?? join(cacheFolder(variables), "chainyard", "models")),
+    local_threads: data.CHAINYARD_LOCAL_THREADS ?? contents.local_threads,
     database_url: data.DATABASE_URL,
     api_key: data.CHAINYARD_API_KEY,
     webhook_secret: data.CHAINYARD_WEBHOOK_SECRET,

@@ -2,48 +2,41 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { messageOf } from "../../../base/errors.js";
-import { download } from "./download.js";
+import { convertRepository } from "./convert/convert-repository.js";
+import { downloadFromHub } from "./hub.js";
 
-const hubSource = /^hf:([\w-][\w.-]*\/[\w-][\w.-]*)\/((?:[\w-][\w.+-]*\/)*[\w-][\w.+-]*\.gguf)$/i;
-const barWidth = 30;
+const hubSource = /^hf:([\w-][\w.-]*\/[\w-][\w.-]*)(?:\/((?:[\w-][\w.+-]*\/)*[\w-][\w.+-]*\.gguf))?$/i;
 
-/** The path of a model's file, downloaded first if it is on the hub and not yet in the cache. */
+/** The path of a model's GGUF file. One that is not in the cache yet is downloaded, and converted if it must be. */
 export async function modelFile(source: string, cache: string, log: Logger, signal: AbortSignal): Promise<string> {
-  if (!source.startsWith("hf:")) {
-    if (existsSync(source)) return source;
-    throw new Error("its file does not exist");
-  }
-  const [, repository, file] = hubSource.exec(source) ?? [];
-  if (!repository || !file) throw new Error("its source is not of the form hf:owner/repo/file.gguf");
-  const path = join(cache, repository, file);
+  const { path, repository, file } = locate(source, cache);
   if (existsSync(path)) return path;
-
-  // The hub's own variables, which all of its clients share.
-  const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  const url = `${(HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "")}/${repository}/resolve/main/${file}`;
-  const headers: Record<string, string> = HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {};
-  log.info(`Downloading ${source} to ${path}.`);
-  try {
-    await download(url, path, { headers, signal, onProgress: progress(source, log) });
-    return path;
-  } catch (error) {
-    const reason = messageOf((error instanceof Error && error.cause) || error) || "the hub cannot be reached";
-    throw new Error(`downloading ${source} failed (${reason})`);
-  }
+  if (!repository) throw new Error("its file does not exist");
+  await (file
+    ? downloadFromHub(repository, file, path, signal, log)
+    : convertRepository(repository, path, log, signal));
+  return path;
 }
 
-/** A bar on a terminal, and elsewhere a log line for each tenth. */
-function progress(source: string, log: Logger): (bytes: number, total: number) => void {
-  const step = process.stderr.isTTY ? 1 : 10;
-  let shown = 0;
-  return (bytes, total) => {
-    const percent = Math.floor(((bytes / total) * 100) / step) * step;
-    if (percent === shown) return;
-    shown = percent;
-    const size = `${Math.round(total / 1e6)} MB`;
-    if (process.stderr.isTTY) {
-      const bar = "█".repeat((percent * barWidth) / 100).padEnd(barWidth, "░");
-      process.stderr.write(`\r${bar} ${percent}% of ${size}${percent === 100 ? "\n" : ""}`);
-    } else log.info(`Downloaded ${percent}% of ${source} (${size}).`);
-  };
+/** The first of some models that can be had. One in the cache comes first, so that the choice lasts and needs no hub. */
+export async function firstModelFile(sources: string[], cache: string, log: Logger, signal: AbortSignal) {
+  const cached = sources.find((source) => existsSync(locate(source, cache).path));
+  const reasons: string[] = [];
+  for (const source of cached ? [cached] : sources) {
+    try {
+      return { source, path: await modelFile(source, cache, log, signal) };
+    } catch (error) {
+      if (sources.length === 1 || signal.aborted) throw error;
+      log.info(`The local model ${source} cannot be had: ${messageOf(error)}.`);
+      reasons.push(messageOf(error));
+    }
+  }
+  throw new Error(reasons.join(", and "));
+}
+
+function locate(source: string, cache: string): { path: string; repository?: string; file?: string } {
+  if (!source.startsWith("hf:")) return { path: source };
+  const [, repository, file] = hubSource.exec(source) ?? [];
+  if (!repository) throw new Error("its source is not of the form hf:owner/repo or hf:owner/repo/file.gguf");
+  return { path: file ? join(cache, repository, file) : join(cache, `${repository}.gguf`), repository, file };
 }

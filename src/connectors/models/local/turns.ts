@@ -23,10 +23,6 @@ export class Turns {
     return unlessAborted(result, signal);
   }
 
-  async idle(): Promise<void> {
-    await this.working;
-  }
-
   private async work(): Promise<void> {
     // A Map's iterator reaches what is added meanwhile, so setting a caller again sends it to the back.
     for (const [signal, jobs] of this.waiting) {

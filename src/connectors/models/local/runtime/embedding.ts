@@ -3,7 +3,7 @@ import type { LlamaEmbeddingContext, LlamaModel } from "node-llama-cpp";
 const defaultContextSize = 2048;
 /** For the tokens that the model puts around a text. */
 const spareTokens = 4;
-/** Tokenizing holds the event loop, so a long text is read a stretch at a time. */
+/** Tokenizing cannot be stopped, so a long text is read a stretch at a time. */
 const stretchLength = 16_384;
 
 export interface Embedding {
@@ -18,8 +18,14 @@ export async function openEmbedding(model: LlamaModel, wanted: number | undefine
   return { context, windowTokens: contextSize - spareTokens };
 }
 
+export async function embedTexts(embedding: Embedding, texts: string[], signal: AbortSignal) {
+  const vectors: Float32Array[] = [];
+  for (const text of texts) vectors.push(await embedText(embedding, text, signal));
+  return vectors;
+}
+
 /** A vector of length one. A text longer than the model's window gets the mean of its windows, so all of it counts. */
-export async function embedText({ context, windowTokens }: Embedding, text: string, signal: AbortSignal) {
+async function embedText({ context, windowTokens }: Embedding, text: string, signal: AbortSignal) {
   let sum: number[] = [];
   for (let at = 0; at < text.length; at += stretchLength) {
     const tokens = context.model.tokenize(text.slice(at, at + stretchLength));

@@ -1,5 +1,5 @@
-import { isObject, type JsonSchema, type Values } from "../../../../schemas/json.js";
-import { toJson } from "../../../../schemas/json-text.js";
+import { isObject, type JsonSchema, type Values } from "../../../../../schemas/json.js";
+import { toJson } from "../../../../../schemas/json-text.js";
 
 /** Space is bounded, because a small model that may write it for ever sometimes does. */
 const primitives = String.raw`

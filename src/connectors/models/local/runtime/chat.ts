@@ -1,20 +1,21 @@
 import { randomInt } from "node:crypto";
 import type { ChatHistoryItem, LlamaChat, LlamaModel } from "node-llama-cpp";
-import { ChainyardError } from "../../../base/errors.js";
-import { type Message, textOf } from "../message.js";
-import type { CallOptions, ModelReply, ModelRequest } from "../model.js";
-import { ReasoningFilter } from "../reasoning-filter.js";
+import { ChainyardError } from "../../../../base/errors.js";
+import { type Message, textOf } from "../../message.js";
+import type { ModelRequest } from "../../model.js";
 import { jsonGrammar } from "./json-grammar.js";
+import type { Generated } from "./messages.js";
 
 const defaultContextSize = 8192;
 /** Small models sometimes never stop. */
 const defaultMaxTokens = 1024;
 /** Kept free, because a full context would make the library drop the start of the prompt without a word. */
 const spareTokens = 8;
-/** Tokenizing holds the event loop, so a prompt with more characters than this for each token is refused unread. */
+/** Tokenizing cannot be stopped, so a prompt with more characters than this for each token is refused unread. */
 const mostCharactersPerToken = 8;
 
 export async function openChat(model: LlamaModel, contextSize: number | undefined): Promise<LlamaChat> {
+  if (model.architecture.includes("bert")) throw new Error("it is an embedding model, and cannot chat");
   const { LlamaChat } = await import("node-llama-cpp");
   const context = await model.createContext({ contextSize: contextSize ?? { max: defaultContextSize } });
   return new LlamaChat({ contextSequence: context.getSequence() });
@@ -25,8 +26,9 @@ export async function generate(
   chat: LlamaChat,
   name: string,
   request: ModelRequest,
-  { signal, sink }: CallOptions,
-): Promise<ModelReply> {
+  signal: AbortSignal,
+  onText: (text: string) => void,
+): Promise<Generated> {
   const history = historyOf(request.messages);
   const { contextSize } = chat.context;
   const characters = request.messages.reduce((sum, message) => sum + textOf(message).length + 1, 0);
@@ -37,7 +39,6 @@ export async function generate(
   if (room < 1) throw tooLong(name, `${inputTokens} tokens`, contextSize);
 
   const grammar = request.schema && (await chat.model.llama.createGrammar({ grammar: jsonGrammar(request.schema) }));
-  const answer = new ReasoningFilter(sink);
   const before = chat.sequence.tokenMeter.usedOutputTokens;
   const { metadata } = await chat.generateResponse(history, {
     signal,
@@ -51,14 +52,9 @@ export async function generate(
     repeatPenalty: grammar ? false : undefined,
     customStopTriggers: request.stop?.filter(Boolean),
     contextShift: { size: 1 },
-    onTextChunk(text) {
-      if (!signal.aborted) answer.write(text);
-    },
+    onTextChunk: onText,
   });
-  signal.throwIfAborted();
   return {
-    text: answer.end(),
-    model: name,
     finish_reason: metadata.stopReason === "maxTokens" ? "length" : "stop",
     input_tokens: inputTokens,
     output_tokens: chat.sequence.tokenMeter.usedOutputTokens - before,
