@@ -22,6 +22,10 @@ steps:
             type: map
             over: "{{reviews}}"
             max_items: 20
-            chain: { type: ref, chain: contact-card, with: { text: "{{input}}" } }
+            chain:
+              type: pipeline
+              steps:
+                - { type: ref, chain: contact-card, with: { text: "{{input}}" } }
+                - { type: transform, output: { output: "{{city}}" } }
   - type: transform
     output: { output: "{{summary}} ({{ size(reviews) }} reviews)", cities: "{{cities}}" }

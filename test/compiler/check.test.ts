@@ -223,3 +223,56 @@ describe("limits on a spec", () => {
     );
   });
 });
+
+describe("slips", () => {
+  const typed = { type: "llm", signature: "message -> label, amount: float" };
+  const reads = (prompt) => ({ type: "llm", prompt });
+  const warnings = async (spec) =>
+    (await check(spec)).warnings
+      .map(({ path, code }) => `${path} ${code}`)
+      .filter((text) => !text.endsWith("budget_exceeded"));
+
+  test.each([{ temprature: 1 }, { temperature: "hot" }, { colour: 1 }])(
+    "%j does not hide a later mistyped name",
+    async (fault) => {
+      const found = await places({ ...pipeline({ ...typed, ...fault }, reads("{{amuont}}")), inputs: { message: {} } });
+      expect(found.slice(1)).toEqual(["/steps/1/prompt missing_input"]);
+    },
+  );
+
+  test("a misspelt signature is not blamed on those that read its fields", async () => {
+    const spec = { ...pipeline({ type: "llm", signatur: "-> amount" }, reads("{{amount}}")), inputs: {} };
+    expect(await places(spec)).toEqual(["/steps/0/signatur unknown_field"]);
+  });
+
+  test.each([
+    ["{{amuont}}", "amount"],
+    ["{{labels}}", "label"],
+    ["{{mesage}}", "message"],
+    ["{{inptu}}", "input"],
+    ["{{order_id}} {{orderId}}", "order_id"],
+  ])("the inferred input in %s is probably %s", async (prompt, meant) => {
+    expect((await check(pipeline(typed, reads(prompt)))).warnings).toEqual([
+      { path: "/steps/1/prompt", code: "suspect_input", message: expect.stringContaining(`Did you mean "${meant}"?`) },
+    ]);
+  });
+
+  test("names that only look alike, and declared ones, are left alone", async () => {
+    expect(
+      await warnings(reads("{{text1}} {{text2}} {{date}} {{rate}} {{option_a}} {{option_b}} {{a}} {{b}}")),
+    ).toEqual([]);
+    expect(await warnings({ ...reads("{{item}} {{items}}"), inputs: { item: {}, items: {} } })).toEqual([]);
+  });
+
+  test.each([
+    [{ type: "map", over: [1], chain: typed }, ["/chain"]],
+    [{ type: "map", over: [1], chain: pipeline(typed) }, ["/chain"]],
+    [{ type: "parallel", branches: { a: typed, b: { type: "llm", outputs: { x: {}, y: {} } } } }, ["/branches/a"]],
+    [{ type: "choice", tools: { a: { type: "llm", outputs: { output: {}, y: {} } } } }, ["/tools/a"]],
+    [pipeline(typed, { type: "llm" }), ["/steps/0"]],
+    [pipeline(typed, reads("{{label}} {{input}}")), []],
+    [{ type: "map", over: [1], chain: { type: "http", url: "https://example.com/" } }, []],
+  ])("a typed step whose other fields are lost is a warning (%#)", async (spec, paths) => {
+    expect(await warnings(spec)).toEqual(paths.map((path) => `${path} dropped_outputs`));
+  });
+});

@@ -5,7 +5,12 @@ const mostCandidates = 200;
 
 /** ` Did you mean "topic"?` for the known name nearest to a wrong one, or nothing where none is near. */
 export function didYouMean(wrong: string, known: Iterable<string>): string {
-  if (wrong.length > longestName) return "";
+  const nearest = nearestName(wrong, known);
+  return nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
+}
+
+export function nearestName(wrong: string, known: Iterable<string>): string | undefined {
+  if (wrong.length > longestName) return undefined;
   let nearest: string | undefined;
   let least = Math.max(2, Math.floor(wrong.length / 3) + 1) + (wrong.length > 3 ? 1 : 0);
   let compared = 0;
@@ -15,5 +20,5 @@ export function didYouMean(wrong: string, known: Iterable<string>): string {
     const edits = distance(wrong.toLowerCase(), name.toLowerCase());
     if (edits < least) [nearest, least] = [name, edits];
   }
-  return nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
+  return nearest;
 }

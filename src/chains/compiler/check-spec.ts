@@ -6,6 +6,7 @@ import type { Chain, CheckedChain, Environment } from "./chain.js";
 import { compileChain, type Kinds } from "./compile-chain.js";
 import type { Compilation } from "./compile-context.js";
 import { Findings } from "./findings.js";
+import { nearMissOf } from "./near-miss.js";
 import { schemaOf } from "./output-shape.js";
 import { inputNames, inputSchemaOf, isPlainName, type RequiredInput, type RequiredInputs } from "./required-inputs.js";
 import { rootScope } from "./scope.js";
@@ -64,5 +65,26 @@ function publicRequirements(
       );
     if (!isUndeclared && requirement.presence !== "hidden") offered.set(name, requirement);
   }
+  if (!declared) warnOfNearMisses(offered, findings);
   return offered;
+}
+
+const mostCompared = 200;
+
+/** A misspelt name becomes an input, and would otherwise be found only when a run is refused for the lack of it. */
+function warnOfNearMisses(inputs: RequiredInputs, findings: Findings): void {
+  const byUse = inputNames(inputs)
+    .slice(0, mostCompared)
+    .map((name) => ({ name, readers: inputs.get(name)?.readers ?? [] }))
+    .sort((a, b) => b.readers.length - a.readers.length);
+  const earlier = ["input"];
+  for (const { name, readers } of byUse) {
+    const like = nearMissOf(name, earlier);
+    earlier.push(name);
+    for (const { pointer, meant = like } of readers) {
+      if (meant === undefined) continue;
+      const complaint = `reads "${name}", which becomes an input that callers must give. Did you mean "${meant}"? If not, declare it in inputs.`;
+      findings.warn(pointer, "suspect_input", complaint);
+    }
+  }
 }

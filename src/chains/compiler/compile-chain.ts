@@ -10,7 +10,7 @@ import { compileInputs } from "./compile-inputs.js";
 import { checkDeclared } from "./declared.js";
 import { withDeclaredOutputs } from "./declared-outputs.js";
 import { checkMemory, withDeclaredMemory } from "./memory.js";
-import { unknownShape } from "./output-shape.js";
+import { asTyped, unknownShape } from "./output-shape.js";
 import { type Parsed, parseSpec } from "./parse-spec.js";
 import { addRequirements, type RequiredInput, type RequiredInputs } from "./required-inputs.js";
 import { type Scope, untyped } from "./scope.js";
@@ -55,12 +55,11 @@ export function compileChain(
   const compiler = new CompileContext(compilation, pointer, inside, { inputs: compiledInputs.declared, outputs });
 
   let kind = compileKind(parsed, compiler, kinds);
-  if (parsed.partial) {
-    // Its default prompt, which reads `input`, may only be standing in for one with a fault.
-    compiler.requirements.delete("input");
-    kind = { ...kind, outputShape: { ...kind.outputShape, unknown: true } };
-  }
+  // Its default prompt, which reads `input`, may only be standing in for one with a fault.
+  if (parsed.partial) compiler.requirements.delete("input");
+  if (parsed.hidesOutputs) kind = { ...kind, outputShape: { ...kind.outputShape, unknown: true } };
   if (outputs && !kind.ownsOutputs) kind = withDeclaredOutputs(kind, outputs, compiler);
+  if (outputs || "signature" in spec) kind = { ...kind, outputShape: asTyped(kind.outputShape) };
   kind = withAttempts(kind, spec, compiler);
   if (spec.memory) kind = withDeclaredMemory(kind, spec.memory, compiler);
 

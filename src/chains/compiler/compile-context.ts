@@ -3,6 +3,7 @@ import type { ModelFields } from "../../../schemas/kinds/fields.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { ModelChoice } from "../engine/call-model.js";
 import { compileData, compileText, type Template, type TypeOf } from "../expressions/template.js";
+import { quoteSome } from "../json-schema/json-types.js";
 import type { Chain, Environment } from "./chain.js";
 import type { Findings } from "./findings.js";
 import { type AvailableValues, anything } from "./output-shape.js";
@@ -104,6 +105,13 @@ export class CompileContext {
     const child = this.compilation.compile(spec, this.at(field), scope);
     this.hasUnsafeChild ||= child.unsafe;
     return child;
+  }
+
+  /** Says that only a child's main output is used, and warns if that leaves out fields which it declares. */
+  keepsMainOf({ outputShape: { mainName, otherFields = [] } }: Chain, field: Field): void {
+    if (otherFields.length === 0) return;
+    const complaint = `passes on only its main output "${mainName}", so ${quoteSome(otherFields)} would be lost. Follow it, in a pipeline, with a transform that names the fields to keep.`;
+    this.warn(field, "dropped_outputs", complaint);
   }
 
   /** Reports each child in a list that has the name of an earlier one. */

@@ -21,6 +21,8 @@ export interface OutputShape extends AvailableValues {
   main: JsonSchema;
   /** The main output's name, where it is the same on every path. */
   mainName: string | undefined;
+  /** The fields that its spec declares beside the main output. */
+  otherFields?: string[];
   /** It ends in `fail` on every path. */
   never?: boolean;
 }
@@ -48,6 +50,12 @@ export function withMain({ outputs }: AvailableValues, lastField?: string): Outp
     mainName,
     main: named?.always === false ? anything : (named?.schema ?? small(schemaOf({ outputs }))),
   };
+}
+
+/** The shape of a chain whose spec names its outputs, and so presumably wants them all. */
+export function asTyped(shape: OutputShape): OutputShape {
+  if (shape.mainName === undefined) return shape;
+  return { ...shape, otherFields: [...shape.outputs.keys()].filter((name) => name !== shape.mainName) };
 }
 
 /** A chain that always gives these outputs. */

@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import { isObject, pointerTo, type Values } from "../../../schemas/json.js";
 import { type ChainType, isChainType, type Specs, specSchemas } from "../../../schemas/spec.js";
-import { didYouMean } from "../../base/text/suggest.js";
+import { didYouMean, nearestName } from "../../base/text/suggest.js";
 import { faultsOf } from "../../base/text/zod-faults.js";
 import type { Findings } from "./findings.js";
 
@@ -10,9 +10,16 @@ export interface Parsed<Type extends ChainType = ChainType> {
   spec: Specs[Type];
   /** Fields with faults were left out of it, so that the rest can still be checked. */
   partial: boolean;
+  /** One of them, or what it was meant to be, has a say in which outputs it gives. */
+  hidesOutputs: boolean;
 }
 
 const schemas: { [Type in ChainType]: ZodType<Specs[Type]> } = specSchemas;
+
+const outputFields = new Set([
+  ...["outputs", "signature", "fallback", "name", "response_headers", "candidates", "strategy"],
+  ...["picker", "choices", "tools", "choice_key", "prep_picker_output", "ignore_keys", "emit_io_info"],
+]);
 
 /** One chain's own fields, with their defaults. It gives nothing where too much is wrong to go on. */
 export function parseSpec(value: unknown, pointer: string, findings: Findings): Parsed | undefined {
@@ -32,14 +39,21 @@ export function parseSpec(value: unknown, pointer: string, findings: Findings): 
   refuseProto(value, pointer, findings);
   const schema = schemas[type];
   const whole = schema.safeParse(value);
-  if (whole.success) return { type, spec: whole.data, partial: false };
+  if (whole.success) return { type, spec: whole.data, partial: false, hidesOutputs: false };
 
   findings.adopt(faultsOf(schema, value, whole.error, pointer));
   const wrong = new Set(
     whole.error.issues.flatMap((issue) => issue.path[0] ?? (issue.code === "unrecognized_keys" ? issue.keys : [])),
   );
   const rest = schema.safeParse(Object.fromEntries(Object.entries(value).filter(([field]) => !wrong.has(field))));
-  return rest.success ? { type, spec: rest.data, partial: true } : undefined;
+  const hidesOutputs = [...wrong].some((field) => shapesOutputs(String(field), type));
+  return rest.success ? { type, spec: rest.data, partial: true, hidesOutputs } : undefined;
+}
+
+function shapesOutputs(field: string, type: ChainType): boolean {
+  const fields = Object.keys(specSchemas[type].shape);
+  const meant = fields.includes(field) ? field : nearestName(field, fields);
+  return meant !== undefined && outputFields.has(meant);
 }
 
 /** As the name of an input, an output or a label, `__proto__` would be lost without a word. */

@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../../schemas/json.js";
 import { sameSchema } from "../json-schema/combine.js";
+import { nearMissOf } from "./near-miss.js";
 import { type AvailableValues, anything } from "./output-shape.js";
 
 /**
@@ -14,6 +15,8 @@ export interface Reader {
   pointer: string;
   /** An earlier step gives the name on some paths only. */
   conditional?: boolean;
+  /** A name that can be read there, and that it may have meant. */
+  meant?: string;
 }
 
 export interface RequiredInput {
@@ -22,13 +25,13 @@ export interface RequiredInput {
   readers: Reader[];
 }
 
-/** By name. A field of `vars` or of `inputs` is needed under its dotted name, which no input may have. */
+/** By name. A field of `vars`, `inputs` or `run` is needed under its dotted name, which no input may have. */
 export type RequiredInputs = ReadonlyMap<string, RequiredInput>;
 
 export const reservedNames = ["vars", "run", "steps", "inputs", "error"];
 
 export function isPlainName(name: string): boolean {
-  return !name.startsWith("vars.") && !name.startsWith("inputs.");
+  return !/^(vars|inputs|run)\./.test(name);
 }
 
 function stronger(a: Presence, b: Presence): Presence {
@@ -87,9 +90,17 @@ export function supply(requirements: RequiredInputs, available: AvailableValues)
     const provided = available.outputs.get(name);
     if (provided?.always || (available.unknown && isPlainName(name))) continue;
     const readers = provided && requirement.readers.map(({ pointer }) => ({ pointer, conditional: true }));
-    left.set(name, readers ? { presence: "hidden", schema: anything, readers } : requirement);
+    left.set(
+      name,
+      readers ? { presence: "hidden", schema: anything, readers } : withMeant(name, requirement, available),
+    );
   }
   return left;
+}
+
+function withMeant(name: string, requirement: RequiredInput, { outputs }: AvailableValues): RequiredInput {
+  const meant = nearMissOf(name, outputs.keys());
+  return meant ? { ...requirement, readers: requirement.readers.map((reader) => ({ meant, ...reader })) } : requirement;
 }
 
 /** The names that a chain takes as inputs. */

@@ -22,6 +22,7 @@ export function map(spec: MapSpec, compiler: CompileContext): CompiledKind {
   const item = availableValues([["input", itemSchemaOf(over.schema)]]);
   const chain = compiler.child(spec.chain, "chain", item, { underMap: true });
   compiler.require(supply(chain.requirements, item));
+  compiler.keepsMainOf(chain, "chain");
   const mostItems = Array.isArray(spec.over) ? spec.over.length : spec.max_items;
   if (mostItems > spec.max_items)
     compiler.error("over", "invalid_field", `has more items than max_items (${spec.max_items}).`);

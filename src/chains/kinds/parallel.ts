@@ -11,7 +11,10 @@ export function parallel(spec: ParallelSpec, compiler: CompileContext): Compiled
     name,
     chain: compiler.child(child, ["branches", name]),
   }));
-  for (const { chain } of branches) compiler.require(chain.requirements);
+  for (const { name, chain } of branches) {
+    compiler.require(chain.requirements);
+    compiler.keepsMainOf(chain, ["branches", name]);
+  }
   const outputShape = withMain(availableValues(branches.map(({ name, chain }) => [name, chain.outputShape.main])));
   return {
     outputShape: branches.some(({ chain }) => chain.outputShape.never) ? neverShape : outputShape,

@@ -17,6 +17,7 @@ import { withoutMemory } from "../engine/history.js";
 /** Steps in order. Each sees the inputs overlaid with all earlier outputs, and the last main output as `input`. */
 export function pipeline(spec: PipelineSpec, compiler: CompileContext): CompiledKind {
   const steps = checkSteps(spec, compiler);
+  warnOfUnreadFields(steps, compiler);
   const last = steps.at(-1);
   return {
     outputShape: steps.some((step) => step.outputShape.never) ? neverShape : (last?.outputShape ?? unknownShape),
@@ -54,4 +55,14 @@ function checkSteps(spec: PipelineSpec, compiler: CompileContext): Chain[] {
     if (step.name !== undefined) earlier.named.set(step.name, step.outputShape);
     return step;
   });
+}
+
+/** A step with no name, whose fields no later step reads, reaches the next one only through `input`. */
+function warnOfUnreadFields(steps: Chain[], compiler: CompileContext): void {
+  const readLater = new Set<string>();
+  for (const [index, step] of [...steps.entries()].reverse()) {
+    const isRead = step.name !== undefined || [...step.outputShape.outputs.keys()].some((name) => readLater.has(name));
+    if (!isRead && steps[index + 1]?.requirements.has("input")) compiler.keepsMainOf(step, ["steps", index]);
+    for (const name of step.requirements.keys()) readLater.add(name);
+  }
 }

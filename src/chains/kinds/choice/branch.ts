@@ -58,6 +58,7 @@ export function checkBranches(
       const complaint = `does not take "${name}", which the picker gives it. Add it to ignore_keys, or to the branch's inputs.`;
       if (!(spec.tools && name === "action_input")) compiler.error([field, label], "extra_input", complaint);
     }
+    if (spec.tools) compiler.keepsMainOf(chain, [field, label]);
     const asTool = chain.outputShape.never ? neverShape : shapeOf({ action_result: chain.outputShape.main });
     return {
       label,
