@@ -62,6 +62,16 @@ test("the deadline ends even a built-in that never yields", async () => {
   await hasty.close();
 });
 
+test("closing interrupts the calls under way, those that wait, and later ones", async () => {
+  const closing = open({});
+  const call = (source) =>
+    closing.runCode({ source, inputs: {} }, new AbortController().signal).catch(({ code }) => code);
+  await call("1");
+  const spinning = [call("for (;;);"), call("for (;;);")];
+  await closing.close();
+  expect(await Promise.all([...spinning, call("1")])).toEqual(Array(3).fill("interrupted"));
+});
+
 test("calls pass those that spin, which end on abort", async () => {
   const controller = new AbortController();
   const spinning = Promise.allSettled([1, 2].map(() => run("for (;;);", {}, controller.signal)));

@@ -1,107 +1,130 @@
-import { once } from "node:events";
-import { createRequire } from "node:module";
-import { setImmediate } from "node:timers/promises";
-import { parentPort, Worker, type WorkerOptions } from "node:worker_threads";
-import { Gate } from "../bounded/gate.js";
-import { ChainyardError, type ErrorCode } from "../errors.js";
+import type { WorkerOptions } from "node:worker_threads";
+import { Thread } from "./thread.js";
 
+export { serveJobs, type Thread } from "./thread.js";
+
+/** A queue that has not moved for this long is stuck behind slow jobs, and gets more threads. */
+const patienceMs = 25;
 const idleMs = 30_000;
 
-type Reply = { result: unknown } | { code: ErrorCode; message: string } | { bug: unknown };
-
-export interface Thread {
-  /** Sends one job. If the signal aborts first, the thread is ended. */
-  ask<Result>(job: unknown, signal?: AbortSignal): Promise<Result>;
+export interface PoolOptions extends WorkerOptions {
+  /** Whether the last thread stays when it is idle, so that no job waits for one to start. */
+  staysWarm?: boolean;
 }
 
-/** A few worker threads, started when they are needed and ended when they have been idle. Jobs take turns. */
+interface Waiter {
+  resolve(thread: Thread): void;
+  reject(reason: unknown): void;
+}
+
+/** Up to `size` worker threads, started when they are needed and ended when they have been idle. Jobs take turns. */
 export class ThreadPool {
-  readonly #idle = new Map<Worker, NodeJS.Timeout>();
-  readonly #busy = new Set<Promise<unknown>>();
-  readonly #gate: Gate;
+  readonly #threads = new Set<Thread>();
+  readonly #idle = new Map<Thread, NodeJS.Timeout>();
+  readonly #waiting = new Set<Waiter>();
+  readonly #loans = new Set<Promise<unknown>>();
+  #starting = 0;
+  #growth?: NodeJS.Timeout;
+  #refusal?: Error;
 
   constructor(
-    /** The thread's module, under the built folder. */
+    /** The threads' module, under the built folder. */
     private readonly module: string,
-    size: number,
-    private readonly options: WorkerOptions,
-  ) {
-    this.#gate = new Gate(size);
-  }
+    private readonly size: number,
+    private readonly options: PoolOptions = {},
+  ) {}
 
-  /** Lends a thread for as long as `use` takes. The signal ends only the wait for one. */
+  /** Lends a thread that is ready, for as long as `use` takes. The signal ends only the wait for one. */
   async borrow<Result>(signal: AbortSignal, use: (thread: Thread) => Promise<Result>): Promise<Result> {
-    await this.#gate.enter(signal);
-    const work = this.#lend(use);
-    this.#busy.add(work);
-    try {
-      return await work;
-    } finally {
-      this.#busy.delete(work);
-      this.#gate.leave();
+    signal.throwIfAborted();
+    if (this.#refusal) throw this.#refusal;
+    const loan = this.#take(signal).then(async (thread) => {
+      try {
+        return await use(thread);
+      } finally {
+        this.#rest(thread);
+      }
+    });
+    this.#loans.add(loan);
+    return loan.finally(() => this.#loans.delete(loan));
+  }
+
+  /** Waits for the jobs under way. Given a reason, it fails them with that instead, and all later ones. */
+  async close(reason?: Error): Promise<void> {
+    this.#refusal = reason;
+    if (reason) this.#failWaiting(reason);
+    else while (this.#loans.size > 0) await Promise.allSettled(this.#loans);
+    await Promise.all([...this.#threads].map((thread) => this.#wake(thread).end(reason)));
+  }
+
+  #take(signal: AbortSignal): Promise<Thread> {
+    let giveUp = () => {};
+    return new Promise<Thread>((resolve, reject) => {
+      const waiter = { resolve, reject };
+      giveUp = () => this.#waiting.delete(waiter) && reject(signal.reason);
+      signal.addEventListener("abort", giveUp);
+      this.#waiting.add(waiter);
+      this.#assign();
+    }).finally(() => signal.removeEventListener("abort", giveUp));
+  }
+
+  #assign(): void {
+    for (const waiter of this.#waiting) {
+      // The one that worked last, so that the spare ones can end.
+      const thread = [...this.#idle.keys()].findLast(({ hasEnded }) => !hasEnded);
+      if (!thread) break;
+      clearTimeout(this.#growth);
+      this.#growth = undefined;
+      this.#waiting.delete(waiter);
+      waiter.resolve(this.#wake(thread));
     }
+    if (this.#waiting.size === 0 || this.#starting > 0 || this.#threads.size >= this.size) return;
+    if (this.#threads.size === 0) this.#start();
+    else this.#growth ??= setTimeout(() => this.#grow(), patienceMs);
   }
 
-  /** Waits for the jobs under way. */
-  async close(): Promise<void> {
-    while (!this.#gate.isEmpty) await Promise.allSettled([...this.#busy, setImmediate()]);
-    await Promise.all([...this.#idle.keys()].map((worker) => this.#wake(worker).terminate()));
+  /** Doubling reaches a job behind many slow ones in a few steps, yet a lone slow job costs one more thread. */
+  #grow(): void {
+    this.#growth = undefined;
+    const wanted = Math.min(this.#waiting.size, this.#threads.size, this.size - this.#threads.size);
+    while (this.#starting < wanted && this.#threads.size < this.size) this.#start();
   }
 
-  async #lend<Result>(use: (thread: Thread) => Promise<Result>): Promise<Result> {
-    const rested = [...this.#idle.keys()].at(-1);
-    const worker = rested ? this.#wake(rested) : this.#start();
-    try {
-      return await use({ ask: (job, signal) => ask(worker, job, signal) });
-    } finally {
-      // A thread that has ended has no id.
-      if (worker.threadId !== -1) this.#rest(worker);
+  #start(): void {
+    const thread = new Thread(this.module, this.options);
+    this.#threads.add(thread);
+    this.#starting += 1;
+    void thread.ready
+      .catch((error) => this.#failWaiting(error))
+      .then(() => {
+        this.#starting -= 1;
+        this.#rest(thread);
+      });
+    thread.worker.on("exit", () => {
+      this.#threads.delete(this.#wake(thread));
+      this.#assign();
+    });
+  }
+
+  #rest(thread: Thread): void {
+    if (!thread.hasEnded) {
+      const isSpare = () =>
+        !this.options.staysWarm || [...this.#threads].filter(({ hasEnded }) => !hasEnded).length > 1;
+      thread.worker.unref();
+      this.#idle.set(thread, setTimeout(() => isSpare() && thread.end(), idleMs).unref());
     }
+    this.#assign();
   }
 
-  #start(): Worker {
-    const file = createRequire(import.meta.url).resolve(`#built/${this.module}`);
-    const worker = new Worker(file, { execArgv: [], ...this.options });
-    // A failure during a job reaches that job; one between jobs only costs the thread.
-    return worker.on("error", () => this.#wake(worker));
+  #wake(thread: Thread): Thread {
+    clearTimeout(this.#idle.get(thread));
+    this.#idle.delete(thread);
+    thread.worker.ref();
+    return thread;
   }
 
-  #rest(worker: Worker): void {
-    worker.unref();
-    this.#idle.set(worker, setTimeout(() => this.#wake(worker).terminate(), idleMs).unref());
+  #failWaiting(reason: unknown): void {
+    for (const { reject } of this.#waiting) reject(reason);
+    this.#waiting.clear();
   }
-
-  #wake(worker: Worker): Worker {
-    clearTimeout(this.#idle.get(worker));
-    this.#idle.delete(worker);
-    worker.ref();
-    return worker;
-  }
-}
-
-async function ask<Result>(worker: Worker, job: unknown, signal?: AbortSignal): Promise<Result> {
-  worker.postMessage(job);
-  const [reply]: Reply[] = await once(worker, "message", { signal }).catch(async (error) => {
-    await worker.terminate();
-    throw signal?.aborted ? signal.reason : error;
-  });
-  // Whoever sent the job knows what it gives.
-  if (reply && "result" in reply) return reply.result as Result;
-  throw reply && "code" in reply ? new ChainyardError(reply.code, reply.message) : reply?.bug;
-}
-
-/** The other side of a pool: what a thread's module calls. */
-export function serveJobs<Job, Result>(
-  work: (job: Job) => Result | Promise<Result>,
-  buffersToMove: (result: Result) => ArrayBuffer[] = () => [],
-): void {
-  const reply = (message: Reply, moved?: ArrayBuffer[]) => parentPort?.postMessage(message, moved);
-  parentPort?.on("message", async (job: Job) => {
-    try {
-      const result = await work(job);
-      reply({ result }, buffersToMove(result));
-    } catch (error) {
-      reply(error instanceof ChainyardError ? { code: error.code, message: error.message } : { bug: error });
-    }
-  });
 }

@@ -11,4 +11,4 @@ export interface CodeJob {
 export type CodeOutcome = { json: string } | { failure: string };
 
 /** What a worker answers. One that is `spent` has grown or been damaged, and is replaced. */
-export type CodeReply = "ready" | (CodeOutcome & { spent: boolean });
+export type CodeReply = CodeOutcome & { spent: boolean };

@@ -1,19 +1,27 @@
-import { parentPort, workerData } from "node:worker_threads";
+// The entry point of a worker thread, which nothing imports.
+import { workerData } from "node:worker_threads";
+import { serveJobs } from "../../base/threads/thread-pool.js";
 import type { CodeJob, CodeReply } from "./code-messages.js";
 import { loadInterpreter } from "./interpreter.js";
 
-// The entry point of a worker thread, which nothing imports.
 const interpreter = await loadInterpreter(workerData);
-const reply = (message: CodeReply) => parentPort?.postMessage(message);
 let realm = interpreter.newRealm();
+let isUsed = false;
 
-parentPort?.on("message", (job: CodeJob) => {
-  const outcome = realm.run(job);
+function freshRealm() {
+  if (isUsed) {
+    realm.dispose();
+    realm = interpreter.newRealm();
+    isUsed = false;
+  }
+  return realm;
+}
+
+serveJobs((job: CodeJob): CodeReply => {
+  const outcome = freshRealm().run(job);
+  isUsed = true;
   const spent = interpreter.isSpent();
-  reply({ ...outcome, spent });
-  if (spent) return;
   // The next realm is made once the answer has left, so that a caller seldom waits for it.
-  realm.dispose();
-  realm = interpreter.newRealm();
+  if (!spent) setImmediate(freshRealm);
+  return { ...outcome, spent };
 });
-reply("ready");

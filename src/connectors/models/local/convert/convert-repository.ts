@@ -26,7 +26,7 @@ const remove = (path: string) => rm(path, { recursive: true, force: true, maxRet
 export async function convertRepository(repository: string, path: string, log: Logger, signal: AbortSignal) {
   const folder = `${path}.download`;
   const partial = join(folder, `${randomUUID()}.partial`);
-  const pool = new ThreadPool("src/connectors/models/local/convert/convert-thread.js", 1, {});
+  const pool = new ThreadPool("src/connectors/models/local/convert/convert-thread.js", 1);
   const convert = (job: ConversionJob) => pool.borrow(signal, (thread) => thread.ask<string[]>(job, signal));
   const fetchFile = (file: string, shownIn?: Logger) =>
     downloadFromHub(repository, file, join(folder, file), signal, shownIn);
