@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Settings } from "../../../schemas/settings.js";
-import type { Exposition } from "./exposition.js";
-import { type Load, Metrics } from "./metrics.js";
+import type { Load } from "./instruments.js";
+import { Metrics } from "./metrics.js";
 import { type CameToRest, RunObserver } from "./run-observer.js";
 import type { Subject } from "./subject.js";
 import { parseTraceparent } from "./traceparent.js";
@@ -19,11 +19,10 @@ export interface Telemetry {
   close(): Promise<void>;
 }
 
-/** OpenTelemetry is loaded only where an exporter is set, and prom-client at the first scrape. */
+/** OpenTelemetry is loaded only where an exporter is set, and prom-client at the first count. */
 export async function openTelemetry(settings: Settings, log: Logger): Promise<Telemetry> {
   const metrics = new Metrics(settings);
   const tracing = settings.tracing && (await import("./tracing.js")).openTracing(settings.tracing, settings, log);
-  let exposition: Promise<Exposition> | undefined;
 
   const cameToRest: CameToRest = (namespace, run, origin, traceId) => {
     metrics.countRun(metrics.labelsOf(namespace, run), run);
@@ -50,12 +49,7 @@ export async function openTelemetry(settings: Settings, log: Logger): Promise<Te
     observe: (subject) => new RunObserver(subject, metrics, tracing?.spansOf(subject), cameToRest),
     cameToRest,
     onRetry: (model) => metrics.countTransportRetry(model),
-
-    async scrape(load, namespace) {
-      exposition ??= import("./exposition.js").then(({ openExposition }) => openExposition());
-      return (await exposition)(metrics.families(load, namespace));
-    },
-
+    scrape: (load, namespace) => metrics.scrape(load, namespace),
     close: async () => tracing?.close(),
   };
 }
