@@ -17,6 +17,8 @@ export interface CompiledKind {
   maxModelCalls?: number;
   /** Whether it makes an unsafe call itself. */
   unsafe?: boolean;
+  /** It runs its children side by side. */
+  fansOut?: boolean;
   /** Its main output is a child's, whatever `outputs` declares. */
   passesMain?: boolean;
   /** It has applied `outputs` itself, as the shape to ask a model or a person for. */

@@ -9,6 +9,7 @@ import { type Compilation, CompileContext } from "./compile-context.js";
 import { compileInputs } from "./compile-inputs.js";
 import { checkDeclared } from "./declared.js";
 import { withDeclaredOutputs } from "./declared-outputs.js";
+import { withFanOut } from "./fan-out.js";
 import { checkMemory, withDeclaredMemory } from "./memory.js";
 import { asTyped, unknownShape } from "./output-shape.js";
 import { type Parsed, parseSpec } from "./parse-spec.js";
@@ -54,10 +55,13 @@ export function compileChain(
   const outputs = checkDeclared(spec.outputs, "outputs", outside);
   const compiler = new CompileContext(compilation, pointer, inside, { inputs: compiledInputs.declared, outputs });
 
+  const { scopeReads } = compilation.findings;
+  const readsBefore = scopeReads.length;
   let kind = compileKind(parsed, compiler, kinds);
   // Its default prompt, which reads `input`, may only be standing in for one with a fault.
   if (parsed.partial) compiler.requirements.delete("input");
   if (parsed.hidesOutputs) kind = { ...kind, outputShape: { ...kind.outputShape, unknown: true } };
+  if (kind.fansOut && compiler.hasUnsafeChild) kind = withFanOut(kind, scopeReads.slice(readsBefore));
   if (outputs && !kind.ownsOutputs) kind = withDeclaredOutputs(kind, outputs, compiler);
   if (outputs || "signature" in spec) kind = { ...kind, outputShape: asTyped(kind.outputShape) };
   kind = withAttempts(kind, spec, compiler);

@@ -33,6 +33,8 @@ export function bindTemplate<Value>(
   findings.adopt(template.faults);
   const requirements = new Map<string, RequiredInput>();
   for (const read of template.reads) addRequirements(requirements, requirementOf(read, scope, findings));
+  for (const read of template.reads)
+    if (isNested(read) || read.path[0] === "error") findings.scopeReads.push(read.path);
   const stepsRead = fieldsRead(template.reads, "steps");
   return {
     requirements,

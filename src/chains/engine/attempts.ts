@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ChainyardError, type ErrorCode } from "../../base/errors.js";
-import { again, type Context, enter } from "./context.js";
+import { again, type Context, enter, inRetryScope } from "./context.js";
 import { toRunError } from "./entry.js";
 
 const final: ReadonlySet<ErrorCode> = new Set([
@@ -34,7 +34,10 @@ export async function retrying<Value>(
 ): Promise<Value> {
   for (let attempt = 1; ; attempt += 1) {
     try {
-      return await work(again(context, attempt));
+      const inner = inRetryScope(again(context, attempt), { follows: attempt === 1 ? [] : [context.position.key] });
+      const value = await work(inner);
+      if (attempt > 1) warnOfUnrepeated(inner);
+      return value;
     } catch (error) {
       if (attempt === most || !canRecover(context, error) || !isWorthRetrying(error)) throw error;
       await pauseBeforeRetry(context, error, attempt);
@@ -55,8 +58,17 @@ export async function fallingBack<Value>(
     if (!canRecover(context, failure)) throw failure;
     const { streamsAnswer, scope, path } = context;
     const error = { ...toRunError(failure), path: failure.details.path ?? path };
-    return fallback(enter(context, name, "fallback", { streamsAnswer, scope: { ...scope, error } }));
+    const inner = enter(context, name, "fallback", { streamsAnswer, scope: { ...scope, error } });
+    return fallback(inRetryScope(inner, { follows: [context.position.key], isFallback: true }));
   }
+}
+
+/** A try may succeed on another path than the one before it, and its outputs then say nothing of what that one did. */
+function warnOfUnrepeated({ execution, position, path }: Context): void {
+  if (!position.retryScope || execution.unsafeCalls.unrepeated(position.retryScope).length === 0) return;
+  const message =
+    "An earlier try made an unsafe call that the try which succeeded did not. It may have had its effect: see the trace.";
+  execution.warn({ code: "earlier_effect", message, path });
 }
 
 /** Gives a transient fault time to pass, after the try numbered `attempt` from 1. */

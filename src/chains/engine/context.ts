@@ -1,7 +1,7 @@
 import type { Models } from "../../connectors/models/model.js";
 import type { Execution } from "./execution.js";
 import { type HistoryView, rootMemory } from "./history.js";
-import { childPosition, type Position, repeatedPosition, rootPosition } from "./position.js";
+import { childPosition, type Position, type RetryScope, repeatedPosition, rootPosition } from "./position.js";
 import { emptyScope, type TemplateScope } from "./template-scope.js";
 
 /** Where in a run a chain is, and what it inherits there. It is never changed: a child gets a copy. */
@@ -59,6 +59,13 @@ export function enter(
 /** The context of one of a step's own concurrent calls. */
 export function inLane(context: Context, id: string | number): Context {
   return { ...enter(context, id, id), path: context.path };
+}
+
+/** The context of a try at some work, whose unsafe calls are held against those of the tries that it `follows`. */
+export function inRetryScope(context: Context, scope: Omit<RetryScope, "key" | "outer">): Context {
+  const { position } = context;
+  const retryScope = { ...scope, key: position.key, outer: position.retryScope };
+  return { ...context, position: { ...position, retryScope } };
 }
 
 /** The context of another go at the same step: a retry, or a planner's next action. */

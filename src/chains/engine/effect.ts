@@ -1,16 +1,8 @@
-import { toJson } from "../../../schemas/json-text.js";
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { Context } from "./context.js";
-import {
-  type CallType,
-  type Entry,
-  isSettled,
-  mayHaveArrived,
-  outcomeUnknown,
-  recordError,
-  reviveError,
-} from "./entry.js";
+import { type CallType, type Entry, isSettled, outcomeUnknown, recordError, reviveError } from "./entry.js";
 import { nextEffectKey } from "./position.js";
+import { unsafeMarkAt } from "./unsafe-calls.js";
 
 export interface EffectOptions {
   signal: AbortSignal;
@@ -40,7 +32,7 @@ export function effect<Reply>(context: Context, call: Effect<Reply>): Promise<Re
   if (known) return recall(context, known);
   const entry: Entry = { key, type: call.type, request: call.request, started_at: Date.now() };
   if (call.unsafe) {
-    entry.unsafe = { place: context.position.stepKey, purpose: context.position.actionKey };
+    entry.unsafe = unsafeMarkAt(context.position);
     return makeAtMostOnce(context, call, entry);
   }
   return recording ? replayOrMake(context, call, entry) : make(context, call, entry);
@@ -75,22 +67,21 @@ async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry:
 }
 
 async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
-  const { journal } = context.execution;
-  const request = toJson(call.request);
-  // The list may grow while this waits for a call in it, so it is read again each time.
-  for (let index = 0; index < journal.unsafeAt(context.position.stepKey).length; index += 1) {
-    const earlier = journal.unsafeAt(context.position.stepKey)[index];
-    if (!earlier) break;
-    const isIdentical = toJson(earlier.entry.request) === request;
-    if (!isIdentical && earlier.entry.unsafe?.purpose !== context.position.actionKey) continue;
-    await earlier.ended;
+  const { unsafeCalls } = context.execution;
+  for (let rival = unsafeCalls.inFlight(entry); rival; rival = unsafeCalls.inFlight(entry)) {
+    await rival;
     context.signal.throwIfAborted();
-    if (!mayHaveArrived(earlier.entry)) continue;
-    if (isIdentical) return answerFrom(context, { ...entry, repeats: earlier.entry.key }, earlier.entry);
-    if (earlier.entry.error || !call.refused?.(outcomeOf(earlier.entry))) throw secondUnsafeCall();
   }
+  const wasRefused = (earlier: Entry) => !earlier.error && (call.refused?.(outcomeOf(earlier)) ?? false);
+  const precedent = unsafeCalls.precedentOf(entry, context.position, wasRefused);
+  if (precedent?.isIdentical) {
+    entry.repeats = precedent.entry.key;
+    unsafeCalls.add(entry);
+    return answerFrom(context, entry, precedent.entry);
+  }
+  if (precedent) throw refuseSecondCall(context, entry);
   const made = replayOrMake(context, call, entry);
-  journal.noteUnsafe(
+  unsafeCalls.add(
     entry,
     made.catch((error) => {
       // With no outcome it never left. With one it did, whatever has failed since.
@@ -100,12 +91,15 @@ async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entr
   return made;
 }
 
-function secondUnsafeCall(): ChainyardError {
-  return new ChainyardError(
+/** The refusal is journalled, since a later execution could find the earlier call made up for, and let this one through. */
+function refuseSecondCall(context: Context, { key, started_at }: Entry): ChainyardError {
+  const error = new ChainyardError(
     "request_not_allowed",
-    "An earlier try of this step made an unsafe call that may have had its effect, and this try would make a different " +
-      "one. Retry only the steps after it, or set `idempotent: true` if a second call does no harm.",
+    "An earlier try made an unsafe call that may have had its effect, and this try would make a different one in its " +
+      "place. Make the same call again, retry only the steps after it, or set `idempotent: true` if a second call does no harm.",
   );
+  context.execution.journal.add({ key, type: "interruption", error: recordError(error), started_at });
+  return error;
 }
 
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {

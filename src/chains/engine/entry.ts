@@ -22,8 +22,8 @@ export interface Entry {
   error?: RecordedError;
   /** The call failed because the work that it was part of was ended. */
   cut_short?: boolean;
-  /** Where and why an unsafe call was made, by which a retry finds it. */
-  unsafe?: { place: string; purpose: string };
+  /** The step key, action key and fan-outs of an unsafe call, by which a retry finds it. */
+  unsafe?: { place: string; purpose: string; fan_outs?: string[] };
   /** The key of the call whose outcome this one was given: in this run, or in the one that it replays. */
   repeats?: string;
   replays?: string;

@@ -16,6 +16,7 @@ import type { Resources } from "./resources.js";
 import { Spending } from "./spending.js";
 import { StepTrace } from "./step-trace.js";
 import { TimeSlice } from "./time-slice.js";
+import { UnsafeCalls } from "./unsafe-calls.js";
 
 /** What a run was asked, besides its inputs. It is the same at each execution of the run. */
 export interface RunFacts {
@@ -55,6 +56,7 @@ export class Execution {
   readonly clock: ReplayClock;
   readonly trace: StepTrace;
   readonly spending: Spending;
+  readonly unsafeCalls: UnsafeCalls;
   readonly gate: Gate;
   /** What chains with their own memory add to it if the run succeeds, by step, so that a retry replaces its last try. */
   readonly remembered = new Map<string, Exchange & { thread: string }>();
@@ -76,6 +78,7 @@ export class Execution {
     this.clock = new ReplayClock(entries[0]?.started_at);
     this.trace = new StepTrace(this.progress, this.clock);
     this.spending = new Spending(entries, facts.budget, resources.limits.run_model_calls);
+    this.unsafeCalls = new UnsafeCalls(entries);
     this.gate = new Gate(resources.limits.run_concurrency);
     setMaxListeners(0, this.controller.signal);
   }

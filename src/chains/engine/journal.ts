@@ -14,8 +14,6 @@ export class Journal {
   private readonly byKey = new Map<string, Entry>();
   private unsaved: Entry[] = [];
   private room: number;
-  /** The unsafe calls at each place, each with the promise of its end. */
-  private unsafeCalls: Map<string, { entry: Entry; ended: Promise<unknown> | undefined }[]> | undefined;
 
   constructor(
     earlier: Entry[],
@@ -27,7 +25,6 @@ export class Journal {
       if (isServiceFault(entry.error) && !mayHaveArrived(entry)) continue;
       this.byKey.set(entry.key, entry);
       this.room -= jsonSize(entry, { characters: this.room, depth: deepestJson });
-      if (mayHaveArrived(entry)) this.noteUnsafe(entry, undefined);
     }
   }
 
@@ -60,16 +57,6 @@ export class Journal {
     const entries = this.unsaved;
     this.unsaved = [];
     return entries;
-  }
-
-  noteUnsafe(entry: Entry, ended: Promise<unknown> | undefined): void {
-    const place = entry.unsafe?.place ?? "";
-    this.unsafeCalls ??= new Map();
-    this.unsafeCalls.set(place, [...this.unsafeAt(place), { entry, ended }]);
-  }
-
-  unsafeAt(place: string): readonly { entry: Entry; ended: Promise<unknown> | undefined }[] {
-    return this.unsafeCalls?.get(place) ?? [];
   }
 
   /** Counts a value that the trace will hold against the run's limit. */

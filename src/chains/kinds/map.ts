@@ -30,6 +30,7 @@ export function map(spec: MapSpec, compiler: CompileContext): CompiledKind {
   return {
     outputShape: shapeOf({ output: small({ type: "array", items: chain.outputShape.main }) }),
     maxModelCalls: mostItems * chain.maxModelCalls,
+    fansOut: true,
     async run(inputs, context) {
       const items = over.render(inputs, context);
       if (!Array.isArray(items)) throw new ChainyardError("invalid_input", "The map's `over` did not give a list.");

@@ -19,6 +19,7 @@ export function parallel(spec: ParallelSpec, compiler: CompileContext): Compiled
   return {
     outputShape: branches.some(({ chain }) => chain.outputShape.never) ? neverShape : outputShape,
     maxModelCalls: branches.reduce((calls, { chain }) => calls + chain.maxModelCalls, 0),
+    fansOut: true,
     async run(inputs, context) {
       const outputs = await concurrently(context, branches, async ({ name, chain }, index, inner) => {
         const streamsAnswer = context.streamsAnswer && name === outputShape.mainName;

@@ -57,6 +57,7 @@ export function comparison(spec: ComparisonSpec, compiler: CompileContext): Comp
     outputShape: { outputs, main, mainName, unknown: task.unknown },
     maxModelCalls: attempts.maxModelCalls + (spec.strategy === "vote" ? 0 : callsForAnObject),
     ownsOutputs: true,
+    fansOut: true,
     async run(inputs, context) {
       const compared = await attempts.gather(inputs, context);
       const decided = (await decide(compared, inputs, context)) ?? {};

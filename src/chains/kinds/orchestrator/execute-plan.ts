@@ -1,7 +1,7 @@
 import type { Values } from "../../../../schemas/json.js";
 import { canRecover, retrying } from "../../engine/attempts.js";
 import { concurrently } from "../../engine/concurrently.js";
-import { again, type Context, enter } from "../../engine/context.js";
+import { again, type Context, enter, inRetryScope } from "../../engine/context.js";
 import { withoutMemory } from "../../engine/history.js";
 import type { Action, Plan } from "./action.js";
 import { digestOfInputs, type Note, type Notebook } from "./notebook.js";
@@ -58,12 +58,15 @@ async function execute(action: Action, ended: Ended, round: Round, context: Cont
   // Tries with the same inputs are tries of one call, which is how the engine keeps an unsafe one from being made twice.
   const actionKey = `${context.position.actionKey}/${digest ?? `${round.number}.${id}`}`;
   const given = tool.valuesFor(values, round.inputs);
-  return {
-    ...note,
-    ...taken,
-    digest,
-    ...(await attempt(action, given, round, { ...context, position: { ...context.position, actionKey } })),
-  };
+  const inner = afterFailures(tool.name, round.notebook, { ...context, position: { ...context.position, actionKey } });
+  return { ...note, ...taken, digest, key: context.position.key, ...(await attempt(action, given, round, inner)) };
+}
+
+/** A planner that goes back to a tool after it has failed may be trying the same thing in other words. */
+function afterFailures(tool: string, { notes }: Notebook, context: Context): Context {
+  const keysOf = (failed: boolean) =>
+    notes.flatMap((note) => (note.tool === tool && !note.result === failed ? (note.key ?? []) : []));
+  return inRetryScope(context, { follows: keysOf(true), completedBy: keysOf(false) });
 }
 
 /** The values that the tool gets, the same as they may be shown, and the actions that they came from. */

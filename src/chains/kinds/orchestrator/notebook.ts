@@ -17,6 +17,8 @@ export interface Note {
   error?: { code: string; message: string };
   /** Of an unsafe tool's inputs, by which a repeat is known. */
   digest?: string;
+  /** Where its calls are in the journal, if it ran. */
+  key?: string;
   /** The id of the action whose result it was given, in place of running. */
   repeats?: string;
   /** The actions whose results it took. */
