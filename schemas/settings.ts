@@ -12,10 +12,32 @@ const headers = z.record(
 const argv = z.tuple([z.string().min(1)], z.string()).describe("The program and its first arguments");
 const namespaces = z.array(nameSchema).default(["default"]).describe("The namespaces whose chains may use it");
 
+const paceFields = {
+  max_concurrency: z.int().positive().optional().describe("The most calls at once from one process"),
+  requests_per_minute: z.number().positive().optional().describe("The most calls a minute from one process"),
+};
+const extra_body = z.record(z.string(), z.unknown()).optional().describe("Merged into each request's body");
+
 export const providerSchema = z.strictObject({
-  base_url: httpUrl.describe("An OpenAI-compatible server, such as `https://api.groq.com/openai/v1`"),
+  protocol: z
+    .enum(["openai", "openai_responses", "anthropic", "google", "bedrock"])
+    .default("openai")
+    .describe("`openai` is chat completions, which most servers speak"),
+  base_url: httpUrl
+    .optional()
+    .describe("Such as `https://api.groq.com/openai/v1`. Only the protocol `openai` needs one"),
   api_key: z.string().optional(),
   headers: strings.optional().describe("Sent with every call"),
+  region: z
+    .string()
+    .regex(/^[a-z\d-]+$/, "must be an AWS region, such as us-east-1")
+    .optional()
+    .describe("Bedrock's region: by default `AWS_REGION`"),
+  access_key_id: z.string().optional().describe("Signs Bedrock's calls: by default `AWS_ACCESS_KEY_ID`"),
+  secret_access_key: z.string().optional().describe("By default `AWS_SECRET_ACCESS_KEY`"),
+  session_token: z.string().optional().describe("By default `AWS_SESSION_TOKEN`"),
+  ...paceFields,
+  extra_body,
   max_tokens_field: z
     .enum(["max_tokens", "max_completion_tokens"])
     .optional()
@@ -24,6 +46,25 @@ export const providerSchema = z.strictObject({
 });
 
 const fileKindSchema = z.enum(["image", "pdf"]);
+
+/** What a server may refuse, and a call can do without. */
+const featureSchema = z.enum([
+  "temperature",
+  "top_p",
+  "stop",
+  "seed",
+  "reasoning_effort",
+  "max_tokens",
+  "max_completion_tokens",
+  "stream",
+  "stream_options",
+  "json_schema",
+  "loose_schema",
+  "json_object",
+  "cache_marks",
+]);
+
+const price = z.number().nonnegative();
 
 export const modelSchema = z.strictObject({
   provider: z.string().default("default").describe("A provider's name, `default`, or `local` to run it in the process"),
@@ -34,13 +75,17 @@ export const modelSchema = z.strictObject({
     .describe("The provider's name for it, or a local one's source; by default its own name"),
   fallbacks: z.array(z.string()).default([]).describe("The models to try in turn when it fails"),
   price: z
-    .strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() })
+    .strictObject({ input: price, cached_input: price.optional(), cache_write: price.optional(), output: price })
     .optional()
-    .describe("The price of a million tokens"),
+    .describe("The price of a million tokens. Those read from a cache or written to it cost `input` unless set"),
   accepts: z
     .array(fileKindSchema)
     .optional()
     .describe("The files that it takes as they are: by default images, and none for a local model"),
+  ...paceFields,
+  extra_body,
+  unsupported: z.array(featureSchema).optional().describe("What is never sent to it"),
+  think_tags: z.boolean().optional().describe("With `false`, `<think>` and `</think>` in its answers are plain text"),
   context_size: z.int().min(64).optional().describe("A local model's window in tokens: by default up to 8,192"),
 });
 
@@ -90,17 +135,27 @@ export const settingsFileSchema = z.strictObject({
   credentials: z.record(z.string(), credentialSchema).default({}),
   commands: z.record(z.string(), commandSchema).default({}),
   mcp_servers: z.record(z.string(), mcpServerSchema).default({}),
+  outbound_proxy: z.boolean().default(false).describe("Sends chains' requests and webhooks through the proxy too"),
   keys: z.array(keySchema).default([]),
   limits: limitsSchema.prefault({}),
 });
 
 export type ProviderSettings = z.infer<typeof providerSchema>;
 export type ModelSettings = z.infer<typeof modelSchema>;
+export type PaceSettings = z.infer<z.ZodObject<typeof paceFields>>;
+export type Feature = z.infer<typeof featureSchema>;
 export type FileKind = z.infer<typeof fileKindSchema>;
 export type Credential = z.infer<typeof credentialSchema>;
 export type Command = z.infer<typeof commandSchema>;
 export type McpServer = z.infer<typeof mcpServerSchema>;
 export type Scope = z.infer<typeof scopeSchema>;
+
+/** `HTTP_PROXY`, `HTTPS_PROXY`, and the entries of `NO_PROXY`. */
+export interface Proxies {
+  http?: string;
+  https?: string;
+  except: string[];
+}
 
 /** The file and the environment together. `OPENAI_BASE_URL` and `OPENAI_API_KEY` become the provider `default`. */
 export interface Settings extends z.infer<typeof settingsFileSchema> {
@@ -119,6 +174,7 @@ export interface Settings extends z.infer<typeof settingsFileSchema> {
   webhook_secret?: string;
   /** Private or loopback hosts that chains may reach, as `host` or `host:port`. */
   allow_hosts: string[];
+  proxies?: Proxies;
   default_model?: string;
   default_embedding_model?: string;
   /** Absent unless an exporter is set. */

@@ -50,13 +50,9 @@ test("the built-in picker is held to the labels, and the branch streams", async 
     "Hello there.",
     { choice: "talk", output: "Hello there." },
   ]);
-  const [pick, answer] = service.model.calls;
+  const [pick] = service.model.calls;
   expect(pick.body.response_format.json_schema.schema.properties.choice.enum).toEqual(["quiet", "talk"]);
-  expect([pick.text.includes("Prefer talk."), pick.body.max_tokens, answer.body.stream]).toEqual([
-    true,
-    undefined,
-    true,
-  ]);
+  expect([pick.text.includes("Prefer talk."), pick.body.max_tokens]).toEqual([true, undefined]);
 });
 
 test("the built-in picker is asked once more, and then the default or an error follows", async () => {

@@ -49,7 +49,7 @@ describe("parallel", () => {
       branches: { title: { type: "llm", prompt: "t" }, output: { type: "llm", prompt: "o" } },
     });
     expect(textOf(events)).toBe("about o");
-    expect(service.model.calls.filter(({ body }) => body.stream).map(({ text }) => text)).toEqual(["o"]);
+    expect(JSON.stringify(events.filter(({ event }) => event === "delta"))).not.toContain("about t");
   });
 });
 

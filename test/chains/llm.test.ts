@@ -20,6 +20,8 @@ test("sends the system text, the examples and the prompt, and adds nothing", asy
   expect(ok(await run(spec, { input: "three", language: "German" })).outputs).toEqual({ output: "drei" });
   expect(service.model.calls[0].body).toEqual({
     model: "cheap-1",
+    stream: true,
+    stream_options: { include_usage: true },
     temperature: 0,
     stop: ["\n"],
     messages: [

@@ -9,15 +9,24 @@ test.each([
   ['Fill in {name}, or a lone { like this: {"a":1}', { a: 1 }],
   ['{"a":1} and {"a":2}', { a: 1 }],
   ['{"a": oops} I mean {"a":2}', { a: 2 }],
+  ['{"a": [1, {"b": ",]",},\n], }', { a: [1, { b: ",]" }] }],
+  ['{"a": "one\r\n\ttwo \\" 🙂"}', { a: 'one\r\n\ttwo " 🙂' }],
+  ['{"id": 7300000000000000123,}', { id: 7300000000000000123n }],
   ["nothing to say: {}", {}],
 ])("finds the object in %j", (text, object) => {
   expect(findJsonObject(text)).toEqual(object);
 });
 
-test.each(["", "no object", "[1, 2]", '{"a": 1', '{"plan": {"a": 1}, "more": "cut', '{"plan": {"a": 1},}'])(
-  "finds none in %j",
-  (text) => expect(findJsonObject(text)).toBeUndefined(),
-);
+test.each([
+  "",
+  "no object",
+  "[1, 2]",
+  '{"a": 1',
+  '{"plan": {"a": 1}, "more": "cut',
+  '{"a": [,]}',
+  '{"a": 1,,}',
+  '{"a": [1, 2,',
+])("finds none in %j", (text) => expect(findJsonObject(text)).toBeUndefined());
 
 test("any object is found whole in prose, and no part of it is found once it is cut", () => {
   fc.assert(

@@ -1,11 +1,11 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { schemaFormat } from "../../src/connectors/models/openai/schema-format.js";
 import { errorReply } from "../support/model-server.js";
 import { callOptions, question, recordingSink, useProvider } from "./fixture.js";
 
 const provider = useProvider();
 const bodies = () => provider.server.calls.map(({ body }) => body);
 const formats = () => bodies().map((body) => body.response_format?.type);
+const streamed = { stream: true, stream_options: { include_usage: true } };
 const schema = { type: "object", properties: { choice: { enum: ["a", "b"] } }, required: ["choice"] };
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -17,8 +17,8 @@ test("only what the request sets is sent, and never n or tools", async () => {
   await models.complete(question, callOptions());
   await models.complete({ ...question, ...set }, callOptions({ sink: recordingSink() }));
   expect(bodies()).toEqual([
-    { model: "small", ...question },
-    { model: "small", ...question, ...set, stream: true, stream_options: { include_usage: true } },
+    { model: "small", ...question, ...streamed },
+    { model: "small", ...question, ...set, ...streamed },
   ]);
 });
 
@@ -33,7 +33,7 @@ test("the token field is the provider's setting", async () => {
   provider.server.script("Hi");
   const models = provider.open({ provider: { max_tokens_field: "max_completion_tokens" } });
   await models.complete({ ...question, max_tokens: 9 }, callOptions());
-  expect(bodies()).toEqual([{ model: "small", ...question, max_completion_tokens: 9 }]);
+  expect(bodies()).toEqual([{ model: "small", ...question, max_completion_tokens: 9, ...streamed }]);
 });
 
 test("a call carries its provider's key and headers and the trace context, and nothing from the environment", async () => {
@@ -65,8 +65,8 @@ describe("a parameter that the server names as unsupported", () => {
     const models = provider.open({ limits: { provider_tries: 1 } });
     const request = { ...question, max_tokens: 9, temperature: 0.2, seed: 1 };
     for (const model of ["small", "small", "other"]) await models.complete({ ...request, model }, callOptions());
-    const adapted = { model: "small", ...question, max_completion_tokens: 9 };
-    expect(bodies().slice(3)).toEqual([adapted, adapted, { model: "other", ...request }]);
+    const adapted = { model: "small", ...question, max_completion_tokens: 9, ...streamed };
+    expect(bodies().slice(3)).toEqual([adapted, adapted, { model: "other", ...request, ...streamed }]);
   });
 
   test("may be stream_options", async () => {
@@ -92,7 +92,7 @@ describe("a schema", () => {
       additionalProperties: false,
     };
     const response_format = { type: "json_schema", json_schema: { name: "answer", strict: true, schema: closed } };
-    expect(bodies()).toEqual([{ model: "small", ...question, response_format }]);
+    expect(bodies()).toEqual([{ model: "small", ...question, response_format, ...streamed }]);
   });
 
   test.each([
@@ -101,9 +101,11 @@ describe("a schema", () => {
     ["any value", {}],
     ["a list of anything", { type: "array" }],
     ["a keyword that strict mode lacks", { type: "string", not: { const: "a" } }],
-  ])("with %s is sent as it is, not strictly", (_, field) => {
+  ])("with %s is sent as it is, not strictly", async (_, field) => {
     const loose = { type: "object", properties: { field }, required: ["field"] };
-    expect(schemaFormat(loose).json_schema).toEqual({ name: "answer", strict: false, schema: loose });
+    provider.server.script("{}");
+    await provider.open().complete({ ...question, schema: loose }, callOptions());
+    expect(bodies()[0].response_format.json_schema).toEqual({ name: "answer", schema: loose });
   });
 
   test("steps down to json_object and then to nothing when refused, which is remembered", async () => {

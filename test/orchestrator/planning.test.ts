@@ -183,7 +183,6 @@ describe("return_direct", () => {
     service.model.script(plan(act("a", "ask", { input: "?" })), "Which day is it?");
     const events = await service.stream(orchestrator({ ask: { type: "llm" } }, { return_direct }), { input: "?" });
     expect(textOf(events)).toBe("Which day is it?");
-    expect(service.model.calls[1].body.stream).toBe(true);
   });
 });
 

@@ -4,6 +4,7 @@ import type { Run, RunError } from "../../../schemas/run.js";
 import type { Budget } from "../../../schemas/run-request.js";
 import { Gate } from "../../base/bounded/gate.js";
 import type { ChainyardError } from "../../base/errors.js";
+import type { Caller } from "../../connectors/models/model.js";
 import { Answer } from "./answer.js";
 import { mayHaveHadEffect } from "./entry.js";
 import type { Exchange, History } from "./history.js";
@@ -39,6 +40,8 @@ export interface ExecutionOptions {
   journal: Journal;
   /** Whether someone may read the answer while it is written. */
   streams: boolean;
+  /** Whether it was taken from the queue, so that no caller is waiting. */
+  background?: boolean;
   observer?: Observer;
 }
 
@@ -49,6 +52,7 @@ export class Execution {
   readonly resources: Resources;
   readonly journal: Journal;
   readonly streams: boolean;
+  readonly caller: Caller;
   readonly observer: Observer | undefined;
   readonly progress = new Progress();
   readonly answer = new Answer(this.progress);
@@ -68,12 +72,13 @@ export class Execution {
 
   constructor(
     readonly facts: RunFacts,
-    { resources, journal, streams, observer }: ExecutionOptions,
+    { resources, journal, streams, background = false, observer }: ExecutionOptions,
   ) {
     const { entries } = journal;
     this.resources = resources;
     this.journal = journal;
     this.streams = streams;
+    this.caller = { namespace: facts.namespace, background, durable: journal.isDurable };
     this.observer = observer;
     this.clock = new ReplayClock(entries[0]?.started_at);
     this.trace = new StepTrace(this.progress, this.clock);

@@ -28,6 +28,10 @@ export class Journal {
     }
   }
 
+  get isDurable(): boolean {
+    return this.store.durable;
+  }
+
   get entries(): Entry[] {
     return [...this.byKey.values()];
   }

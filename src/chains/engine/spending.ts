@@ -1,4 +1,4 @@
-import type { Usage } from "../../../schemas/run.js";
+import type { RunError, Usage } from "../../../schemas/run.js";
 import type { Budget } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { ModelReply } from "../../connectors/models/model.js";
@@ -7,6 +7,7 @@ import { type Entry, wasMade } from "./entry.js";
 /** What a run has spent on models, held to its budget. Concurrent branches share it. */
 export class Spending {
   readonly usage: Usage;
+  private unpriced: Set<string> | undefined;
 
   constructor(
     earlier: Entry[],
@@ -28,6 +29,17 @@ export class Spending {
 
   count(reply: ModelReply): void {
     addReply(this.usage, reply);
+  }
+
+  /** Says, once for each model, that a budget of cost cannot count its calls. */
+  unpricedWarning({ model, cost, input_tokens }: ModelReply): RunError | undefined {
+    if (this.budget?.max_cost === undefined || cost !== undefined || this.unpriced?.has(model)) return undefined;
+    this.unpriced = new Set(this.unpriced).add(model);
+    const why = input_tokens === undefined ? "reported no usage" : "has no `price` in the settings";
+    return {
+      code: "unpriced_model",
+      message: `The model "${model}" ${why}, so budget.max_cost does not count its calls.`,
+    };
   }
 }
 

@@ -3,9 +3,10 @@ import type { LlmSpec } from "../../../schemas/kinds/llm.js";
 import type { CompiledKind } from "../compiler/chain.js";
 import type { CompileContext } from "../compiler/compile-context.js";
 import { aString, availableValues, resultOf, shapeOf, withMain } from "../compiler/output-shape.js";
-import { callModelForAnswer, callModelForObject, callsForAnObject } from "../engine/call-model.js";
+import { callModelForAnswer } from "../engine/call-model.js";
 import type { Context } from "../engine/context.js";
 import { conversationMessages } from "../engine/memory.js";
+import { callModelForObject, callsForAnObject } from "../engine/repair.js";
 import { exampleMessages } from "../prompts/examples.js";
 import { checkFields, type Fields, formOf, paragraphs, writeFields } from "../prompts/form.js";
 

@@ -64,3 +64,21 @@ export function textOf({ content }: Message): string {
   if (typeof content === "string") return content;
   return content.flatMap((part) => (part.type === "text" || part.type === "tool_result" ? part.text : [])).join("\n\n");
 }
+
+export function filesIn(messages: Message[]): FilePart[] {
+  return messages.flatMap(({ role, content }) =>
+    role === "user" && typeof content !== "string" ? content.filter((part) => part.type === "file") : [],
+  );
+}
+
+/** What a part holds for this model. Another model would refuse it. */
+export function opaqueFor(model: string, { opaque }: ReplyPart): Opaque["data"] | undefined {
+  return opaque?.model === model ? opaque.data : undefined;
+}
+
+/** Many servers take system text only once, at the start. */
+export function withOneSystemMessage(messages: Message[]): Message[] {
+  if (messages.findLastIndex(({ role }) => role === "system") <= 0) return messages;
+  const content = messages.flatMap((message) => (message.role === "system" ? message.content : [])).join("\n\n");
+  return [{ role: "system", content }, ...messages.filter(({ role }) => role !== "system")];
+}

@@ -36,6 +36,8 @@ export interface ModelUsage {
   input_tokens?: number;
   /** The part of `input_tokens` that was read from the provider's cache. */
   cached_input_tokens?: number;
+  /** The part of `input_tokens` that was written to that cache, where the provider bills it apart. */
+  cache_write_tokens?: number;
   output_tokens?: number;
   /** The part of `output_tokens` that was spent on reasoning. */
   reasoning_tokens?: number;
@@ -53,6 +55,13 @@ export interface ModelReply extends ModelUsage {
   /** The name of the model that answered, which may be a fallback. */
   model: string;
   finish_reason: FinishReason;
+  /** Why there is no answer to use, said of the model. It is a reply all the same, since its tokens were paid for. */
+  unusable?: string;
+  /**
+   * Version 0.1 recorded it. That version took only exact JSON and had its own words for sending an answer back, and its
+   * runs go on, or replay, only if they make the same calls again.
+   */
+  released?: boolean;
   /** What the run's caller should know about this call. */
   warnings?: { code: string; message: string }[];
 }
@@ -73,11 +82,23 @@ export interface TextSink {
   retract(): boolean;
 }
 
+/** Whose call it is, which decides its turn at a busy provider. */
+export interface Caller {
+  namespace: string;
+  /** Nobody is waiting for the answer. */
+  background: boolean;
+  /** Its run must not be lost, so it waits out a rate limit. */
+  durable: boolean;
+}
+
 export interface CallOptions {
   /** When it aborts, the call is dropped and rejects with the signal's reason. */
   signal: AbortSignal;
   /** When the signal will abort at the latest, in epoch milliseconds: no retry waits beyond it. */
   deadline: number;
+  caller?: Caller;
+  /** Another model follows this one, so `deadline` is when to stop waiting for a turn. */
+  hasFallback?: boolean;
   /** Given one, the answer is streamed. */
   sink?: TextSink;
   /** The W3C trace context to send along. */

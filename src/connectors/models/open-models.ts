@@ -1,16 +1,17 @@
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
-import type { ModelSettings, Settings } from "../../../schemas/settings.js";
+import type { Settings } from "../../../schemas/settings.js";
 import { ChainyardError } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { type LocalModel, LocalModels } from "./local/local-models.js";
 import { choicesFor, defaultLocalModel, isGguf, isRepository, noModel } from "./local/model-source.js";
-import type { ChatModel, EmbeddingModel, Models } from "./model.js";
+import type { ChatModel, EmbeddingModel, Models, ResolvedModel } from "./model.js";
+import { remoteChat, remoteEmbedder, remoteModel } from "./open-remote.js";
 import { onlyModel } from "./openai/only-model.js";
-import { Provider } from "./openai/provider.js";
-import { remoteChat } from "./openai/remote-chat.js";
-import { remoteEmbedder } from "./openai/remote-embedder.js";
-import { CountingSink, withFallbacks } from "./with-fallbacks.js";
+import { withChecks } from "./policy/with-checks.js";
+import { CountingSink, withFallbacks } from "./policy/with-fallbacks.js";
+import { withPrice } from "./policy/with-price.js";
+import { Provider } from "./provider.js";
 
 export interface ModelObserver {
   onRetry?(model: string): void;
@@ -24,7 +25,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
   const listed = new Map(Object.entries(settings.models));
   const providers = new Map<string, Provider>();
   for (const [name, provider] of Object.entries(settings.providers)) {
-    providers.set(name, new Provider(name, provider, settings.limits, observer.onRetry?.bind(observer)));
+    providers.set(name, new Provider(name, provider, settings));
   }
   const defaultProvider = providers.get("default");
   const local = new LocalModels(settings, log);
@@ -65,13 +66,25 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
     ? local.chat(localModel(defaultPlace.source ? defaultName : "", standIn))
     : { complete: () => Promise.reject(noModel("No model is configured.", "chat")) };
 
+  function resolve(name = defaultName): ResolvedModel {
+    const { provider, source, id } = name === "" ? { ...defaultPlace, id: "" } : locate(name);
+    const accepts = listed.get(name)?.accepts ?? (provider ? ["image"] : []);
+    return { name: name || "default", id: provider ? id : (source ?? standIn ?? ""), accepts };
+  }
+
+  const remote = (provider: Provider, name: string) =>
+    remoteModel(provider, name, listed.get(name), (model) => observer.onRetry?.(model));
+
   function chatModel(name: string): ChatModel {
-    if (name === "") return defaultProvider ? onlyModel(defaultProvider) : standInModel;
-    const { provider, source, id } = locate(name);
-    const price = listed.get(name)?.price;
-    if (provider) return priced(remoteChat(provider, name, id), price);
+    if (name === "") {
+      if (!defaultProvider) return standInModel;
+      return onlyModel(remote(defaultProvider, "default"), (id) => remoteChat(remote(defaultProvider, id)));
+    }
+    const { provider, source } = locate(name);
+    const { price, unsupported } = listed.get(name) ?? {};
+    if (provider) return withPrice(remoteChat(remote(provider, name), unsupported), price);
     if (!source) return standInModel;
-    return priced(name === defaultName ? standInModel : local.chat(localModel(name, source)), price);
+    return withPrice(name === defaultName ? standInModel : local.chat(localModel(name, source)), price);
   }
 
   /** A configured model is kept for good, since a local one holds its weights. */
@@ -89,25 +102,21 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
     };
   }
 
-  const alone = remembering(chatModel);
+  const alone = remembering((name) => withChecks(chatModel(name), resolve(name)));
   const chats = remembering((name) => {
     const fallbacks = listed.get(name)?.fallbacks ?? [];
     return fallbacks.length > 0 ? withFallbacks([name, ...fallbacks].map(alone)) : alone(name);
   });
   const embedders = remembering((name): EmbeddingModel => {
-    const { provider, source, id } = locate(name);
-    if (provider) return remoteEmbedder(provider, name, id);
+    const { provider, source } = locate(name);
+    if (provider) return remoteEmbedder(remote(provider, name));
     if (source) return local.embedder(localModel(name, source));
     throw noModel(`No provider serves the embedding model "${name}".`, "embedding");
   });
 
   return {
     names,
-    resolve(name = defaultName) {
-      const { provider, source, id } = name === "" ? { ...defaultPlace, id: "" } : locate(name);
-      const accepts = listed.get(name)?.accepts ?? (provider ? ["image"] : []);
-      return { name: name || "default", id: provider ? id : (source ?? standIn ?? ""), accepts };
-    },
+    resolve,
     async complete(request, options) {
       const model = chats(request.model ?? defaultName);
       return model.complete(request, options.sink ? { ...options, sink: new CountingSink(options.sink) } : options);
@@ -126,16 +135,4 @@ function announce(source: string | undefined, log: Logger): void {
       isGguf(source) && !source.startsWith("hf:") ? "loaded at its first use" : "downloaded once, at its first use";
     log.info(`The default model is the local ${choicesFor(source).join(", or else ")}: it is ${how}.`);
   }
-}
-
-function priced(model: ChatModel, price: ModelSettings["price"]): ChatModel {
-  if (!price) return model;
-  return {
-    async complete(request, options) {
-      const reply = await model.complete(request, options);
-      if (reply.input_tokens === undefined && reply.output_tokens === undefined) return reply;
-      reply.cost = ((reply.input_tokens ?? 0) * price.input + (reply.output_tokens ?? 0) * price.output) / 1e6;
-      return reply;
-    },
-  };
 }

@@ -1,3 +1,4 @@
+import { endsInsideJson } from "./find-json.js";
 import type { TextSink } from "./model.js";
 
 const opening = "<think>";
@@ -5,17 +6,24 @@ const closing = "</think>";
 
 /**
  * Builds an answer from the pieces that a model writes, leaving out its reasoning: a `<think>` block at the start, or
- * all before a lone closing tag (some templates open the block in the prompt). How the pieces are split changes nothing.
+ * all before a lone closing tag (some templates open the block in the prompt), unless it stands in a JSON string.
+ * How the pieces are split changes nothing.
  */
 export class ReasoningFilter {
-  private state: "starting" | "reasoning" | "watching" | "passing" = "starting";
+  private state: "starting" | "reasoning" | "watching" | "passing";
   private reasoned = false;
   private leadingSpace = "";
   /** What may turn out to be the start of a tag. */
   private held = "";
   private text = "";
 
-  constructor(private readonly sink?: TextSink) {}
+  /** For a model that writes no `thinkTags`, all passes as it is. */
+  constructor(
+    private readonly sink?: TextSink,
+    thinkTags = true,
+  ) {
+    this.state = thinkTags ? "starting" : "passing";
+  }
 
   /** Makes at most one write to the sink. */
   write(piece: string): void {
@@ -57,7 +65,7 @@ export class ReasoningFilter {
     if (!text.includes("<")) return this.passing(text);
     const open = text.indexOf(opening);
     const close = text.indexOf(closing);
-    const lone = close >= 0 && (open < 0 || close < open);
+    const lone = close >= 0 && (open < 0 || close < open) && !endsInsideJson(this.text + text.slice(0, close));
     if (lone && (this.text === "" || (this.sink?.retract() ?? true))) return this.restart(text, close);
     if (open >= 0 || close >= 0) {
       this.state = "passing";

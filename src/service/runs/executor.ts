@@ -158,6 +158,7 @@ export class Executor {
       request,
       epoch: row.epoch + 1,
       durable: true,
+      background: true,
       stored: true,
       entries: row.epoch === 0 ? [] : await journalOf(runs, id),
       questions: traceOf(row).questions,

@@ -37,7 +37,7 @@ export class LiveRun {
     const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes);
     this.execution = new Execution(
       { namespace, run: identity, vars, startedAt: timeOf(identity.id), system, budget },
-      { resources: deps.resources, journal, streams, observer: this.observer },
+      { resources: deps.resources, journal, streams, background: assignment.background, observer: this.observer },
     );
   }
 

@@ -17,6 +17,8 @@ export interface Assignment {
   request: RunRequest;
   epoch: number;
   durable: boolean;
+  /** It was taken from the queue. */
+  background?: boolean;
   /** Whether it has a row yet. A plain blocking run gets one only at its end. */
   stored: boolean;
   /** From its earlier executions. */

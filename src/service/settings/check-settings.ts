@@ -1,5 +1,5 @@
 import { pointerTo } from "../../../schemas/json.js";
-import type { Settings } from "../../../schemas/settings.js";
+import type { ProviderSettings, Settings } from "../../../schemas/settings.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { isLoopback } from "./is-loopback.js";
 import type { SettingsFile } from "./read-settings-file.js";
@@ -9,8 +9,25 @@ type WrongAt = SettingsFile["wrongAt"];
 
 /** Throws for the first setting that is well formed but does not agree with the others. */
 export function checkSettings(settings: Settings, wrongAt: WrongAt): void {
+  checkProviders(settings, wrongAt);
   checkModels(settings, wrongAt);
   checkKeys(settings, wrongAt);
+}
+
+function checkProviders({ providers }: Settings, wrongAt: WrongAt): void {
+  for (const [name, provider] of Object.entries(providers)) {
+    const need = whatIsMissing(provider);
+    const pointer = pointerTo("/providers", name);
+    if (need) throw wrongAt(pointer, `${pointer} needs ${need}.`);
+  }
+}
+
+function whatIsMissing({ protocol, base_url, api_key, region, access_key_id, secret_access_key }: ProviderSettings) {
+  if (protocol === "openai") return base_url === undefined && '"base_url", such as https://api.openai.com/v1';
+  if (protocol !== "bedrock") return base_url === undefined && !api_key && '"api_key"';
+  if (region === undefined && !(api_key && base_url)) return '"region", or AWS_REGION';
+  const canSign = access_key_id !== undefined && secret_access_key !== undefined;
+  return !api_key && !canSign && '"api_key", or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY';
 }
 
 function checkModels({ providers, models, default_model, default_embedding_model }: Settings, wrongAt: WrongAt): void {

@@ -6,13 +6,13 @@ import {
   bearerKeySchema,
   httpUrl,
   logLevelSchema,
-  providerSchema,
   type Settings,
   webhookSecretSchema,
 } from "../../../schemas/settings.js";
 import { faultsOf } from "../../base/text/zod-faults.js";
 import { checkSettings } from "./check-settings.js";
 import { readEnvironment, type Variables } from "./read-environment.js";
+import { readProviders, readProxies } from "./read-providers.js";
 import { readSettingsFile } from "./read-settings-file.js";
 import { readTracing } from "./read-tracing.js";
 import { wrongSetting } from "./setting-source.js";
@@ -62,7 +62,8 @@ export function readSettings(environment: NodeJS.ProcessEnv, folder: string): Se
 
   const settings: Settings = {
     ...contents,
-    providers: withDefaultProvider(contents.providers, data.OPENAI_BASE_URL, data.OPENAI_API_KEY),
+    providers: readProviders(contents, variables),
+    proxies: readProxies(variables),
     host: data.HOST,
     port: data.PORT,
     log_level: data.LOG_LEVEL,
@@ -80,17 +81,6 @@ export function readSettings(environment: NodeJS.ProcessEnv, folder: string): Se
   };
   checkSettings(settings, wrongAt);
   return settings;
-}
-
-/** An address and a key are never mixed from two places: a shell's OpenAI key must not go to the file's server. */
-function withDefaultProvider(
-  providers: Settings["providers"],
-  baseUrl?: string,
-  apiKey?: string,
-): Settings["providers"] {
-  if (baseUrl === undefined && (apiKey === undefined || providers.default !== undefined)) return providers;
-  const provider = providerSchema.parse({ base_url: baseUrl ?? "https://api.openai.com/v1", api_key: apiKey });
-  return { ...providers, default: provider };
 }
 
 function allowedHosts(list: string): string[] {

@@ -2,21 +2,14 @@ import { isObject, type Values } from "../../../../schemas/json.js";
 import type { ApiSpec } from "../../../../schemas/kinds/api.js";
 import { ChainyardError } from "../../../base/errors.js";
 import { firstHop, isSafeMethod, type OutboundRequest } from "../../../connectors/http/request.js";
-import type { ModelReply } from "../../../connectors/models/model.js";
 import type { CompiledKind } from "../../compiler/chain.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { aString, resultOf, shapeOf } from "../../compiler/output-shape.js";
-import {
-  callModel,
-  callModelForAnswer,
-  callsForAnObject,
-  objectIn,
-  quoteAnswer,
-  sendBack,
-} from "../../engine/call-model.js";
+import { callModelForAnswer } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
+import { type Attempt, callsForAnObject, callUntilUsable, quoteAnswer, refuse } from "../../engine/repair.js";
 import { paragraphs } from "../../prompts/form.js";
-import { callHttp, encodeRequest, isRejection } from "../calls/http-call.js";
+import { callHttp, encodeRequest, type HttpReply, isRejection } from "../calls/http-call.js";
 import { compileAreas } from "./areas.js";
 import { allowsRedirect, type Bounds, placeRequest } from "./bounds.js";
 import { applyFixed, compileFixed, type Fixed } from "./fixed.js";
@@ -29,6 +22,11 @@ const aRequest = {
   properties: { method: aString, url: aString, headers: { type: "object" }, body: {} },
   required: ["method", "url"],
 };
+
+interface Consulted {
+  api_request: ApiRequest;
+  reply: HttpReply;
+}
 
 /** The model writes a request, the service checks and sends it, and the model answers from the response. */
 export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
@@ -49,21 +47,16 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
     const fixed = fixedOf(inputs, context);
     const bounds = { areas: areasOf(inputs, context), methods, operations: openApi?.operations, fixedPath: fixed.path };
     const allows = (url: URL) => allowsRedirect(url, bounds);
-    let messages = asking.messages(inputs, context, bounds.areas);
-    for (let calls = 1; ; calls += 1) {
-      const isLast = calls === callsForAnObject;
-      const written = await callModel(context, { ...model, messages, schema: asking.schema });
+    const messages = asking.messages(inputs, context, bounds.areas);
+    return callUntilUsable<Consulted>(context, { ...model, messages, schema: asking.schema }, async (written) => {
       const read = readRequest(written, bounds, fixed, spec.credential);
-      if (read instanceof ChainyardError) {
-        if (isLast) throw gaveUp(read, written);
-        messages = sendBack(messages, written.text, read.message);
-        continue;
-      }
+      if (read instanceof ChainyardError) return refuse(read.message, gaveUp(read, written));
       const reply = await callHttp(context, read.request, { idempotent, maxChars, allows });
-      if (isLast || !isRejection(reply)) return { api_request: read.shown, reply };
+      const value = { api_request: read.shown, reply };
+      if (!isRejection(reply)) return { value };
       const reason = `the API rejected it with status ${reply.status}.\n${quoteResponse(reply.body.slice(0, quotedRejection))}`;
-      messages = sendBack(messages, written.text, reason);
-    }
+      return { reason, otherwise: () => value };
+    });
   }
 
   return {
@@ -81,13 +74,12 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
 
 /** The request to send for what the model wrote, or why there is none. */
 function readRequest(
-  reply: ModelReply,
+  { object: answer }: Attempt,
   bounds: Bounds,
   fixed: Fixed,
   credential: string | undefined,
 ): { request: OutboundRequest; shown: ApiRequest } | ChainyardError {
   const malformed = (reason: string) => new ChainyardError("invalid_model_output", reason);
-  const answer = objectIn(reply);
   if (typeof answer === "string") return malformed(answer);
   const [verb, query, headers] = [answer.method ?? "GET", answer.query ?? {}, answer.headers ?? {}];
   if (typeof verb !== "string" || typeof answer.url !== "string")
@@ -110,7 +102,7 @@ function readRequest(
   }
 }
 
-function gaveUp({ code, message }: ChainyardError, { text }: ModelReply): ChainyardError {
+function gaveUp({ code, message }: ChainyardError, { text }: Attempt): ChainyardError {
   return new ChainyardError(
     code,
     `The model's second request cannot be sent: ${message} It wrote ${quoteAnswer(text)}.`,

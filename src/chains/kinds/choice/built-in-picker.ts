@@ -1,12 +1,11 @@
 import { asText, type JsonSchema } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
-import { findJsonObject } from "../../../connectors/models/find-json.js";
 import type { Message } from "../../../connectors/models/model.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { type AvailableValues, anything, aString, availableValues, schemaOf } from "../../compiler/output-shape.js";
-import { callModel, callsForAnObject, sendBack } from "../../engine/call-model.js";
 import { quotedHistory } from "../../engine/memory.js";
+import { type Attempt, callsForAnObject, callUntilUsable } from "../../engine/repair.js";
 import { describeSchema } from "../../json-schema/combine.js";
 import { paragraphs } from "../../prompts/form.js";
 import { labelMatcher } from "./match-label.js";
@@ -49,12 +48,11 @@ export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: Com
           content: history ? `The conversation so far:\n${history}\n\nThe new message:\n${request}` : request,
         },
       ];
-      const { text } = await callModel(context, { ...model, messages, schema });
-      const first = readPick(text, spec);
-      if (match(first.choice) !== undefined) return first;
       const reason = `"choice" must be exactly one of ${toJson(labels)}.`;
-      const second = await callModel(context, { ...model, messages: sendBack(messages, text, reason), schema });
-      return readPick(second.text, spec);
+      return callUntilUsable<Pick>(context, { ...model, messages, schema }, (attempt) => {
+        const pick = readPick(attempt, spec);
+        return match(pick.choice) === undefined ? { reason, otherwise: () => pick } : { value: pick };
+      });
     },
   };
 }
@@ -74,8 +72,8 @@ function menuOf(options: Option[], areTools: boolean): string {
   return `${task}\n${lines.join("\n")}\n\nAnswer with one JSON object and nothing else: ${form}`;
 }
 
-function readPick(text: string, spec: ChoiceSpec): Pick {
-  const answer = findJsonObject(text);
+function readPick({ text, object }: Attempt, spec: ChoiceSpec): Pick {
+  const answer = typeof object === "string" ? undefined : object;
   const choice = answer?.choice ?? (answer && Object.hasOwn(answer, spec.choice_key) ? answer[spec.choice_key] : text);
   const hasInput = spec.tools && answer?.action_input !== undefined;
   return { choice: asText(choice), others: hasInput ? { action_input: answer.action_input } : {} };

@@ -14,9 +14,9 @@ import {
   unknownShape,
 } from "../../compiler/output-shape.js";
 import { inputNames, requiredByEither } from "../../compiler/required-inputs.js";
-import { quoteAnswer } from "../../engine/call-model.js";
 import { enter } from "../../engine/context.js";
 import { withoutMemory } from "../../engine/history.js";
+import { quoteAnswer } from "../../engine/repair.js";
 import { type Branch, checkBranches, givesOf, valuesFor } from "./branch.js";
 import { builtInOthers, builtInPicker } from "./built-in-picker.js";
 import { labelMatcher } from "./match-label.js";

@@ -7,9 +7,9 @@ import type { CompileContext } from "../../compiler/compile-context.js";
 import { aString, availableValues } from "../../compiler/output-shape.js";
 import { supply } from "../../compiler/required-inputs.js";
 import { canRecover } from "../../engine/attempts.js";
-import { callsForAnObject } from "../../engine/call-model.js";
 import { concurrently } from "../../engine/concurrently.js";
 import { type Context, enter, inLane } from "../../engine/context.js";
+import { callsForAnObject } from "../../engine/repair.js";
 import type { Result } from "../../engine/step.js";
 import type { Task } from "./task.js";
 

@@ -2,9 +2,9 @@ import type { Values } from "../../../../schemas/json.js";
 import type { ComparisonSpec } from "../../../../schemas/kinds/comparison.js";
 import type { CompileContext, Schemas } from "../../compiler/compile-context.js";
 import { anything, aString } from "../../compiler/output-shape.js";
-import { callModelForObject } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
 import { conversationMessages } from "../../engine/memory.js";
+import { callModelForObject } from "../../engine/repair.js";
 import { checkFields, type Form, formOf, paragraphs, writeFields } from "../../prompts/form.js";
 
 /** What a comparison is asked, and how a model is asked about it. */

@@ -1,14 +1,15 @@
 import type { OrchestratorSpec } from "../../../../schemas/kinds/orchestrator.js";
 import type { Message } from "../../../connectors/models/model.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
-import { callModel, objectIn, sendBack } from "../../engine/call-model.js";
+import { callModel } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
+import { type Attempt, callUntilUsable, type Verdict } from "../../engine/repair.js";
 import { paragraphs } from "../../prompts/form.js";
 import type { Plan } from "./action.js";
 import type { Brief } from "./brief.js";
 import { planSchema } from "./plan-schema.js";
 import { allAtOnce, menuOf, situationOf, stepByStep, weighStrategies } from "./planner-prompts.js";
-import { readPlan } from "./read-plan.js";
+import { fitPlan, readPlan } from "./read-plan.js";
 import { checkRole } from "./role.js";
 import type { Tools } from "./tools.js";
 
@@ -40,18 +41,16 @@ export function checkPlanner(spec: OrchestratorSpec, tools: Tools, compiler: Com
       return (await callModel(context, { ...model, messages })).text;
     },
 
-    async plan(brief, strategy, context) {
-      const opening = messagesFor(task, brief, strategy, context);
-      let messages = opening;
-      for (let attempt = 1; attempt <= spec.max_planner_execute_retries; attempt += 1) {
-        const reply = await callModel(context, { ...model, messages, schema });
-        const answer = objectIn(reply);
-        const plan = typeof answer === "string" ? answer : readPlan(answer, tools, brief.notebook, spec.max_actions);
-        if (typeof plan !== "string") return plan;
-        // Only the latest mistake is shown, so that the prompt does not grow with the attempts.
-        messages = sendBack(opening, reply.text.slice(0, longestEcho), plan);
-      }
-      return undefined;
+    plan(brief, strategy, context) {
+      const request = { ...model, messages: messagesFor(task, brief, strategy, context), schema };
+      const judge = ({ object, fit }: Attempt): Verdict<Plan | undefined> => {
+        const plan =
+          typeof object === "string"
+            ? object
+            : readPlan(fitPlan(object, tools, fit), tools, brief.notebook, spec.max_actions);
+        return typeof plan === "string" ? { reason: plan, otherwise: () => undefined } : { value: plan };
+      };
+      return callUntilUsable(context, request, judge, { calls: spec.max_planner_execute_retries, longestEcho });
     },
   };
 }

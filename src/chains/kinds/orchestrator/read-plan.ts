@@ -2,7 +2,7 @@ import { asText, isObject, type Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { pick } from "../../compiler/declared.js";
-import { quoteAnswer } from "../../engine/call-model.js";
+import { type Attempt, quoteAnswer } from "../../engine/repair.js";
 import { areDisjoint, describeSchema } from "../../json-schema/combine.js";
 import type { Action, Plan } from "./action.js";
 import { neverReady } from "./never-ready.js";
@@ -38,6 +38,22 @@ export function readPlan(answer: Values, tools: Tools, notebook: Notebook, mostA
   const stuck = neverReady(actions, ({ after }) => after).map(({ id }) => id);
   if (stuck.length > 0) return `the actions ${toJson(stuck)} wait for each other in a circle.`;
   return { actions: direct ? leadingTo(direct, actions) : actions, done: answer.done === true, direct };
+}
+
+/** A planner's answer with its slips mended: in its own fields, in the tools' names, and in each tool's inputs. */
+export function fitPlan(answer: Values, tools: Tools, fit: Attempt["fit"]): Values {
+  const action = { properties: { tool: { enum: [...tools.keys()] } } };
+  const plan = fit(answer, { properties: { done: { type: "boolean" }, actions: { items: action } } });
+  if (!Array.isArray(plan.actions)) return plan;
+  const actions = plan.actions.map((entry) => {
+    const tool = isObject(entry) && typeof entry.tool === "string" && tools.get(entry.tool);
+    if (!tool || !isObject(entry.inputs)) return entry;
+    return {
+      ...entry,
+      inputs: fit(entry.inputs, { properties: Object.fromEntries(tool.inputs), required: tool.required }),
+    };
+  });
+  return { ...plan, actions };
 }
 
 function saysOnlyThatItIsOver(answer: Values): boolean {

@@ -1,5 +1,5 @@
 import { isObject } from "../../../../schemas/json.js";
-import { quoteAnswer } from "../../engine/call-model.js";
+import { quoteAnswer } from "../../engine/repair.js";
 import type { Action, Source } from "./action.js";
 import { keyPrefix, type Note, type Notebook, type Stored } from "./notebook.js";
 

@@ -1,24 +1,21 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
-import type { ChatCompletion } from "openai/resources/chat/completions";
 import type { CompletionUsage } from "openai/resources/completions";
-import { isObject } from "../../../../schemas/json.js";
+import { isObject, type Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
-import type { Limits } from "../../../../schemas/limits.js";
-import type { ModelReply, TextSink } from "../model.js";
+import { errorIn, failureOf, ProviderFailure, parseJson, readPayload, tooLarge } from "../failure.js";
+import { readFinishReason } from "../finish-reason.js";
+import type { ModelReply, ModelUsage, TextSink } from "../model.js";
+import type { RemoteModel } from "../protocol.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
-import { type EventReader, type ProviderResponse, tooLarge } from "./exchange.js";
-import { errorIn, failureOf, ProviderFailure, parseJson, readPayload } from "./failure.js";
-
-type Said = Partial<Record<"content" | "refusal" | "reasoning" | "reasoning_content", unknown>>;
+import { withParts } from "../reply-parts.js";
+import type { EventReader, ProviderResponse } from "./exchange.js";
+import { PartsReader } from "./parts-reader.js";
 
 /** A completion or a chunk of one, as servers really send it: any part may be missing or null. */
 interface Payload {
-  choices?: ({
-    delta?: Said;
-    message?: Said;
-    finish_reason?: ChatCompletion.Choice["finish_reason"] | "error";
-  } | null)[];
-  usage?: Partial<CompletionUsage> | null;
+  choices?: ({ delta?: Values; message?: Values; finish_reason?: unknown } | null)[];
+  /** DeepSeek names its cached tokens in its own way. */
+  usage?: (Partial<CompletionUsage> & { prompt_cache_hit_tokens?: number }) | null;
 }
 
 /** Reads one try's reply, streamed or whole. */
@@ -26,7 +23,9 @@ export class CompletionReader implements EventReader {
   state: EventReader["state"] = "open";
   private readonly answer: ReasoningFilter;
   private parser?: EventSourceParser;
-  private finishReason: ModelReply["finish_reason"] = "stop";
+  private parts?: PartsReader;
+  private finishReason = "stop";
+  private refused = false;
   private usage: Payload["usage"];
   private unwritten = "";
   private progressed = false;
@@ -34,10 +33,10 @@ export class CompletionReader implements EventReader {
   private unparsedLength = 0;
 
   constructor(
-    private readonly limits: Limits,
+    private readonly model: RemoteModel,
     sink: TextSink | undefined,
   ) {
-    this.answer = new ReasoningFilter(sink);
+    this.answer = new ReasoningFilter(sink, model.thinkTags);
   }
 
   feed(text: string): boolean {
@@ -52,18 +51,18 @@ export class CompletionReader implements EventReader {
     this.progressed = false;
     this.unparsedLength += text.length;
     this.parser.feed(text);
-    if (this.answerLength + this.unparsedLength > this.limits.response_bytes) throw tooLarge(this.limits);
+    const { limits } = this.model.provider;
+    if (this.answerLength + this.unparsedLength > limits.response_bytes) throw tooLarge(limits);
     this.flush();
     return this.progressed;
   }
 
-  reply(response: ProviderResponse, model: string): ModelReply {
+  reply(response: ProviderResponse): ModelReply {
     if (response.streamed) this.endStream();
     else this.readWhole(readPayload(response));
-    const reply: ModelReply = { text: this.answer.end(), model, finish_reason: this.finishReason };
-    if (isCount(this.usage?.prompt_tokens)) reply.input_tokens = this.usage.prompt_tokens;
-    if (isCount(this.usage?.completion_tokens)) reply.output_tokens = this.usage.completion_tokens;
-    return reply;
+    const ending = readFinishReason(this.refused && this.finishReason === "stop" ? "refusal" : this.finishReason);
+    const reply = { text: this.answer.end(), model: this.model.name, ...ending, ...usageOf(this.usage) };
+    return this.parts ? withParts(reply, this.parts.parts(reply.text)) : reply;
   }
 
   private readWhole(payload: unknown): void {
@@ -101,18 +100,26 @@ export class CompletionReader implements EventReader {
     const choice = choices?.[0];
     if (!choice) return;
     const said = choice.delta ?? choice.message;
-    if (said) {
-      if (said.refusal) this.finishReason = "refusal";
-      const text = textOf(said.content) || textOf(said.refusal);
-      this.unwritten += text;
-      this.answerLength += text.length;
-      if (said.content || text || said.reasoning || said.reasoning_content) this.progressed = true;
-    }
+    if (said) this.readSaid(said);
     const reason = choice.finish_reason;
     if (!reason) return;
     if (reason === "error") throw failureOf(errorIn(choice) ?? { message: "it stopped with an error." });
-    if (reason === "length" || reason === "content_filter") this.finishReason = reason;
+    // A later `stop`, which some gateways add to the chunk with the usage, does not undo an earlier reason.
+    if (reason !== "stop") this.finishReason = String(reason);
     this.state = "finished";
+  }
+
+  private readSaid(said: Values): void {
+    if (said.refusal) this.refused = true;
+    const text = textOf(said.content) || textOf(said.refusal);
+    this.unwritten += text;
+    let length = text.length;
+    if (said.tool_calls || said.reasoning_content || said.reasoning || said.reasoning_details) {
+      this.parts ??= new PartsReader(this.model.name);
+      length += this.parts.read(said);
+    }
+    this.answerLength += length;
+    if (said.content || length > 0) this.progressed = true;
   }
 
   private flush(): void {
@@ -127,6 +134,22 @@ function textOf(content: unknown): string {
   if (typeof content === "string") return content;
   if (!Array.isArray(content)) return "";
   return content.map((part) => (part?.type === "text" && typeof part.text === "string" ? part.text : "")).join("");
+}
+
+function usageOf(usage: Payload["usage"]): ModelUsage {
+  const counts: ModelUsage = {};
+  if (!usage) return counts;
+  const { prompt_tokens: input, completion_tokens: written, total_tokens: total } = usage;
+  const cached = usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens;
+  // Gemini and xAI count reasoning in the total alone.
+  const beyondInput = isCount(total) && isCount(input) && total > input ? total - input : undefined;
+  const output = isCount(written) ? Math.max(written, beyondInput ?? 0) : beyondInput;
+  const reasoning = usage.completion_tokens_details?.reasoning_tokens || (output ?? 0) - (written ?? output ?? 0);
+  if (isCount(input)) counts.input_tokens = input;
+  if (isCount(cached) && cached > 0) counts.cached_input_tokens = cached;
+  if (output !== undefined) counts.output_tokens = output;
+  if (isCount(reasoning) && reasoning > 0) counts.reasoning_tokens = reasoning;
+  return counts;
 }
 
 function isCount(value: unknown): value is number {

@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import type { Dispatcher } from "undici";
 import type { Limits } from "../../../../schemas/limits.js";
-import { type Headers, ProviderFailure } from "./failure.js";
+import { connectionFailure, type Headers, type ProviderFailure, silence, tooLarge } from "../failure.js";
 
 export interface EventReader {
   /** Takes all that one read from the socket brought, and says whether the model got any further. */
@@ -21,13 +21,13 @@ export interface ProviderResponse {
 /** How long a server may take to end its response after `[DONE]`, so that the connection is kept. */
 const lingerMs = 1000;
 
-/** One request and its response, within the limits of time and size. It rejects with a `Failure` or the signal's reason. */
+/** One request and its response, within the limits of time and size. It rejects with a `ProviderFailure` or the signal's reason. */
 export function exchange(
   dispatcher: Dispatcher,
   request: Dispatcher.DispatchOptions,
   limits: Limits,
   signal: AbortSignal,
-  events?: EventReader,
+  events: EventReader,
 ): Promise<ProviderResponse> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
@@ -87,11 +87,10 @@ class CompletionCall implements Dispatcher.DispatchHandler {
     clearTimeout(this.timer);
   }
 
-  onResponseError(_: unknown, error: Error & { code?: string }): void {
+  onResponseError(_: unknown, error: Error): void {
     this.ended = true;
     this.readEvents();
-    const what = this.controller ? "the connection was lost" : "it cannot be reached";
-    this.breakOff(new ProviderFailure("transient", `${what} (${error.message || error.code}).`));
+    this.breakOff(connectionFailure(error, this.controller !== undefined));
   }
 
   private readonly readEvents = (): void => {
@@ -133,7 +132,7 @@ class CompletionCall implements Dispatcher.DispatchHandler {
     const limit = this.limits[this.awaiting];
     const left = this.waitingSince + limit - performance.now();
     if (left > 0) this.timer = setTimeout(this.checkSilence, Math.min(left, this.limits.between_tokens_ms));
-    else this.breakOff(new ProviderFailure("transient", `it wrote nothing for ${limit} ms (limits.${this.awaiting}).`));
+    else this.breakOff(silence(this.limits, this.awaiting));
   };
 
   private readonly onAbort = (): void => this.fail(this.signal.reason);
@@ -166,11 +165,4 @@ class CompletionCall implements Dispatcher.DispatchHandler {
   private hangUp(): void {
     if (!this.ended) this.controller?.abort(new Error("The call was dropped."));
   }
-}
-
-export function tooLarge(limits: Limits): ProviderFailure {
-  return new ProviderFailure(
-    "permanent",
-    `its reply is larger than ${limits.response_bytes} bytes (limits.response_bytes).`,
-  );
 }

@@ -1,81 +1,105 @@
-import type { ChatCompletionCreateParamsBase as RequestBody } from "openai/resources/chat/completions";
-import { type Message, textOf } from "../message.js";
+import type {
+  ChatCompletionContentPart as ContentPart,
+  ChatCompletionCreateParamsBase as RequestBody,
+  ChatCompletionMessageParam as WireMessage,
+} from "openai/resources/chat/completions";
+import { toJson } from "../../../../schemas/json-text.js";
+
+import type { Feature } from "../../../../schemas/settings.js";
+import { findJsonObject } from "../find-json.js";
+import {
+  type FilePart,
+  type Message,
+  opaqueFor,
+  type ReplyPart,
+  type TextPart,
+  withOneSystemMessage,
+} from "../message.js";
 import type { ModelRequest } from "../model.js";
-import type { ProviderFailure } from "./failure.js";
-import { schemaFormat } from "./schema-format.js";
-
-export type TokenField = "max_tokens" | "max_completion_tokens";
-
-const droppable = ["temperature", "top_p", "stop", "seed", "stream_options"] as const;
-
-/** Something that a server may refuse, and that a call can do without. */
-export type Feature = (typeof droppable)[number] | TokenField | "json_schema" | "json_object";
+import type { RemoteModel } from "../protocol.js";
+import type { Provider } from "../provider.js";
+import { formatOf } from "../strict-schema.js";
+import type { InlineFiles } from "./inline-files.js";
 
 /** Only what the request sets, less what the server has refused. */
 export function requestBody(
-  id: string,
+  model: RemoteModel,
   request: ModelRequest,
-  stream: boolean,
-  tokenField: TokenField,
-  refused: ReadonlySet<Feature>,
+  hasReader: boolean,
+  unsupported: ReadonlySet<Feature>,
+  files: InlineFiles,
 ): RequestBody {
-  const body: RequestBody = { model: id, messages: withOneSystemMessage(request.messages).map(toChatMessage) };
-  if (request.temperature !== undefined) body.temperature = request.temperature;
-  if (request.top_p !== undefined) body.top_p = request.top_p;
+  const messages = withOneSystemMessage(request.messages).flatMap((message) => toWire(message, model.name, files));
+  const { temperature, top_p, seed, reasoning_effort, tools, tool_choice } = request;
+  const body: RequestBody = { model: model.id, messages, temperature, top_p, seed, reasoning_effort };
   if (request.stop?.length) body.stop = request.stop;
-  if (request.seed !== undefined) body.seed = request.seed;
   if (request.max_tokens !== undefined) {
-    const other = tokenField === "max_tokens" ? "max_completion_tokens" : "max_tokens";
-    const field = refused.has(tokenField) ? other : tokenField;
-    if (!refused.has(field)) body[field] = request.max_tokens;
+    const field = tokenFields(model.provider).find((name) => !unsupported.has(name));
+    if (field) body[field] = request.max_tokens;
   }
-  if (request.schema) {
-    if (!refused.has("json_schema")) body.response_format = schemaFormat(request.schema);
-    else if (!refused.has("json_object")) body.response_format = { type: "json_object" };
+
+  const format = formatOf(request.schema, unsupported);
+  if (format?.type === "json_object") body.response_format = format;
+  else if (format) {
+    const json_schema = { name: "answer", strict: format.strict || undefined, schema: format.schema };
+    body.response_format = { type: "json_schema", json_schema };
   }
-  if (stream) {
+  if (tools?.length) {
+    body.tools = tools.map((tool) => ({ type: "function", function: tool }));
+    body.tool_choice = typeof tool_choice === "object" ? { type: "function", function: tool_choice } : tool_choice;
+  }
+
+  // Every call streams, so that only silence counts against it, unless it would lose its usage for nobody's sake.
+  const countsUsage = !unsupported.has("stream_options");
+  if (!unsupported.has("stream") && (hasReader || countsUsage)) {
     body.stream = true;
-    body.stream_options = { include_usage: true };
+    if (countsUsage) body.stream_options = { include_usage: true };
   }
-  if (refused.size > 0) for (const field of droppable) if (refused.has(field)) delete body[field];
   return body;
 }
 
-function toChatMessage(message: Message): RequestBody["messages"][number] {
-  return { role: message.role === "tool" ? "user" : message.role, content: textOf(message) };
+function tokenFields({ settings, url }: Provider) {
+  const isOpenAi = /(^|\.)openai\.(azure\.)?com$/.test(url.hostname);
+  const fields = ["max_tokens", "max_completion_tokens"] as const;
+  return (settings.max_tokens_field ?? fields[Number(isOpenAi)]) === fields[0] ? fields : fields.toReversed();
 }
 
-export function withOneSystemMessage(messages: Message[]): Message[] {
-  if (messages.findLastIndex(({ role }) => role === "system") <= 0) return messages;
-  const content = messages.flatMap((message) => (message.role === "system" ? message.content : [])).join("\n\n");
-  return [{ role: "system", content }, ...messages.filter(({ role }) => role !== "system")];
+function toWire(message: Message, model: string, files: InlineFiles): WireMessage | WireMessage[] {
+  switch (message.role) {
+    case "system":
+      return message;
+    case "user": {
+      const { role, content } = message;
+      return { role, content: typeof content === "string" ? content : content.map((part) => userPart(part, files)) };
+    }
+    case "assistant": {
+      const { role, content } = message;
+      return typeof content === "string" ? { role, content } : assistantMessage(content, model);
+    }
+    case "tool":
+      return message.content.map(({ id, text }) => ({ role: "tool", tool_call_id: id, content: text }));
+  }
 }
 
-const unsupported =
-  /unsupported|not (currently |yet )?(support|allowed|permitted|available)|n't support|unknown|unrecogni[sz]ed|unavailable|unexpected|deprecated|must be '|cannot both/i;
-const aboutFormat = /response[_ ]format|json[_ ](schema|object|mode)|response_schema|grammar|(generate|validate) json/i;
-const aboutThisSchema = /invalid (json )?schema|in context|response_schema|grammar|keyword|propert/i;
+function userPart(part: TextPart | FilePart, files: InlineFiles): ContentPart {
+  if (part.type === "text") return { type: "text", text: part.text };
+  if (part.media_type.startsWith("image/")) return { type: "image_url", image_url: { url: files.urlOf(part) } };
+  return { type: "file", file: { filename: part.name ?? "document.pdf", file_data: files.urlOf(part) } };
+}
 
-/**
- * What a failure says that the server will not take, of what was sent. It is `always` refused when the fault lies with
- * the model, and not with this call's schema or values.
- */
-export function refusedFeature(
-  failure: ProviderFailure,
-  body: RequestBody,
-): { feature: Feature; always: boolean } | undefined {
-  const { status = 400, param } = failure.particulars;
-  if (failure.kind === "overflow" || ![400, 422, 500, 501].includes(status)) return undefined;
-  const complaint = `${param ?? ""} ${failure.message}`;
-  const format = body.response_format?.type;
-  if (format && format !== "text" && aboutFormat.test(complaint)) {
-    return { feature: format, always: unsupported.test(complaint) && !aboutThisSchema.test(complaint) };
-  }
-  if (!unsupported.test(complaint)) return undefined;
-  const sent = [...droppable, "max_tokens", "max_completion_tokens"] as const;
-  for (const word of complaint.split(/\W+/)) {
-    const feature = sent.find((field) => field === word && field in body);
-    if (feature) return { feature, always: !/cannot both/i.test(complaint) };
-  }
-  return undefined;
+/** Reasoning and signatures go back in the fields that they came in. */
+function assistantMessage(parts: ReplyPart[], model: string): WireMessage {
+  const calls = parts
+    .filter((part) => part.type === "tool_call")
+    .map((call) => ({
+      id: call.id,
+      type: "function" as const,
+      // Servers parse earlier arguments for their templates, and refuse the request if they cannot.
+      function: { name: call.name, arguments: toJson(findJsonObject(call.arguments) ?? {}) },
+      ...opaqueFor(model, call),
+    }));
+  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const reasoning = parts.find((part) => part.type === "reasoning");
+  const said = calls.length > 0 ? { content: text || null, tool_calls: calls } : { content: text };
+  return { role: "assistant", ...said, ...(reasoning && opaqueFor(model, reasoning)) };
 }

@@ -1,0 +1,39 @@
+import ipaddr from "ipaddr.js";
+import { ProxyAgent } from "undici";
+import type { Proxies } from "../../../schemas/settings.js";
+
+/** The proxy that a request to this URL goes through, if any. */
+export function proxyFor(url: URL, proxies: Proxies | undefined): string | undefined {
+  const proxy = url.protocol === "https:" ? proxies?.https : proxies?.http;
+  if (!proxy) return undefined;
+  // Another machine's proxy would reach its own loopback, and not ours.
+  if (isLoopback(hostOf(url)) && !isLoopback(hostOf(new URL(proxy)))) return undefined;
+  return proxies?.except.some((entry) => covers(entry, url)) ? undefined : proxy;
+}
+
+/** As with curl, HTTPS is tunnelled and plain HTTP is not, since many proxies allow CONNECT only to port 443. */
+export function openProxy(uri: string, options: Omit<ProxyAgent.Options, "uri">): ProxyAgent {
+  return new ProxyAgent({ ...options, uri, proxyTunnel: false });
+}
+
+/** An entry of `NO_PROXY` is `*`, an address, a range, or a domain with its subdomains, and may name a port. */
+function covers(entry: string, url: URL): boolean {
+  const host = hostOf(url);
+  if (entry === "*" || entry === host) return true;
+  if (ipaddr.isValidCIDR(entry)) {
+    const range = ipaddr.parseCIDR(entry);
+    const address = ipaddr.isValid(host) ? ipaddr.parse(host) : undefined;
+    return address?.kind() === range[0].kind() && address.match(range);
+  }
+  const [, domain, port] = /^\*?\.?\[?(.*?)\]?(?::(\d+))?$/.exec(entry) ?? [];
+  if (port !== undefined && port !== (url.port || (url.protocol === "https:" ? "443" : "80"))) return false;
+  return host === domain || host.endsWith(`.${domain}`);
+}
+
+function hostOf({ hostname }: URL): string {
+  return hostname.replace(/^\[|[\].]$/g, "");
+}
+
+function isLoopback(host: string): boolean {
+  return host === "localhost" || (ipaddr.isValid(host) && ipaddr.process(host).range() === "loopback");
+}
