@@ -40,7 +40,7 @@ async function chatMs(server, model, requests) {
 }
 
 async function measureQueue(name, model) {
-  const server = await startContestant(name, model, { probed: true });
+  const server = await startContestant(name, model, { probe: "heap" });
   const delays = await startDelays(server);
   const idle = { instant: await chatMs(server, "brief", 400), slow: await chatMs(server, "leisurely", 10) };
   await model.send("POST", "/close-gate");

@@ -20,7 +20,7 @@ function callerOf({ send }) {
 
 export default async function endurance() {
   const model = await startModel();
-  const server = await startContestant("chainyard", model, { probed: true });
+  const server = await startContestant("chainyard", model, { probe: "heap" });
   const callers = Array(32).fill(callerOf(server));
   const results = {};
   for (let runs = runsInAStretch; runs <= 200_000; runs += runsInAStretch) {

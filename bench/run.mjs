@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 
 const usual = ["requests", "streams", "start-up", "full-store", "check"];
-const others = ["history", "knowledge", "orchestrator", "background", "growth", "endurance", "chart"];
+const others = ["history", "knowledge", "orchestrator", "background", "pressure", "growth", "endurance", "chart"];
 
 function refuse(message) {
   console.error(message);

@@ -25,7 +25,7 @@ async function withOpenStreams(server, model, count, whileOpen) {
 }
 
 async function measureMemory({ start }, model, count, holdMs) {
-  const server = await start({ probed: true });
+  const server = await start({ probe: "heap" });
   await withOpenStreams(server, model, openedAtOnce);
   const [live, resident] = [await server.liveBytes(), server.residentBytes()];
   const figures = await withOpenStreams(server, model, count, async () => {

@@ -6,7 +6,7 @@ import { createClient } from "./client.mjs";
 import { atExit } from "./scratch.mjs";
 import { cpuMsOf, peakBytesOf, residentBytesOf } from "./usage.mjs";
 
-const heapProbe = ["--expose-gc", "--import", import.meta.resolve("./heap-probe.mjs")];
+const probeArgs = (probe) => ["--expose-gc", "--import", import.meta.resolve(`./${probe}-probe.mjs`)];
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -26,15 +26,15 @@ async function isListening(port) {
 
 /**
  * Runs Node with these arguments until /healthz answers. It inherits no environment, so no tracing or telemetry is on.
- * `probed` gives it `liveBytes`.
+ * The `probe` "heap" gives it `liveBytes`, and "stall" `longestStallMs`.
  */
-export async function startServer(args, { env, cwd, probed = false } = {}) {
+export async function startServer(args, { env, cwd, probe } = {}) {
   const port = await freePort();
   const spawnedAt = performance.now();
-  const child = spawn(process.execPath, [...(probed ? heapProbe : []), ...args], {
+  const child = spawn(process.execPath, [...(probe ? probeArgs(probe) : []), ...args], {
     cwd,
     env: { NODE_ENV: "production", PORT: String(port), ...env },
-    stdio: ["ignore", "inherit", "inherit", ...(probed ? ["ipc"] : [])],
+    stdio: ["ignore", "inherit", "inherit", ...(probe ? ["ipc"] : [])],
   });
   atExit(() => child.kill("SIGKILL"));
   const exited = once(child, "exit");
@@ -45,6 +45,10 @@ export async function startServer(args, { env, cwd, probed = false } = {}) {
   const url = `http://127.0.0.1:${port}`;
   const client = createClient(url);
   await client.send("GET", "/healthz");
+  async function askProbe() {
+    child.send("measure");
+    return (await once(child, "message"))[0];
+  }
 
   return {
     ...client,
@@ -54,10 +58,8 @@ export async function startServer(args, { env, cwd, probed = false } = {}) {
     cpuMs: () => cpuMsOf(child.pid),
     residentBytes: () => residentBytesOf(child.pid),
     peakBytes: () => peakBytesOf(child.pid),
-    async liveBytes() {
-      child.send("measure");
-      return (await once(child, "message"))[0];
-    },
+    liveBytes: askProbe,
+    longestStallMs: askProbe,
     async stop() {
       await client.close();
       child.kill();
