@@ -1,6 +1,7 @@
 // What one caller can cost the others: a noisy neighbour's burst, and the longest stall that a single request causes.
-import { createServer } from "node:http";
+
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { fetch } from "undici";
 import { apiKey } from "./harness/client.mjs";
 import { startContestant, startModel, stores } from "./harness/contestants.mjs";
@@ -49,7 +50,11 @@ async function measureNeighbour(name, model) {
   const held = { chain: { type: "llm", model: "held", prompt: "Hello." }, response_mode: "background" };
   const hanging = { chain: trivial, webhook: { url: `http://${receiver.host}/hangs` } };
   for (const request of [held, hanging])
-    await load(server, Array(16).fill(() => server.send("POST", "/v1/runs", request)), { requests: burst });
+    await load(
+      server,
+      Array(16).fill(() => server.send("POST", "/v1/runs", request)),
+      { requests: burst },
+    );
   const beside = await quietMs(server, receiver);
   await model.send("POST", "/open-gate");
   await server.stop();
@@ -59,7 +64,12 @@ async function measureNeighbour(name, model) {
 
 async function measureStalls(name, model) {
   const server = await startContestant(name, model, { probe: "stall" });
-  await send(server, "default", ["POST", "/v1/runs", "chain: {type: transform, output: {a: '{{1}}'}}", "application/yaml"]);
+  await send(server, "default", [
+    "POST",
+    "/v1/runs",
+    "chain: {type: transform, output: {a: '{{1}}'}}",
+    "application/yaml",
+  ]);
   const stalls = {};
   for (const [what, request] of Object.entries(heavyRequests)) {
     await server.longestStallMs();

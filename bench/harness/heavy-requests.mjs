@@ -36,7 +36,7 @@ export const heavyRequests = {
     }),
   "a slow pattern": () =>
     run(transform("{{ input.matches('(a|b)*a(a|b){200}c') }}"), {
-      input: listOf(1_000_000, (index) => (Math.sin(index) * 1e6) % 1 > 0 ? "a" : "b").join(""),
+      input: listOf(1_000_000, (index) => ((Math.sin(index) * 1e6) % 1 > 0 ? "a" : "b")).join(""),
     }),
   "4 MiB of JSON records, echoed": () => run(transform("{{orders}}"), { orders: orders(90_000) }),
   "4 MiB of empty JSON objects": () => run(transform(size), { orders: listOf(1_300_000, () => ({})) }),

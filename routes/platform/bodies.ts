@@ -4,7 +4,7 @@ import { errorCodes, type FastifyRequest } from "fastify";
 import type { Limits } from "../../schemas/limits.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../src/base/errors.js";
 import { decodeText } from "../../src/base/text/decode.js";
-import { type ParseOptions, parseData } from "../../src/base/text/parse-data.js";
+import { type ParseOptions, parseData, parseLargeData } from "../../src/base/text/parse-data.js";
 import type { Server } from "./server.js";
 
 const formType = "application/x-www-form-urlencoded";
@@ -31,7 +31,8 @@ export function readBodies(server: Server, limits: Limits): void {
     } catch (error) {
       return done(toChainyardError(error));
     }
-    done(null, body);
+    if (body instanceof Promise) body.then((large) => done(null, large), done);
+    else done(null, body);
   });
 
   // No parser runs for a request with neither a body nor a type.
@@ -48,13 +49,14 @@ export function charsetOf(contentType: string | undefined): string | undefined {
   return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType ?? "")?.[1];
 }
 
+/** A large body is given as a promise. */
 function parseBody(bytes: Buffer, contentType: string, forced: ParseOptions["format"], maxDepth: number): unknown {
   if (bytes.length === 0) return undefined;
   const format = forced ?? formatOf(contentType);
   const text = decodeText(bytes, charsetOf(contentType));
   if (text.trim() === "") return undefined;
   try {
-    return parseData(text, { format, maxDepth });
+    return parseLargeData(text, { format, maxDepth }) ?? parseData(text, { format, maxDepth });
   } catch (error) {
     const flattened = contentType === formType && !text.includes("\n") && !/^\s*[[{]/.test(text);
     if (!flattened || !hasCode(error, "invalid_request")) throw error;

@@ -3,7 +3,7 @@ import { createContext, Script } from "node:vm";
 import type { RE2JS } from "re2js";
 import { toJson } from "../../../schemas/json-text.js";
 import { messageOf } from "../errors.js";
-import { OutOfBounds, type Work } from "./work.js";
+import { NotBrief, OutOfBounds, type Work } from "./work.js";
 
 const longestPattern = 1000;
 const largestProgram = 5000;
@@ -39,6 +39,7 @@ export function matchesPattern(pattern: string, text: string, work: Work): boole
   const { dfa } = program.re2();
   if (found === undefined || dfa.maxMem - dfa.memBudget > automatonBytesKept) programs.delete(pattern);
   if (found !== undefined && work.patternMs > 0) return found;
+  if (work.isBrief) throw new NotBrief();
   throw new OutOfBounds(`takes too long to match the pattern ${toJson(pattern.slice(0, 60))}`);
 }
 
@@ -82,7 +83,7 @@ function within(ms: number, task: () => boolean): boolean | undefined {
   watched ??= { script: new Script("task()"), context: createContext({}) };
   watched.context.task = task;
   try {
-    return watched.script.runInContext(watched.context, { timeout: Math.ceil(ms) });
+    return watched.script.runInContext(watched.context, { timeout: Math.max(1, Math.ceil(ms)) });
   } catch (error) {
     if (messageOf(error).includes("timed out")) return undefined;
     throw error;

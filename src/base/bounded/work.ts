@@ -8,6 +8,22 @@ export class OutOfBounds {
   constructor(readonly reason: string) {}
 }
 
+/** Ends a computation that was to be brief, and is not. */
+export class NotBrief {}
+
+const briefSteps = 1_000_000;
+let isBrief = false;
+
+/** Runs a computation whose `Work` throws `NotBrief` long before it is out of bounds. */
+export function briefly<Value>(computation: () => Value): Value {
+  isBrief = true;
+  try {
+    return computation();
+  } finally {
+    isBrief = false;
+  }
+}
+
 const freeSteps = 2_000_000;
 const stepsForACharacterOfData = 6;
 const mostSteps = 16_000_000;
@@ -19,10 +35,11 @@ const stepsForAKey = 16;
  * input is stopped at once while a pass over a large one is not.
  */
 export class Work {
+  readonly isBrief = isBrief;
   #spent = 0;
-  #allowed = freeSteps;
+  #allowed = isBrief ? briefSteps : freeSteps;
   /** A pattern's cost cannot be known beforehand, so it is timed instead of counted. */
-  patternMs = 100;
+  patternMs = isBrief ? 20 : 100;
 
   /** `data` is asked for, and measured, only if the free steps run out. Without it the allowance is the largest. */
   constructor(private readonly data?: () => unknown) {}
@@ -45,6 +62,7 @@ export class Work {
   }
 
   #extend(): void {
+    if (this.isBrief) throw new NotBrief();
     const enough = mostSteps / stepsForACharacterOfData;
     const size = this.data ? jsonSize(this.data(), { characters: enough, depth: 256 }) : enough;
     this.#allowed = Math.min(mostSteps, freeSteps + size * stepsForACharacterOfData);

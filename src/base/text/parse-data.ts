@@ -1,3 +1,4 @@
+import { computeElsewhere } from "../threads/compute-elsewhere.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
 
@@ -12,6 +13,16 @@ export function parseData(text: string, { format, maxDepth }: ParseOptions): unk
   const source = withoutBom(text);
   if (format === "json" || (format === undefined && looksLikeJson(source))) return parseJson(source, maxDepth);
   return parseYaml(source, { maxDepth, maxDocuments: 1 })[0] ?? null;
+}
+
+/** The longest texts that are read in a moment, however dense they are. */
+const mostCharacters = { json: 512 * 1024, yaml: 32 * 1024 };
+
+/** `parseData` on another thread, for a text that is long enough to need it. Otherwise it gives nothing. */
+export function parseLargeData(text: string, options: ParseOptions): Promise<unknown> | undefined {
+  if (text.length <= mostCharacters.yaml) return undefined;
+  if (text.length <= mostCharacters[options.format ?? (looksLikeJson(text) ? "json" : "yaml")]) return undefined;
+  return computeElsewhere({ module: "src/base/text/parse-data.js", name: "parseData" }, [text, options]);
 }
 
 /** Reads the documents that `---` separates, leaving out the empty ones. */

@@ -1,4 +1,5 @@
 import type { CommonSpec } from "../../../schemas/kinds/fields.js";
+import { suspendable } from "../../base/bounded/suspension.js";
 import { fallingBack, retrying } from "../engine/attempts.js";
 import { withDeadline } from "../engine/interruptible.js";
 import type { CompiledKind } from "./chain.js";
@@ -49,7 +50,7 @@ function withFallback(kind: CompiledKind, spec: unknown, compiler: CompileContex
         fallback.name ?? "fallback",
         async (inner) => {
           const result = await fallback.run(inputs, inner);
-          guard(result.outputs);
+          await suspendable(() => guard(result.outputs), inner.signal);
           return result;
         },
       ),

@@ -1,3 +1,4 @@
+import { suspendable } from "../../base/bounded/suspension.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { areDisjoint, describeSchema } from "../json-schema/combine.js";
 import type { CompiledKind } from "./chain.js";
@@ -35,7 +36,7 @@ export function withDeclaredOutputs(kind: CompiledKind, declared: Schemas, compi
     async run(inputs, context) {
       const result = await kind.run(inputs, keepsMain ? context : { ...context, streamsAnswer: false });
       const given = project(result.outputs, declared);
-      guard(given);
+      await suspendable(() => guard(given), context.signal);
       if (kind.passesMain) return { outputs: given, main: result.main, mainName: kept(result.mainName) };
       return resultOf(given, outputShape.mainName);
     },

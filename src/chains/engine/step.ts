@@ -1,9 +1,10 @@
-import { setImmediate as yieldTurn } from "node:timers/promises";
 import type { Values } from "../../../schemas/json.js";
+import { forbidSuspension, suspendable } from "../../base/bounded/suspension.js";
 import { toChainyardError } from "../../base/errors.js";
 import { Waiting } from "./approval.js";
 import type { Context } from "./context.js";
 import { toRunError } from "./entry.js";
+import { giveWay } from "./give-way.js";
 
 /** What a chain gives: its outputs, its main output, and that output's name where it has one. */
 export interface Result {
@@ -25,17 +26,22 @@ const stepBytes = 200;
 
 /** Runs one chain as a step of the trace. A failure leaves it with the path of the step that it came from. */
 export async function runStep(definition: StepDefinition, given: Values, context: Context): Promise<Result> {
-  const { trace, slice, journal, observer } = context.execution;
-  if (slice.isOver()) await yieldTurn();
+  const { trace, journal, observer } = context.execution;
+  forbidSuspension();
   context.signal.throwIfAborted();
+  const turn = giveWay(context);
+  if (turn) await turn;
   const pointer = context.insideRef ? undefined : definition.pointer;
   const step = trace.open(context.position.key, context.path, definition.type, pointer);
   observer?.stepOpened(step);
   try {
-    const inputs = definition.prepare(given, context);
+    const prepared = suspendable(() => definition.prepare(given, context), context.signal);
+    const inputs = prepared instanceof Promise ? await prepared : prepared;
     journal.chargeBytes(inputs, stepBytes + context.path.length);
     step.inputs = inputs;
     const result = await definition.run(inputs, context);
+    const nextTurn = giveWay(context);
+    if (nextTurn) await nextTurn;
     journal.chargeBytes(result.outputs);
     step.outputs = result.outputs;
     trace.close(step, "succeeded");

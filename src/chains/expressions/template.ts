@@ -1,4 +1,6 @@
 import { isObject, type JsonSchema, pointerTo, type Values } from "../../../schemas/json.js";
+import { compute } from "../../base/bounded/suspension.js";
+import { computeElsewhere } from "../../base/threads/compute-elsewhere.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import {
   type CompileContext,
@@ -7,7 +9,7 @@ import {
   type Findings,
   report,
 } from "./compile-placeholder.js";
-import { type Bindings, Evaluation, fail, setField } from "./evaluation.js";
+import { type Bindings, Evaluation, fail, memberOf, setField } from "./evaluation.js";
 import type { TypeOf } from "./infer-schema.js";
 import { listOf, objectOf, scalarSchema, typed } from "./result-schemas.js";
 import { type Scanned, scanTemplate } from "./scan-template.js";
@@ -34,13 +36,17 @@ type Encode = (text: string) => string;
 export function compileText(source: string, pointer: string, typeOf: TypeOf, encode?: Encode): Template<string> {
   const findings: Findings = { reads: [], faults: [], usesClock: false };
   const site = { source, pointer, typeOf, findings, seen: new Set<string>() };
-  return asTemplate(textPart(scanTemplate(source), site, encode), findings);
+  return asTemplate(
+    textPart(scanTemplate(source), site, encode),
+    findings,
+    encode ? undefined : { source, pointer, isText: true },
+  );
 }
 
 /** Templates at any depth of a value. A string that is exactly one placeholder keeps its value's type. */
 export function compileData(value: unknown, pointer: string, typeOf: TypeOf): Template<unknown> {
   const findings: Findings = { reads: [], faults: [], usesClock: false };
-  return asTemplate(dataPart(value, pointer, typeOf, findings), findings);
+  return asTemplate(dataPart(value, pointer, typeOf, findings), findings, { source: value, pointer, isText: false });
 }
 
 /** The text before the first placeholder. */
@@ -49,11 +55,35 @@ export function literalPrefix(source: string): string {
   return opener < 0 ? source : source.slice(0, opener);
 }
 
-function asTemplate<Value>(part: Part<Value>, findings: Findings): Template<Value> {
+/** All that another thread needs to compile a template again. */
+interface Written {
+  source: unknown;
+  pointer: string;
+  isText: boolean;
+}
+
+const onAnotherThread = { module: "src/chains/expressions/template.js", name: "renderWritten" };
+
+export function renderWritten({ source, pointer, isText }: Written, values: Values, now: number): unknown {
+  const template = isText ? compileText(String(source), pointer, () => ({})) : compileData(source, pointer, () => ({}));
+  return template.render({ lookup: (name) => memberOf(values, name), now: () => now });
+}
+
+function asTemplate<Value>(part: Part<Value>, findings: Findings, written: Written | undefined): Template<Value> {
+  const { schema } = part;
+  if ("constant" in part) return { ...findings, schema, render: () => part.constant };
   const names = [...new Set(findings.reads.flatMap(({ path }) => path.slice(0, 1)))];
-  const render: Template<Value>["render"] =
-    "constant" in part ? () => part.constant : (bindings) => part.evaluate(new Evaluation(bindings, names));
-  return { ...findings, schema: part.schema, render };
+  const here = (bindings: Bindings) => part.evaluate(new Evaluation(bindings, names));
+  const elsewhere = (bindings: Bindings, signal: AbortSignal) => {
+    const values = Object.fromEntries(names.map((name) => [name, bindings.lookup(name)]));
+    return computeElsewhere<Value>(onAnotherThread, [written, values, bindings.now()], signal);
+  };
+  const anywhere = (bindings: Bindings) =>
+    compute(
+      () => here(bindings),
+      (signal) => elsewhere(bindings, signal),
+    );
+  return { ...findings, schema, render: written ? anywhere : here };
 }
 
 function textPart({ placeholders, tail, unclosedAt }: Scanned, site: CompileContext, encode?: Encode): Part<string> {

@@ -1,7 +1,9 @@
 import { isObject, type JsonSchema, pointerTo } from "../../../schemas/json.js";
 import { isNumeric } from "../../../schemas/json-text.js";
 import { JsonSet } from "../../base/bounded/json-equality.js";
+import { compute } from "../../base/bounded/suspension.js";
 import { OutOfBounds, Work } from "../../base/bounded/work.js";
+import { computeElsewhere } from "../../base/threads/compute-elsewhere.js";
 import { type Check, everyCheck, type Mismatch, mismatch } from "./check.js";
 import { listChecks, objectChecks } from "./container-checks.js";
 import { allowsType, describeValue, jsonTypeOf, quote, quoteSome, typePhrases, typesOf } from "./json-types.js";
@@ -12,28 +14,35 @@ import { numberChecks, stringChecks } from "./scalar-checks.js";
 export type Validator = (value: unknown) => { path: string; message: string } | undefined;
 
 const stepsForAMismatch = 6;
+const onAnotherThread = { module: "src/chains/json-schema/validator.js", name: "validate" };
 
 /** Kept for as long as the schema is, so a subschema that many schemas share is compiled once. */
 const compiled = new WeakMap<JsonSchema, Check>();
 
 /** For a checked or derived schema. Nothing is compiled before the first value, and no value is changed. */
 export function validatorOf(schema: JsonSchema): Validator {
-  let check: Check | undefined;
-  return (value) => {
-    check ??= checkOf(schema);
-    try {
-      const found = check(value, new Work(() => value));
-      return found && { path: pointerTo("", ...found.trail.reverse()), message: found.explain() };
-    } catch (error) {
-      if (!(error instanceof OutOfBounds)) throw error;
-      return { path: "", message: `cannot be checked against its schema: that ${error.reason}` };
-    }
-  };
+  return (value) =>
+    compute(
+      () => validate(schema, value),
+      (signal) => computeElsewhere<ReturnType<Validator> | null>(onAnotherThread, [schema, value], signal),
+    ) ?? undefined;
+}
+
+export function validate(schema: JsonSchema, value: unknown): ReturnType<Validator> {
+  try {
+    const found = checkOf(schema)(value, new Work(() => value));
+    return found && { path: pointerTo("", ...found.trail.reverse()), message: found.explain() };
+  } catch (error) {
+    if (!(error instanceof OutOfBounds)) throw error;
+    return { path: "", message: `cannot be checked against its schema: that ${error.reason}` };
+  }
 }
 
 function checkOf(subschema: unknown): Check {
   const schema = asSchema(subschema);
-  const check = compiled.get(schema) ?? compile(schema);
+  const known = compiled.get(schema);
+  if (known) return known;
+  const check = compile(schema);
   compiled.set(schema, check);
   return check;
 }

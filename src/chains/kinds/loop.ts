@@ -1,4 +1,5 @@
 import type { LoopSpec } from "../../../schemas/kinds/flow.js";
+import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { CompiledKind } from "../compiler/chain.js";
 import type { CompileContext } from "../compiler/compile-context.js";
@@ -45,7 +46,7 @@ export function loop(spec: LoopSpec, compiler: CompileContext): CompiledKind {
           enter(context, rounds - 1, rounds - 1, { streamsAnswer: context.streamsAnswer && isLast }),
         );
         Object.assign(values, result.outputs).input = result.main;
-        const converged = until.render(values, context);
+        const converged = await suspendable(() => until.render(values, context), context.signal);
         if (typeof converged !== "boolean") {
           throw new ChainyardError(
             "expression_failed",

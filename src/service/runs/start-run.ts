@@ -1,4 +1,5 @@
 import type { Run } from "../../../schemas/run.js";
+import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
@@ -31,7 +32,7 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
 
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
   const runnable = order.replay?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
-  const request = requestFor(order, runnable);
+  const request = await suspendable(() => requestFor(order, runnable));
   request.origin = client.origin;
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;

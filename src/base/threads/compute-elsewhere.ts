@@ -1,0 +1,30 @@
+import { toJson } from "../../../schemas/json-text.js";
+import { yieldIfDue } from "../bounded/time-slice.js";
+import { fromPieces, type JsonPiece } from "../text/json-pieces.js";
+import { ThreadPool } from "./thread-pool.js";
+
+export interface ComputeJob {
+  /** A module under the built folder, and a function that it exports. */
+  module: string;
+  name: string;
+  /** Its arguments, as JSON. */
+  json: string;
+}
+
+let threads: ThreadPool | undefined;
+
+/** Calls a pure function on another thread. It takes and gives JSON values, and may throw a `ChainyardError`. */
+export async function computeElsewhere<Result>(
+  { module, name }: Omit<ComputeJob, "json">,
+  values: unknown[],
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Result> {
+  threads ??= new ThreadPool("src/base/threads/compute-thread.js", 4, {});
+  const pieces = await threads.borrow(signal, async (thread) => {
+    await yieldIfDue(signal);
+    const job: ComputeJob = { module, name, json: toJson(values) };
+    return thread.ask<JsonPiece[]>(job, signal);
+  });
+  // The caller knows what the function gives.
+  return (await fromPieces(pieces)) as Result;
+}
