@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Settings } from "../../../../schemas/settings.js";
 import { ChainyardError, hasCode, messageOf } from "../../../base/errors.js";
+import type { TextPart } from "../message.js";
 import type { ChatModel, EmbeddingModel } from "../model.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
 import { lazily } from "./lazily.js";
@@ -44,9 +45,11 @@ export class LocalModels {
         run(signal, async (model) => {
           const answer = new ReasoningFilter(sink);
           const write = (text: string) => signal.aborted || answer.write(text);
-          const generated = await this.runtime.run({ type: "chat", model, request }, signal, write);
+          const { calls, ...generated } = await this.runtime.run({ type: "chat", model, request }, signal, write);
           signal.throwIfAborted();
-          return { text: answer.end(), model: model.name, ...generated };
+          const text = answer.end();
+          const said: TextPart[] = text === "" ? [] : [{ type: "text", text }];
+          return { text, ...(calls && { parts: [...said, ...calls] }), model: model.name, ...generated };
         }),
     };
   }

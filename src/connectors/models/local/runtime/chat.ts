@@ -1,10 +1,12 @@
 import { randomInt } from "node:crypto";
-import type { ChatHistoryItem, LlamaChat, LlamaModel } from "node-llama-cpp";
+import { LlamaChat, type LlamaModel, LlamaText, SpecialTokensText } from "node-llama-cpp";
 import { ChainyardError } from "../../../../base/errors.js";
-import { type Message, textOf } from "../../message.js";
+import { textOf } from "../../message.js";
 import type { ModelRequest } from "../../model.js";
-import { jsonGrammar } from "./json-grammar.js";
+import { grammarOf, quoted } from "./json-grammar.js";
 import type { Generated } from "./messages.js";
+import { markerOf, writeCalls } from "./tool-calls.js";
+import { toolFormatOf } from "./tool-format.js";
 
 const defaultContextSize = 8192;
 /** Small models sometimes never stop. */
@@ -16,58 +18,83 @@ const mostCharactersPerToken = 8;
 
 export async function openChat(model: LlamaModel, contextSize: number | undefined): Promise<LlamaChat> {
   if (model.architecture.includes("bert")) throw new Error("it is an embedding model, and cannot chat");
-  const { LlamaChat } = await import("node-llama-cpp");
   const context = await model.createContext({ contextSize: contextSize ?? { max: defaultContextSize } });
   return new LlamaChat({ contextSequence: context.getSequence() });
 }
 
-/** Answers one call. The chat must not be in use. */
+/** Answers one call: text until the model begins to call tools, and then the calls. The chat must not be in use. */
 export async function generate(
-  chat: LlamaChat,
+  base: LlamaChat,
   name: string,
   request: ModelRequest,
   signal: AbortSignal,
   onText: (text: string) => void,
 ): Promise<Generated> {
-  const history = historyOf(request.messages);
-  const { contextSize } = chat.context;
+  const {
+    sequence,
+    model,
+    context: { contextSize },
+  } = base;
   const characters = request.messages.reduce((sum, message) => sum + textOf(message).length + 1, 0);
   if (characters > contextSize * mostCharactersPerToken) throw tooLong(name, `${characters} characters`, contextSize);
-  const prompt = chat.chatWrapper.generateContextState({ chatHistory: history }).contextText;
-  const inputTokens = prompt.tokenize(chat.model.tokenizer).length;
-  const room = contextSize - inputTokens - spareTokens;
-  if (room < 1) throw tooLong(name, `${inputTokens} tokens`, contextSize);
+  const { tool_choice: choice, tools: offered = [] } = request;
+  const tools =
+    choice === "none" ? [] : offered.filter((tool) => typeof choice !== "object" || tool.name === choice.name);
+  const format = toolFormatOf(base, request.messages, tools);
+  let { history } = format;
+  const promptNow = () => format.wrapper.generateContextState({ chatHistory: history }).contextText;
+  const input_tokens = promptNow().tokenize(model.tokenizer).length;
+  const room = contextSize - input_tokens - spareTokens;
+  if (room < 1) throw tooLong(name, `${input_tokens} tokens`, contextSize);
 
-  const grammar = request.schema && (await chat.model.llama.createGrammar({ grammar: jsonGrammar(request.schema) }));
-  const before = chat.sequence.tokenMeter.usedOutputTokens;
-  const { metadata } = await chat.generateResponse(history, {
-    signal,
-    grammar,
-    maxTokens: Math.min(room, request.max_tokens ?? defaultMaxTokens),
-    temperature: request.temperature,
-    topP: request.top_p,
-    // The library's own seed is the clock's second, which would make a comparison's attempts all alike.
-    seed: (request.seed ?? randomInt(2 ** 31)) >>> 0,
-    // JSON repeats its punctuation and copies from the prompt, and must not be penalised for it.
-    repeatPenalty: grammar ? false : undefined,
-    customStopTriggers: request.stop?.filter(Boolean),
-    contextShift: { size: 1 },
-    onTextChunk: onText,
-  });
-  return {
-    finish_reason: metadata.stopReason === "maxTokens" ? "length" : "stop",
-    input_tokens: inputTokens,
-    output_tokens: chat.sequence.tokenMeter.usedOutputTokens - before,
-  };
+  const before = sequence.tokenMeter.usedOutputTokens;
+  const usage = () => ({ input_tokens, output_tokens: sequence.tokenMeter.usedOutputTokens - before });
+  const maxTokens = Math.min(room, request.max_tokens ?? defaultMaxTokens);
+  // The library's own seed is the clock's second, which would make a comparison's attempts all alike.
+  const seed = (request.seed ?? randomInt(2 ** 31)) >>> 0;
+  const options = { signal, maxTokens, temperature: request.temperature, topP: request.top_p, seed };
+
+  const mustCall = tools.length > 0 && choice !== undefined;
+  if (!mustCall) {
+    const marker = offered.length > 0 ? markerOf(format) : undefined;
+    const source = textGrammar(request, marker, tools.length > 0);
+    const grammar = source === undefined ? undefined : await model.llama.createGrammar({ grammar: source });
+    const markers = marker ? [marker, LlamaText(new SpecialTokensText(marker))] : [];
+    const chat = new LlamaChat({ contextSequence: sequence, chatWrapper: format.wrapper });
+    const { metadata, lastEvaluation } = await chat
+      .generateResponse(history, {
+        ...options,
+        grammar,
+        // JSON and calls repeat their punctuation and copy from the prompt, and must not be penalised for it.
+        repeatPenalty: request.schema || marker ? false : undefined,
+        customStopTriggers: [...markers, ...(request.stop?.filter(Boolean) ?? [])],
+        contextShift: { size: 1 },
+        onTextChunk: onText,
+      })
+      .finally(() => chat.dispose());
+    const trigger = metadata.stopReason === "customStopTrigger" ? metadata.customStopTrigger : [];
+    const stoppedAt = trigger
+      .map((piece) => (typeof piece === "string" ? piece : model.detokenize([piece], true)))
+      .join("");
+    if (tools.length === 0 || stoppedAt !== marker) {
+      return { finish_reason: metadata.stopReason === "maxTokens" ? "length" : "stop", ...usage() };
+    }
+    history = lastEvaluation.cleanHistory;
+  }
+
+  const left = maxTokens - usage().output_tokens;
+  const calls = await writeCalls(sequence, promptNow(), format, tools, { ...options, maxTokens: left });
+  return calls.length > 0
+    ? { finish_reason: "tool_calls", calls, ...usage() }
+    : { finish_reason: "length", ...usage() };
 }
 
-function historyOf(messages: Message[]): ChatHistoryItem[] {
-  const history = messages.map((message): ChatHistoryItem => {
-    const text = textOf(message).replaceAll("\0", "");
-    if (message.role === "assistant") return { type: "model", response: [text] };
-    return { type: message.role === "system" ? "system" : "user", text };
-  });
-  return [...history, { type: "model", response: [] }];
+/** What holds the text: its schema, and where a call is forbidden, that it does not start as one. */
+function textGrammar({ schema }: ModelRequest, marker: string | undefined, mayCall: boolean): string | undefined {
+  if (schema)
+    return grammarOf((ruleFor) => (marker && mayCall ? `${ruleFor(schema)} | ${quoted(marker)}` : ruleFor(schema)));
+  if (!marker || mayCall) return undefined;
+  return String.raw`root ::= [^\x${marker.charCodeAt(0).toString(16)} \n] .*`;
 }
 
 function tooLong(name: string, size: string, contextSize: number): ChainyardError {

@@ -21,10 +21,10 @@ value ::= object | array | string | number | boolean | null
 const mostRepetitions = 200;
 
 /**
- * A llama.cpp grammar (GBNF) for the JSON that a schema describes. Patterns, formats and ranges are not enforced.
+ * A llama.cpp grammar (GBNF), whose root may refer to the JSON of schemas. Patterns, formats and ranges are not enforced.
  * node-llama-cpp's own conversion makes every optional field required, and turns `anyOf` and `{}` into null.
  */
-export function jsonGrammar(schema: JsonSchema): string {
+export function grammarOf(rootOf: (ruleFor: (schema: JsonSchema) => string) => string): string {
   const rules = new Map<string, string>();
   const visited = new Map<Values, string>();
 
@@ -90,7 +90,7 @@ export function jsonGrammar(schema: JsonSchema): string {
     return opening;
   }
 
-  const root = visit(schema);
+  const root = rootOf(visit);
   return `root ::= ${root}${primitives}${[...rules].map(([body, name]) => `${name} ::= ${body}\n`).join("")}`;
 }
 
@@ -104,9 +104,13 @@ function merge(base: Values, more: unknown): Values {
   return merged;
 }
 
-/** A value's JSON, quoted once more: GBNF escapes quotes and backslashes as JSON does. */
+/** GBNF escapes quotes and backslashes as JSON does. */
+export function quoted(text: string): string {
+  return toJson(text);
+}
+
 function literal(value: unknown): string {
-  return toJson(toJson(value));
+  return quoted(toJson(value));
 }
 
 function count(least: unknown, most: unknown): string {

@@ -3,7 +3,6 @@ import { availableParallelism } from "node:os";
 import type { Llama, LlamaModel } from "node-llama-cpp";
 import { ChainyardError, messageOf } from "../../../../base/errors.js";
 import { lazily } from "../lazily.js";
-import { generate, openChat } from "./chat.js";
 import { embedTexts, openEmbedding } from "./embedding.js";
 import type { FromRuntime, Job, ModelToLoad, ToRuntime } from "./messages.js";
 
@@ -44,12 +43,15 @@ function loader<Loaded>(open: (model: LlamaModel, contextSize: number | undefine
   };
 }
 
-const chatOf = loader(openChat);
+// It imports node-llama-cpp, whose absence is for `openLlama` to explain.
+const chatModule = () => import("./chat.js");
+const chatOf = loader(async (model, contextSize) => (await chatModule()).openChat(model, contextSize));
 const embeddingOf = loader(openEmbedding);
 
 async function perform(id: number, job: Job, signal: AbortSignal) {
   if (job.type === "embedding") return embedTexts(await embeddingOf(job.model), job.texts, signal);
-  return generate(await chatOf(job.model), job.model.name, job.request, signal, (text) => send({ id, text }));
+  const chat = await chatOf(job.model);
+  return (await chatModule()).generate(chat, job.model.name, job.request, signal, (text) => send({ id, text }));
 }
 
 const underWay = new Map<number, AbortController>();

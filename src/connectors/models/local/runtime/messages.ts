@@ -1,4 +1,5 @@
 import type { ErrorCode } from "../../../../base/errors.js";
+import type { ToolCallPart } from "../../message.js";
 import type { ModelReply, ModelRequest } from "../../model.js";
 
 /** A model is loaded at the first job with its key, and stays loaded. */
@@ -15,7 +16,9 @@ export type Job = { model: ModelToLoad } & (
 );
 
 /** A reply without its text, which was sent as it was written. */
-export type Generated = Pick<ModelReply, "finish_reason" | "input_tokens" | "output_tokens">;
+export type Generated = Pick<ModelReply, "finish_reason" | "input_tokens" | "output_tokens"> & {
+  calls?: ToolCallPart[];
+};
 
 export interface Results {
   chat: Generated;

@@ -1,6 +1,6 @@
 import { getLlama, type Llama } from "node-llama-cpp";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { jsonGrammar } from "../../src/connectors/models/local/runtime/json-grammar.js";
+import { grammarOf } from "../../src/connectors/models/local/runtime/json-grammar.js";
 
 let llama: Llama;
 beforeAll(async () => {
@@ -31,7 +31,7 @@ test.each([
   [{ type: "array", prefixItems: [integer, { const: "x" }] }, [[1, "x"]], [[1, 2]]],
   [nested(40), [{ a: {} }], [{ a: 1 }]],
 ])("llama.cpp takes what a schema allows, and nothing else (%#)", async (schema, allowed, refused) => {
-  const grammar = await llama.createGrammar({ grammar: jsonGrammar(schema) });
+  const grammar = await llama.createGrammar({ grammar: grammarOf((ruleFor) => ruleFor(schema)) });
   // The library's own check of a text against a grammar, which its types leave out.
   const takes = (value: unknown) => Object(grammar)._testText(JSON.stringify(value));
   expect(allowed.filter(takes)).toEqual(allowed);
