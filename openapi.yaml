@@ -639,7 +639,7 @@ components:
           pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
         format:
           type: string
-          description: "`text`, `markdown`, `html`, `pdf`, `docx` or `csv`"
+          description: "`text`, `markdown`, `html`, `pdf`, `docx`, `xlsx`, `pptx`, `csv`, `json` or `email`"
         bytes:
           type: integer
         sha256:
@@ -1576,7 +1576,7 @@ components:
           description: "Given when the model did not finish the answer: length, content_filter, refusal or incomplete"
           type: string
         warnings:
-          description: Model calls that were cut, filtered or refused
+          description: Model calls that were cut, filtered or refused, and files that were only partly read
           type: array
           items:
             $ref: "#/components/schemas/RunError"
@@ -3476,7 +3476,7 @@ paths:
       summary: Store a document, in place of any with its id
       tags:
         - knowledge
-      description: "The body is the file: text, Markdown, HTML, PDF, DOCX or CSV, with its own Content-Type or a generic one."
+      description: "The body is the file: text, Markdown, HTML, PDF, DOCX, XLSX, PPTX, CSV, JSON or e-mail, with its own Content-Type or a generic one."
       requestBody:
         required: true
         content:

@@ -100,7 +100,7 @@ function documentRoutes(server: Server, knowledge: Knowledge, limits: Limits): v
   const put = {
     ...named("putDocument", "Store a document, in place of any with its id"),
     description:
-      "The body is the file: text, Markdown, HTML, PDF, DOCX or CSV, with its own Content-Type or a generic one.",
+      "The body is the file: text, Markdown, HTML, PDF, DOCX, XLSX, PPTX, CSV, JSON or e-mail, with its own Content-Type or a generic one.",
     params: documentParams,
     querystring: z.object({ metadata: z.string().optional().describe("A JSON object that searches can filter by") }),
     requestMedia: { "application/octet-stream": z.file() },

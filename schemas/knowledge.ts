@@ -66,7 +66,7 @@ export const knowledgeDocumentSchema = z
   .object({
     id: z.string(),
     knowledge: nameSchema,
-    format: z.string().describe("`text`, `markdown`, `html`, `pdf`, `docx` or `csv`"),
+    format: z.string().describe("`text`, `markdown`, `html`, `pdf`, `docx`, `xlsx`, `pptx`, `csv`, `json` or `email`"),
     bytes: z.int(),
     sha256: z.string().describe("The file's digest in hex, which tells whether it needs to be sent again"),
     pages: z.int().optional(),

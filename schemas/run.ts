@@ -65,7 +65,10 @@ export const runSchema = z
       .string()
       .optional()
       .describe("Given when the model did not finish the answer: length, content_filter, refusal or incomplete"),
-    warnings: z.array(runErrorSchema).optional().describe("Model calls that were cut, filtered or refused"),
+    warnings: z
+      .array(runErrorSchema)
+      .optional()
+      .describe("Model calls that were cut, filtered or refused, and files that were only partly read"),
     error: runErrorSchema.optional(),
     had_effects: z.boolean().optional().describe("It made an unsafe call, which may have had its effect"),
     waiting_for: z.array(pendingApprovalSchema).optional(),

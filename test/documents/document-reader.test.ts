@@ -14,7 +14,8 @@ afterAll(() => reader.close());
 
 const file = (body, contentType?, name?) => ({ bytes: Buffer.from(body), contentType, name });
 const read = (body, contentType?, name?) => reader.readDocument(file(body, contentType, name), signal);
-const text = (body, contentType?, name?) => reader.readText(file(body, contentType, name), signal);
+const text = (body, contentType?, name?) =>
+  reader.readText(file(body, contentType, name), signal).then(({ text }) => text);
 const refusal = (code, words) => ({ code, message: expect.stringContaining(words) });
 
 describe("formats", () => {
@@ -82,7 +83,7 @@ describe("formats", () => {
     ["csv", "a;b\n1;2\n", "application/octet-stream", undefined],
     ["csv", "a\n1", "application/vnd.ms-excel", "list.csv"],
     ["text", "Well, yes.\nNo, never.\n", undefined, undefined],
-    ["text", '{"a":1}', "application/json", undefined],
+    ["json", '{"a":1}', "application/json", undefined],
   ])("knows %s when it is not told (case %#)", async (format, body, contentType, name) => {
     expect((await read(body, contentType, name)).format).toBe(format);
   });
@@ -123,6 +124,7 @@ describe("files as people save them", () => {
 });
 
 describe("files that cannot be read", () => {
+  const oldOffice = Buffer.from("d0cf11e0a1b11ae1", "hex");
   const lock = `/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${"11".repeat(32)}>/U<${"22".repeat(32)}>>>/ID[<01><01>]`;
 
   it.each([
@@ -133,13 +135,21 @@ describe("files that cannot be read", () => {
     ["encrypted", pdf([["Secret"]], lock), "application/pdf"],
     ["PDF is damaged", pdf([["Hello"]]).subarray(0, 60), "application/pdf"],
     ["DOCX file is damaged", docx(paragraph("Hello")).subarray(0, 90), undefined],
-    ["not a Word document", zipSync({ "xl/workbook.xml": new Uint8Array(1) }), undefined],
-    ["encrypted", Buffer.from("d0cf11e0a1b11ae1", "hex"), undefined],
-    ["binary", Uint8Array.from({ length: 999 }, (_, index) => index * 7), undefined],
+    ["encrypted", Buffer.concat([oldOffice, Buffer.from("EncryptedPackage", "utf16le")]), undefined],
     ["line 3", 'a,b\n1,2\n3,"4\n5,6\n', "text/csv"],
     ["nested", "<div>".repeat(6000), "text/html"],
   ])("says why: %s", async (reason, body, contentType) => {
     await expect(read(body, contentType)).rejects.toMatchObject(refusal("invalid_document", reason));
+  });
+
+  it.each([
+    ["not DOCX, XLSX or PPTX", zipSync({ "content.xml": new Uint8Array(1) })],
+    ["old Office format", oldOffice],
+    ["binary", Uint8Array.from({ length: 999 }, (_, index) => index * 7)],
+    ["RTF", "{\\rtf1 Hello}"],
+    ["A picture", Buffer.from("\x89PNG\r\n", "latin1")],
+  ])("refuses a format that it does not read: %s", async (reason, body) => {
+    await expect(read(body)).rejects.toMatchObject(refusal("unsupported_media_type", reason));
   });
 
   it("refuses other types, and a form", async () => {
@@ -158,7 +168,7 @@ describe("limits", () => {
 
   it("takes a file at the limit, and not one byte more", async () => {
     const strict = await expectRefusal({ document_bytes: 4 }, "12345", "document_bytes");
-    expect(await strict.readText(file("1234"), signal)).toBe("1234");
+    expect(await strict.readText(file("1234"), signal)).toMatchObject({ text: "1234" });
   });
 
   it("does not unzip past the limit, even where the archive understates its size", async () => {
@@ -177,7 +187,7 @@ describe("limits", () => {
     const blanks = deflateRawSync(Buffer.alloc(MiB, " "), { finishFlush: constants.Z_FULL_FLUSH });
     const stream = Buffer.concat([Buffer.from([0x78, 0x9c]), ...Array(512).fill(blanks), deflateRawSync("")]);
     const strict = await expectRefusal({ document_memory_bytes: 128 * MiB }, pdfOfStreams([stream]), "memory");
-    expect(await strict.readText(file("<p>Hello", "text/html"), signal)).toBe("Hello");
+    expect(await strict.readText(file("<p>Hello", "text/html"), signal)).toMatchObject({ text: "Hello" });
   });
 
   it("stops at the time limit", async () => {

@@ -27,12 +27,17 @@ export function* chunkBlocks(blocks: Block[], { size, overlap }: Chunking): Gene
   const longestTrail = Math.floor(size / 3);
   for (const section of sectionsOf(blocks, longestTrail)) {
     const { page, kind } = section.blocks[0] ?? {};
+    const firstRow = firstRowOf(section.blocks[0]);
     const lead = section.headings && `${tailOf(section.headings, longestTrail)}\n`;
-    const room = size - lead.length;
+    const repeated = firstRow && firstRow.length < longestTrail ? `${firstRow}\n` : "";
+    const room = size - lead.length - repeated.length;
     const pieces = piecesOf(section.blocks, room);
     // Rows are separate facts, and a vector of many of them stands for none.
     const bodies = kind === "row" ? pack(pieces, room, room / 4, 0) : pack(pieces, room, room, overlap);
-    for (const body of bodies) yield page === undefined ? { content: lead + body } : { content: lead + body, page };
+    for (const body of bodies) {
+      const content = lead + (`${body}\n`.startsWith(repeated) ? "" : repeated) + body;
+      yield page === undefined ? { content } : { content, page };
+    }
   }
 }
 
@@ -42,7 +47,8 @@ function* sectionsOf(blocks: Block[], longestTrail: number): Generator<Section> 
   let section: Section | undefined;
   for (const [index, block] of blocks.entries()) {
     const first = section?.blocks[0];
-    if (section && (block.kind !== first?.kind || block.page !== first.page || block.kind === "heading")) {
+    const isAlike = block.kind === first?.kind && block.page === first.page && firstRowOf(block) === firstRowOf(first);
+    if (section && (!isAlike || block.kind === "heading")) {
       yield section;
       section = undefined;
     }
@@ -59,6 +65,8 @@ function* sectionsOf(blocks: Block[], longestTrail: number): Generator<Section> 
   }
   if (section) yield section;
 }
+
+const firstRowOf = (block: Block | undefined) => (block?.kind === "row" ? block.firstRow : undefined);
 
 function trailOf(headings: { text: string }[]): string {
   return headings.map(({ text }) => text).join(" > ");

@@ -3,7 +3,7 @@ import { ChainyardError } from "../../base/errors.js";
 import { type Thread, ThreadPool } from "../../base/threads/thread-pool.js";
 import type { Chunking } from "./chunk-blocks.js";
 import { detectFormat } from "./detect-format.js";
-import type { DocumentFile, ReadDocument } from "./document.js";
+import type { DocumentFile, DocumentText, ReadDocument, Workbook } from "./document.js";
 import type { ChunkedDocument, Reading } from "./readings.js";
 
 const MiB = 1024 * 1024;
@@ -15,10 +15,11 @@ export type ReaderLimits = Pick<Limits, `document_${string}` & keyof Limits>;
 
 /** Each rejects with `invalid_document`, `unsupported_media_type` or `too_large`, or with the signal's reason. */
 export interface DocumentReader {
-  /** Headings, paragraphs and rows. They are all rebuilt on this thread, so for a large file prefer the other two. */
+  /** Headings, paragraphs and rows. They are all rebuilt on this thread, so for a large file prefer the others. */
   readDocument(file: DocumentFile, signal: AbortSignal): Promise<ReadDocument>;
-  /** The whole readable text, with headings marked as in Markdown. */
-  readText(file: DocumentFile, signal: AbortSignal): Promise<string>;
+  readText(file: DocumentFile, signal: AbortSignal): Promise<DocumentText>;
+  /** An XLSX file's visible sheets. Numbers come without their display format, and dates in ISO 8601. */
+  readSheets(file: DocumentFile, signal: AbortSignal): Promise<Workbook>;
   readChunks(file: DocumentFile, chunking: Chunking, signal: AbortSignal): Promise<ChunkedDocument>;
   close(): Promise<void>;
 }
@@ -60,7 +61,7 @@ export function openDocumentReader(limits: ReaderLimits): DocumentReader {
       throw new ChainyardError("too_large", `The file is larger than limits.document_bytes, ${fileBytes} bytes.`);
     }
     const reading = { file, format: detectFormat(file), unpackedBytes, as };
-    if (reading.format === "text" && file.bytes.length <= smallTextBytes) {
+    if (/^(text|json)$/.test(reading.format) && file.bytes.length <= smallTextBytes) {
       // `as` decides which kind of result it is.
       return (await import("./readings.js")).read(reading) as Promise<Result>;
     }
@@ -79,6 +80,7 @@ export function openDocumentReader(limits: ReaderLimits): DocumentReader {
   return {
     readDocument: (file, signal) => readAs(file, "blocks", signal),
     readText: (file, signal) => readAs(file, "text", signal),
+    readSheets: (file, signal) => readAs(file, "sheets", signal),
     readChunks: (file, chunking, signal) => readAs(file, chunking, signal),
     close() {
       for (const stop of underWay) stop.abort(new ChainyardError("interrupted", "The service is shutting down."));

@@ -1,44 +1,98 @@
 import { decodeText } from "../../base/text/decode.js";
+import { detectFormat, readableFormats } from "./detect-format.js";
 import {
   type Contents,
   type DocumentFile,
+  damaged,
   type Format,
+  openReadContext,
+  type ReadContext,
   type ReadDocument,
-  unpackedMeter,
   unreadable,
+  unsupported,
+  type Workbook,
 } from "./document.js";
+import { readJson } from "./formats/json.js";
 import { readPlainText } from "./formats/plain-text.js";
+import { writeScripts } from "./structure/scripts.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds them, and terminal colour codes
 const controls = /\x1b\[[\d;]{0,20}m|[\0-\x08\x0e-\x1f\x7f]/g;
 const invisible = /[\u00ad\u200b\ufeff]/g;
+const undecoded = /\ufffd|\p{Co}{2}/u;
 const charsetParameter = /charset\s*=\s*["']?([\w:.-]+)/i;
 const declaredInPage = /<(?:meta\s[^>]{0,200}?charset|\?xml\s[^>]{0,200}?encoding)\s*=\s*["']?([\w:.-]+)/i;
 
+const officeFile = /^(docx|xlsx|pptx)$/;
+const deepestAttachment = 5;
+
 /** Reads a file on the calling thread, with no limit on time or memory. */
 export async function parseDocument(file: DocumentFile, format: Format, unpackedBytes: number): Promise<ReadDocument> {
-  const contents = await readFormat(file, format, unpackedBytes);
-  for (const block of contents.blocks) block.text = tidy(block.text);
+  const context = openReadContext(unpackedBytes);
+  const contents = await readContents(file, format, context, 0);
+  for (const block of contents.blocks) {
+    block.text = tidy(block.text);
+    if (block.kind === "row" && block.firstRow) block.firstRow = tidy(block.firstRow);
+  }
   const blocks = contents.blocks.filter(({ text }) => text);
-  if (blocks.length === 0) throw unreadable("The file has no text.");
-  return { ...contents, format, blocks };
+  if (blocks.length === 0) throw unreadable(["The file has no text.", ...context.warnings()].join(" "));
+  for (const { text, page } of blocks) {
+    if (undecoded.test(text)) context.warn("Some characters could not be decoded", page && `page ${page}`);
+  }
+  return { ...contents, format, blocks, warnings: context.warnings() };
 }
 
-async function readFormat(file: DocumentFile, format: Format, unpackedBytes: number): Promise<Contents> {
-  const count = unpackedMeter(unpackedBytes);
+/** A workbook's visible sheets as rows of cell text, with numbers and dates as a program would parse them. */
+export async function parseSheets(bytes: Uint8Array, unpackedBytes: number): Promise<Workbook> {
+  const context = openReadContext(unpackedBytes);
+  const { readWorkbook } = await import("./formats/xlsx/workbook.js");
+  try {
+    const sheets = readWorkbook(bytes, "plain", context).map(({ name, rows }) => ({ name, rows }));
+    return { sheets, warnings: context.warnings() };
+  } catch (error) {
+    throw damaged("XLSX file", error);
+  }
+}
+
+function readContents(file: DocumentFile, format: Format, context: ReadContext, depth: number): Promise<Contents> {
+  return readFormat(file, format, context, depth).catch((error) => {
+    throw officeFile.test(format)
+      ? damaged(`${format.toUpperCase()} file`, error)
+      : format === "email"
+        ? damaged("e-mail", error)
+        : error;
+  });
+}
+
+async function readFormat(file: DocumentFile, format: Format, context: ReadContext, depth: number): Promise<Contents> {
   switch (format) {
     case "text":
       return { blocks: readPlainText(textOf(file)) };
+    case "json":
+      return { blocks: readJson(textOf(file)) };
     case "markdown":
-      return { blocks: (await import("./formats/markdown.js")).readMarkdown(textOf(file), count) };
+      return { blocks: (await import("./formats/markdown.js")).readMarkdown(textOf(file), context) };
     case "csv":
-      return { blocks: (await import("./formats/csv.js")).readCsv(textOf(file), count) };
+      return { blocks: (await import("./formats/csv.js")).readCsv(textOf(file), context) };
     case "html":
-      return { blocks: (await import("./formats/html.js")).readHtml(textOf(file, charsetOfPage(file.bytes)), count) };
+      return {
+        blocks: (await import("./formats/html/html.js")).readHtml(textOf(file, charsetOfPage(file.bytes)), context),
+      };
     case "docx":
-      return { blocks: await (await import("./formats/docx.js")).readDocx(file.bytes, unpackedBytes) };
+      return { blocks: (await import("./formats/docx/docx.js")).readDocx(file.bytes, context) };
+    case "xlsx":
+      return { blocks: (await import("./formats/xlsx/xlsx.js")).readXlsx(file.bytes, context) };
+    case "pptx":
+      return (await import("./formats/pptx.js")).readPptx(file.bytes, context);
     case "pdf":
-      return (await import("./formats/pdf.js")).readPdf(file.bytes, count);
+      return (await import("./formats/pdf/pdf.js")).readPdf(file.bytes, context);
+    case "email": {
+      const readAttachment = async (attachment: DocumentFile, within: ReadContext) => {
+        if (depth >= deepestAttachment) throw unreadable("The attachments are nested too deeply.");
+        return (await readContents(attachment, detectFormat(attachment), within, depth + 1)).blocks;
+      };
+      return { blocks: await (await import("./formats/email.js")).readEmail(file.bytes, context, readAttachment) };
+    }
   }
 }
 
@@ -46,7 +100,7 @@ function textOf({ bytes, contentType = "" }: DocumentFile, ownCharset?: string):
   const text = decodeText(bytes, charsetParameter.exec(contentType)?.[1] ?? ownCharset);
   const start = text.slice(0, 8192);
   if ((start.match(controls)?.filter((found) => found.length === 1).length ?? 0) > 2 + start.length / 20) {
-    throw unreadable("The file is binary, and neither a PDF nor a DOCX. Send text, Markdown, HTML, PDF, DOCX or CSV.");
+    throw unsupported(`The file is binary, in a format that cannot be read. Send ${readableFormats}.`);
   }
   return text.replace(/\r\r\n|\r\n?|[\f\v\u0085\u2028\u2029]/g, "\n").replace(controls, "");
 }
@@ -58,7 +112,12 @@ function charsetOfPage(bytes: Uint8Array): string | undefined {
 }
 
 function tidy(text: string): string {
-  const lines = text.replace(controls, "").replace(invisible, "").replaceAll("\u00a0", " ").normalize().split("\n");
+  const lines = writeScripts(text)
+    .replace(controls, "")
+    .replace(invisible, "")
+    .replaceAll("\u00a0", " ")
+    .normalize()
+    .split("\n");
   return lines
     .map((line) => line.trimEnd())
     .join("\n")

@@ -3,5 +3,5 @@ import { type Reading, read } from "./readings.js";
 
 serveJobs(
   (reading: Reading) => read(reading),
-  (result) => (typeof result === "object" && "batches" in result ? result.batches.map(({ buffer }) => buffer) : []),
+  (result) => ("batches" in result ? result.batches.map(({ buffer }) => buffer) : []),
 );

@@ -1,8 +1,16 @@
 import { toJson } from "../../../schemas/json-text.js";
 import { indexTerms } from "../search/terms.js";
 import { type Chunking, chunkBlocks, type Passage } from "./chunk-blocks.js";
-import { type Block, type DocumentFile, type Format, type ReadDocument, unpackedMeter } from "./document.js";
-import { parseDocument } from "./parse-document.js";
+import {
+  type Block,
+  type DocumentFile,
+  type DocumentText,
+  type Format,
+  type ReadDocument,
+  unpackedMeter,
+  type Workbook,
+} from "./document.js";
+import { parseDocument, parseSheets } from "./parse-document.js";
 
 const batchChunks = 64;
 const batchCharacters = 32_000;
@@ -21,7 +29,7 @@ export interface Reading {
   file: DocumentFile;
   format: Format;
   unpackedBytes: number;
-  as: "blocks" | "text" | Chunking;
+  as: "blocks" | "text" | "sheets" | Chunking;
 }
 
 export async function read({
@@ -29,11 +37,12 @@ export async function read({
   format,
   unpackedBytes,
   as,
-}: Reading): Promise<ReadDocument | string | ChunkedDocument> {
+}: Reading): Promise<ReadDocument | DocumentText | Workbook | ChunkedDocument> {
+  if (as === "sheets") return parseSheets(file.bytes, unpackedBytes);
   const document = await parseDocument(file, format, unpackedBytes);
   if (as === "blocks") return document;
   const { blocks, ...facts } = document;
-  if (as === "text") return blocks.map(asText).join("").trimEnd();
+  if (as === "text") return { text: blocks.map(asText).join("").trimEnd(), warnings: facts.warnings };
   return { ...facts, batches: [...batchesOf(chunkBlocks(blocks, as), unpackedMeter(unpackedBytes))] };
 }
 

@@ -1,12 +1,13 @@
 import { CsvError, parse } from "csv-parse/sync";
-import { type Block, unreadable } from "../document.js";
-import { commonest, tableBlocks } from "./table.js";
+import { type Block, type ReadContext, unreadable } from "../document.js";
+import { commonest } from "../structure/commonest.js";
+import { sheetBlocks } from "../structure/table.js";
 
 /** In the order that settles a tie: commas are the likeliest to be in the cells too. */
 const delimiters = ["\t", ";", ",", "|"];
 const tolerant = { relax_quotes: true, relax_column_count: true, skip_empty_lines: true, ltrim: true };
 
-export function readCsv(file: string, count: (size: number) => void): Block[] {
+export function readCsv(file: string, context: ReadContext): Block[] {
   const text = file.startsWith("```") ? file.replace(/^```\w*$/gm, "") : file;
   const hint = /^"?sep=([^\n])"?[,;\t]*\n/i.exec(text);
   // The hint's line stays as an empty one, so that an error names the right line.
@@ -17,12 +18,13 @@ export function readCsv(file: string, count: (size: number) => void): Block[] {
     const rows = parse(table, {
       ...tolerant,
       delimiter,
+      skip_empty_lines: false,
       on_record(row: string[], { lines }) {
         lastWholeLine = lines;
         return row;
       },
     });
-    return tableBlocks(rows, count);
+    return sheetBlocks(rows, context);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw unreadable(

@@ -1,5 +1,5 @@
-import type { Block } from "../document.js";
+import { type Block, paragraph } from "../document.js";
 
 export function readPlainText(text: string): Block[] {
-  return text.split(/\n\s*\n/).map((paragraph) => ({ kind: "paragraph", text: paragraph }));
+  return text.split(/\n\s*\n/).map(paragraph);
 }

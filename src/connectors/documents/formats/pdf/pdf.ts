@@ -1,7 +1,7 @@
 import { getDocumentProxy } from "unpdf";
-import { ChainyardError, messageOf } from "../../../base/errors.js";
-import { type Block, type Contents, unreadable } from "../document.js";
-import { commonest } from "./table.js";
+import { ChainyardError, messageOf } from "../../../../base/errors.js";
+import { type Block, type Contents, type ReadContext, unreadable } from "../../document.js";
+import { commonest } from "../../structure/commonest.js";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -14,7 +14,7 @@ interface Line {
 const longestHeading = 120;
 const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、]$/u;
 
-export async function readPdf(bytes: Uint8Array, count: (size: number) => void): Promise<Contents> {
+export async function readPdf(bytes: Uint8Array, { count, warn }: ReadContext): Promise<Contents> {
   const pages = await readPages(bytes, count).catch((error) => {
     throw explain(error);
   });
@@ -24,9 +24,8 @@ export async function readPdf(bytes: Uint8Array, count: (size: number) => void):
   }
   const bodySize = commonest(pages.flat().flatMap(({ text, size }) => Array(Math.ceil(text.length / 20)).fill(size)));
   const blocks = pages.flatMap((lines, index) => blocksOf(lines, bodySize, index + 1));
-  const listed = blank.slice(0, 20).join(", ") + (blank.length > 20 ? ` and ${blank.length - 20} more` : "");
-  const warnings = blank.length > 0 ? [`These pages have no text, and may be scanned: ${listed}.`] : [];
-  return { blocks, pages: pages.length, warnings };
+  for (const page of blank) warn("These pages have no text, and may be scanned", page);
+  return { blocks, pages: pages.length };
 }
 
 async function readPages(bytes: Uint8Array, count: (size: number) => void): Promise<Line[][]> {
