@@ -608,6 +608,13 @@ components:
           type: integer
         chunks:
           type: integer
+        index_version:
+          type: integer
+          description: 2 finds codes, names and other languages. A base with 1 gets 2 by a rebuild
+        rebuild:
+          description: The rebuild under way. It is gone once that has succeeded
+          allOf:
+            - $ref: "#/components/schemas/Rebuild"
         created_at:
           type: string
           format: date-time
@@ -617,6 +624,7 @@ components:
         - chunk_overlap
         - documents
         - chunks
+        - index_version
         - created_at
     KnowledgeBasePage:
       type: object
@@ -1491,6 +1499,42 @@ components:
         - code
         - detail
       description: An error, as in RFC 9457
+    Rebuild:
+      type: object
+      properties:
+        status:
+          type: string
+          enum:
+            - running
+            - failed
+        embedding_model:
+          description: The model that the base will have
+          type: string
+        documents:
+          type: integer
+          description: How many are done
+        error:
+          type: object
+          properties:
+            code:
+              type: string
+            message:
+              type: string
+          required:
+            - code
+            - message
+      required:
+        - status
+        - documents
+    RebuildRequest:
+      type: object
+      properties:
+        embedding_model:
+          description: Embeds every passage again, with this model; `none` drops the vectors. Left out, the base keeps its vectors
+          type: string
+          minLength: 1
+          maxLength: 256
+      additionalProperties: false
     Reference:
       type: object
       properties:
@@ -3388,6 +3432,79 @@ paths:
     delete:
       operationId: deleteKnowledgeBase
       summary: Delete a knowledge base and its documents
+      tags:
+        - knowledge
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/knowledge/{name}/rebuild:
+    post:
+      operationId: rebuildKnowledgeBase
+      summary: Index a knowledge base's passages again, or with another embedding model
+      tags:
+        - knowledge
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RebuildRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KnowledgeBase"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: cancelRebuild
+      summary: Cancel a knowledge base's rebuild
       tags:
         - knowledge
       parameters:

@@ -7,6 +7,7 @@ import {
   knowledgeDocumentSchema,
   knowledgeSettingsSchema,
   metadataSchema,
+  rebuildRequestSchema,
   searchRequestSchema,
   searchResultsSchema,
 } from "../schemas/knowledge.js";
@@ -32,6 +33,7 @@ const named = (operationId: string, summary: string) => ({ operationId, summary,
 
 export function knowledgeRoutes(server: Server, knowledge: Knowledge, limits: Limits): void {
   baseRoutes(server, knowledge);
+  rebuildRoutes(server, knowledge);
   documentRoutes(server, knowledge, limits);
 
   const search = {
@@ -82,6 +84,28 @@ function baseRoutes(server: Server, knowledge: Knowledge): void {
   };
   server.delete(basePath, { schema: remove, config: write }, async ({ caller, params }, reply) => {
     await knowledge.deleteBase(caller.namespace, params.name);
+    return reply.code(204).send();
+  });
+}
+
+function rebuildRoutes(server: Server, knowledge: Knowledge): void {
+  const start = {
+    ...named("rebuildKnowledgeBase", "Index a knowledge base's passages again, or with another embedding model"),
+    params: baseParams,
+    body: rebuildRequestSchema,
+    response: { 202: knowledgeBaseSchema },
+  };
+  server.post(`${basePath}/rebuild`, { schema: start, config: write }, async ({ caller, params, body }, reply) =>
+    reply.code(202).send(await knowledge.rebuild(caller.namespace, params.name, body)),
+  );
+
+  const cancel = {
+    ...named("cancelRebuild", "Cancel a knowledge base's rebuild"),
+    params: baseParams,
+    response: deleted,
+  };
+  server.delete(`${basePath}/rebuild`, { schema: cancel, config: write }, async ({ caller, params }, reply) => {
+    await knowledge.cancelRebuild(caller.namespace, params.name);
     return reply.code(204).send();
   });
 }

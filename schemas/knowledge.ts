@@ -32,14 +32,13 @@ export const filterSchema = labelsSchema.refine(
   "must give each key a string, a number, a boolean or a list of them; there are no operators",
 );
 
+const embeddingModelSchema = z.string().min(1).max(256).optional();
+
 export const knowledgeSettingsSchema = z
   .strictObject({
-    embedding_model: z
-      .string()
-      .min(1)
-      .max(256)
-      .optional()
-      .describe("By default the service's default embedding model, if it has one. `none` searches by keyword alone"),
+    embedding_model: embeddingModelSchema.describe(
+      "By default the service's default embedding model, if it has one. `none` searches by keyword alone",
+    ),
     chunk_size: z.int().min(20).max(16_000).optional().describe("The most characters in a passage; 1000 by default"),
     chunk_overlap: z
       .int()
@@ -48,6 +47,23 @@ export const knowledgeSettingsSchema = z
       .describe("The most characters that a passage repeats from the one before; 15% of chunk_size by default"),
   })
   .meta({ id: "KnowledgeSettings" });
+
+export const rebuildRequestSchema = z
+  .strictObject({
+    embedding_model: embeddingModelSchema.describe(
+      "Embeds every passage again, with this model; `none` drops the vectors. Left out, the base keeps its vectors",
+    ),
+  })
+  .meta({ id: "RebuildRequest" });
+
+const rebuildSchema = z
+  .object({
+    status: z.enum(["running", "failed"]),
+    embedding_model: z.string().optional().describe("The model that the base will have"),
+    documents: z.int().describe("How many are done"),
+    error: z.object({ code: z.string(), message: z.string() }).optional(),
+  })
+  .meta({ id: "Rebuild" });
 
 export const knowledgeBaseSchema = z
   .object({
@@ -58,6 +74,8 @@ export const knowledgeBaseSchema = z
     chunk_overlap: z.int(),
     documents: z.int(),
     chunks: z.int(),
+    index_version: z.int().describe("2 finds codes, names and other languages. A base with 1 gets 2 by a rebuild"),
+    rebuild: rebuildSchema.optional().describe("The rebuild under way. It is gone once that has succeeded"),
     created_at: z.iso.datetime(),
   })
   .meta({ id: "KnowledgeBase" });
@@ -110,6 +128,7 @@ export const referenceSchema = z
 export const searchResultsSchema = z.object({ data: z.array(referenceSchema) }).meta({ id: "SearchResults" });
 
 export type KnowledgeSettings = z.infer<typeof knowledgeSettingsSchema>;
+export type RebuildRequest = z.infer<typeof rebuildRequestSchema>;
 export type KnowledgeBase = z.infer<typeof knowledgeBaseSchema>;
 export type KnowledgeDocument = z.infer<typeof knowledgeDocumentSchema>;
 export type Reference = z.infer<typeof referenceSchema>;

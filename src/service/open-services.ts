@@ -61,7 +61,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
   const telemetry = await openTelemetry(settings, log);
   const models = openModels(settings, log, telemetry);
   const reader = openDocumentReader(limits);
-  const knowledge = openKnowledge({ database: store.database, models, reader, settings, log });
+  const knowledge = openKnowledge({ database: store.database, cluster: store.cluster, models, reader, settings, log });
   const resources: Resources = {
     limits,
     models,
@@ -108,7 +108,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
 
     async start() {
       await sweeper.start();
-      void knowledge.sweep();
+      knowledge.start();
       deps.webhooks.start();
       deps.queue.start((runId) => executor.executeQueued(runId));
     },

@@ -80,6 +80,8 @@ export const routeCalls = ({ ended = "", waiting = "" } = {}) => ({
   "GET /v1/knowledge/:name": { scopes: ["read"], path: "/v1/knowledge/handbook" },
   "PUT /v1/knowledge/:name": { scopes: ["write"], path: "/v1/knowledge/handbook", body: {}, anywhere: true },
   "DELETE /v1/knowledge/:name": { scopes: ["write"], path: "/v1/knowledge/handbook" },
+  "POST /v1/knowledge/:name/rebuild": { scopes: ["write"], path: "/v1/knowledge/handbook/rebuild", body: {} },
+  "DELETE /v1/knowledge/:name/rebuild": { scopes: ["write"], path: "/v1/knowledge/handbook/rebuild" },
   "POST /v1/knowledge/:name/search": {
     scopes: ["read"],
     path: "/v1/knowledge/handbook/search",

@@ -165,10 +165,10 @@ describe("with a default embedding model", () => {
     expect(service.model.embeddingCalls).toEqual([]);
   });
 
-  it("changes the model of an empty base only", async () => {
+  it("changes the model at once only in an empty base", async () => {
     embedByTopic(0);
     const { path } = await shelve(service, { gifts: policies.gifts });
-    expect(problem(await send("PUT", path, { embedding_model: "large" }), "conflict").detail).toContain("again");
+    expect(problem(await send("PUT", path, { embedding_model: "large" }), "conflict").detail).toContain("/rebuild");
     ok(await send("DELETE", `${path}/documents/gifts`));
     expect(ok(await send("PUT", path, { embedding_model: "large" })).embedding_model).toBe("large");
   });

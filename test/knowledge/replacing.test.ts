@@ -98,7 +98,7 @@ it("refuses vectors of another length, and of another model under the same name"
   const { knowledge, put, search, embedder, settings } = await shelve();
   const refusal = (words) => ({
     code: "conflict",
-    message: expect.stringMatching(`${words}.*send its documents again`),
+    message: expect.stringMatching(`${words}.*/rebuild`),
   });
   embedder.vectorOf = async () => [1, 0];
   await expect(put("more", "A pear.")).rejects.toMatchObject(refusal("of 3 dimensions.*gives 2"));

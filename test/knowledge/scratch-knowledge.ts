@@ -15,7 +15,7 @@ export async function openShelf() {
   const store = await openStore({ ...place, limits }, pino({ level: "silent" }));
   const { database } = store;
   const reader = openDocumentReader(limits);
-  const settings = { models: {} };
+  const settings = { models: {}, database_url: place.database_url };
   const embedder = { vectorOf: async (_text: string) => [1, 0] };
   const embed = (texts: string[]) =>
     Promise.all(texts.map(async (text) => Float32Array.from(await embedder.vectorOf(text))));
@@ -23,8 +23,11 @@ export async function openShelf() {
   const failures: unknown[] = [];
   const log = { warn: (failure) => failures.push(failure) };
   const opened = [];
+  const departed = new Set<string>();
+  /** Each is a replica. */
   const open = () => {
-    opened.push(openKnowledge({ database, models, reader, settings, log }));
+    const cluster = { replica: `${opened.length}`, departed: async (some) => some.filter((one) => departed.has(one)) };
+    opened.push(openKnowledge({ database, cluster, models, reader, settings, log }));
     return opened.at(-1);
   };
   const knowledge = open();
@@ -40,9 +43,10 @@ export async function openShelf() {
   const search = (query: string, more = {}) =>
     knowledge.search("default", { knowledge: ["docs"], query, top_k: 100, ...more }, signal);
   const rows = async () => {
-    const tables = ["documents", "chunks", "sketches", "vectors", "terms"];
+    const tables = ["documents", "chunks", "sketches", "vectors"];
     const counts = tables.map((table) => `(select count(*) from knowledge_${table}) as ${table}`);
-    return database.get(`select ${counts.join(", ")}`);
+    const terms = `(select count(*) from knowledge_${database.dialect === "sqlite" ? "terms" : "postings"}) as terms`;
+    return database.get(`select ${counts.join(", ")}, ${terms}`);
   };
-  return { knowledge, database, settings, embedder, open, put, search, rows };
+  return { knowledge, database, settings, models, embedder, open, departed, put, search, rows };
 }

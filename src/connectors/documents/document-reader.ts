@@ -1,10 +1,9 @@
 import type { Limits } from "../../../schemas/limits.js";
 import { ChainyardError } from "../../base/errors.js";
 import { type Thread, ThreadPool } from "../../base/threads/thread-pool.js";
-import type { Chunking } from "./chunk-blocks.js";
 import { detectFormat } from "./detect-format.js";
 import type { DocumentFile, DocumentText, ReadDocument, Workbook } from "./document.js";
-import type { ChunkedDocument, Reading } from "./readings.js";
+import type { ChunkedDocument, Indexing, Reading } from "./readings.js";
 
 const MiB = 1024 * 1024;
 const threads = 2;
@@ -20,7 +19,7 @@ export interface DocumentReader {
   readText(file: DocumentFile, signal: AbortSignal): Promise<DocumentText>;
   /** An XLSX file's visible sheets. Numbers come without their display format, and dates in ISO 8601. */
   readSheets(file: DocumentFile, signal: AbortSignal): Promise<Workbook>;
-  readChunks(file: DocumentFile, chunking: Chunking, signal: AbortSignal): Promise<ChunkedDocument>;
+  readChunks(file: DocumentFile, chunking: Indexing, signal: AbortSignal): Promise<ChunkedDocument>;
   close(): Promise<void>;
 }
 

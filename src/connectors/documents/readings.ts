@@ -1,5 +1,5 @@
 import { toJson } from "../../../schemas/json-text.js";
-import { indexTerms } from "../search/terms.js";
+import { type IndexedText, type IndexVersion, passageIndexer } from "../search/terms/terms.js";
 import { type Chunking, chunkBlocks, type Passage } from "./chunk-blocks.js";
 import {
   type Block,
@@ -15,10 +15,9 @@ import { parseDocument, parseSheets } from "./parse-document.js";
 const batchChunks = 64;
 const batchCharacters = 32_000;
 
-export interface Chunk extends Passage {
-  /** Its index terms, with a space between them. */
-  terms: string;
-}
+export type Chunk = Passage & IndexedText;
+
+export type Indexing = Chunking & { indexVersion: IndexVersion };
 
 export interface ChunkedDocument extends Omit<ReadDocument, "blocks"> {
   /** Each is a few `Chunk`s as JSON. Bytes move between threads at no cost, where objects would all be rebuilt at once. */
@@ -29,7 +28,7 @@ export interface Reading {
   file: DocumentFile;
   format: Format;
   unpackedBytes: number;
-  as: "blocks" | "text" | "sheets" | Chunking;
+  as: "blocks" | "text" | "sheets" | Indexing;
 }
 
 export async function read({
@@ -43,7 +42,7 @@ export async function read({
   if (as === "blocks") return document;
   const { blocks, ...facts } = document;
   if (as === "text") return { text: blocks.map(asText).join("").trimEnd(), warnings: facts.warnings };
-  return { ...facts, batches: [...batchesOf(chunkBlocks(blocks, as), unpackedMeter(unpackedBytes))] };
+  return { ...facts, batches: [...batchesOf(blocks, as, unpackedMeter(unpackedBytes))] };
 }
 
 function asText(block: Block, index: number, blocks: Block[]): string {
@@ -51,15 +50,16 @@ function asText(block: Block, index: number, blocks: Block[]): string {
   return marker + block.text + (block.kind === "row" && blocks[index + 1]?.kind === "row" ? "\n" : "\n\n");
 }
 
-function* batchesOf(passages: Iterable<Passage>, count: (size: number) => void): Generator<Uint8Array<ArrayBuffer>> {
+function* batchesOf(blocks: Block[], as: Indexing, count: (size: number) => void): Generator<Uint8Array<ArrayBuffer>> {
   const encoder = new TextEncoder();
+  const index = passageIndexer(as.indexVersion);
   const batch: Chunk[] = [];
   let characters = 0;
-  for (const passage of passages) {
+  for (const passage of chunkBlocks(blocks, as)) {
     count(passage.content.length);
-    const terms = indexTerms(passage.content).join(" ");
-    characters += Math.max(passage.content.length, terms.length);
-    if (batch.push({ ...passage, terms }) < batchChunks && characters < batchCharacters) continue;
+    const indexed = index(passage.content);
+    characters += Math.max(passage.content.length, indexed.terms.length);
+    if (batch.push({ ...passage, ...indexed }) < batchChunks && characters < batchCharacters) continue;
     yield encoder.encode(toJson(batch.splice(0)));
     characters = 0;
   }

@@ -2,6 +2,7 @@ import type { KnowledgeSettings } from "../../../schemas/knowledge.js";
 import { ChainyardError } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { type BaseRow, type BaseSettings, changeBase, createBase, findBase } from "../store/knowledge/bases.js";
+import { rebuildWith } from "./check-vectors.js";
 import type { KnowledgeDeps } from "./knowledge-deps.js";
 
 const defaultChunkSize = 1000;
@@ -45,9 +46,14 @@ async function modelOf(
     throw new ChainyardError(
       "conflict",
       `The documents in "${base.name}" were stored with the embedding_model "${base.embedding_model ?? "none"}", so it ` +
-        `cannot become "${named}". Create another knowledge base, or delete this one, and send the documents again.`,
+        `cannot become "${named}" at once. To embed them again, ${rebuildWith(base, model ?? "none")}.`,
     );
   }
+  return usableModel(deps, model);
+}
+
+/** Refuses an embedding model that is not configured, or that the store cannot hold the vectors of. */
+export async function usableModel(deps: KnowledgeDeps, model: string | null): Promise<string | null> {
   if (model === null) return null;
   const { names } = deps.models;
   if (names && !names.includes(model)) {

@@ -25,7 +25,7 @@ export async function putDocument(
   { id: name, bytes, contentType, metadata }: NewDocument,
   signal: AbortSignal,
 ): Promise<DocumentRow> {
-  const chunking = { size: base.chunk_size, overlap: base.chunk_overlap };
+  const chunking = { size: base.chunk_size, overlap: base.chunk_overlap, indexVersion: base.index_version };
   const { batches, format, pages, warnings } = await deps.reader.readChunks(
     { bytes, contentType, name },
     chunking,
@@ -52,7 +52,7 @@ export async function putDocument(
         await upload.add(chunks, embedded?.[at]);
       }
     }
-    await upload.finish(metadata ?? {});
+    await upload.finish();
     return upload.row;
   } catch (error) {
     // Where the store itself has failed, a later sweep finds the upload.
@@ -63,7 +63,8 @@ export async function putDocument(
   }
 }
 
-async function embedderFor(deps: KnowledgeDeps, base: BaseRow, signal: AbortSignal) {
+/** What makes the vectors of a base's chunks, if it has a model. */
+export async function embedderFor(deps: KnowledgeDeps, base: BaseRow, signal: AbortSignal) {
   const name = base.embedding_model;
   if (name === null) return undefined;
   checkVectors(deps, base, name);

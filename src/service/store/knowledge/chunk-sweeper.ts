@@ -1,5 +1,6 @@
 import type { Database, Statement } from "../database.js";
 import { type BaseRow, lockBase } from "./bases.js";
+import { Chore } from "./chore.js";
 import { chunksPerDocument, type DocumentRow } from "./documents.js";
 import type { SearchIndex } from "./search-index.js";
 import { sql } from "./sql.js";
@@ -14,48 +15,41 @@ type Leftover = Pick<DocumentRow, "id" | "base" | "chunks">;
 /** Removes what searches no longer see, in small commits: earlier versions, deleted bases, and uploads that died. */
 export class ChunkSweeper {
   readonly #startedAt = Date.now();
-  #sweeping: Promise<void> | undefined;
-  #isWanted = false;
-  #isClosed = false;
+  readonly #chore: Chore;
 
   constructor(
     private readonly database: Database,
     private readonly index: SearchIndex,
     private readonly onFailure: (error: unknown) => void,
-  ) {}
+  ) {
+    this.#chore = new Chore(() => this.#sweepOnce(), onFailure);
+  }
 
   /** Removes the retired versions of one document. It never rejects: what is left waits for the next sweep. */
   async sweepDocument(base: BaseRow, name: string): Promise<void> {
     const query = `select id, base, chunks from knowledge_documents
-      where base = ? and state <> 'live' and state = 'retired' and name = ?`;
+      where base in (select id from knowledge_bases where id = ? or replaces = ?)
+        and state <> 'live' and state = 'retired' and name = ? order by base`;
     await this.database
-      .all<Leftover>(query, [base.id, name])
+      .all<Leftover>(query, [base.id, base.id, name])
       .then((versions) => this.#remove(versions))
       .catch(this.onFailure);
   }
 
   /** Removes everything that is left over, one sweep at a time. It never rejects. */
   sweep(): Promise<void> {
-    this.#isWanted = true;
-    this.#sweeping ??= this.#sweepWhileWanted();
-    return this.#sweeping;
+    return this.#chore.run();
   }
 
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    await this.#sweeping;
+  close(): Promise<void> {
+    return this.#chore.close();
   }
 
-  async #sweepWhileWanted(): Promise<void> {
-    do {
-      this.#isWanted = false;
-      await this.#sweepOnce().catch(this.onFailure);
-    } while (this.#isWanted);
-    this.#sweeping = undefined;
+  get #isClosed(): boolean {
+    return this.#chore.signal.aborted;
   }
 
   async #sweepOnce(): Promise<void> {
-    if (this.#isClosed) return;
     await this.#retireAbandoned();
     await this.#removeAll("state <> 'live' and state = 'retired'");
     for (const { id } of await this.database.all<{ id: number }>("select id from knowledge_bases where name is null")) {
@@ -119,7 +113,7 @@ export class ChunkSweeper {
       sql`update knowledge_bases
           set chunks = chunks - (select count(*) ${sketches}), words = words - (select coalesce(sum(words), 0) ${sketches})
           where id = ${base}`,
-      this.index.removeTerms(first, last),
+      ...this.index.removeTerms(first, last),
       sql`delete ${sketches}`,
       sql`delete from knowledge_vectors where ${range}`,
       sql`delete from knowledge_chunks where ${range}`,

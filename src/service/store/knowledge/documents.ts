@@ -4,7 +4,7 @@ import { toJson } from "../../../../schemas/json-text.js";
 import type { PageQuery, PageRows } from "../../../../schemas/page.js";
 import type { Database } from "../database.js";
 import { readPage } from "../read-page.js";
-import { type BaseRow, idBelow, lockBase } from "./bases.js";
+import { type BaseRow, idBelow, lockUnchanged } from "./bases.js";
 import { Sql, sql } from "./sql.js";
 
 /** A chunk's id is its document's times this, plus its position. */
@@ -23,6 +23,8 @@ export interface DocumentFacts {
 
 export interface DocumentRow extends DocumentFacts {
   id: number;
+  /** In a rebuilt base, the id that this version was first stored under. */
+  origin: number | null;
   base: number;
   chunks: number;
   updated_at: number;
@@ -45,25 +47,29 @@ export function listDocuments(
   base: BaseRow,
   { limit, cursor }: PageQuery,
 ): Promise<PageRows<DocumentRow>> {
-  const from = "knowledge_documents where base = ? and id < ? and state = 'live' order by id desc";
+  const from = `knowledge_documents where base = ? and coalesce(origin, id) < ? and state = 'live'
+    order by coalesce(origin, id) desc`;
   const bytes = "coalesce(octet_length(metadata), 0) + coalesce(octet_length(warnings), 0)";
   return readPage(database, { columns: "*", from, parameters: [base.id, idBelow(cursor)], bytes }, limit);
 }
 
-/** Hides a document from searches. The second statement changes no row where there was none. */
+/** Hides a document from searches, and its copy from a rebuild. The second statement changes no row where there was none. */
 export function retiring(base: BaseRow, name: string): [Sql, Sql] {
-  const live = sql`base = ${base.id} and name = ${name} and state = 'live'`;
+  const bases = sql`id = ${base.id} or replaces = ${base.id}`;
+  const live = sql`knowledge_documents.name = ${name} and state = 'live'`;
   return [
-    sql`update knowledge_bases set documents = documents - (select count(*) from knowledge_documents where ${live})
-        where id = ${base.id}`,
-    sql`update knowledge_documents set state = 'retired' where ${live}`,
+    sql`update knowledge_bases
+        set documents = documents - (select count(*) from knowledge_documents where base = knowledge_bases.id and ${live})
+        where ${bases}`,
+    sql`update knowledge_documents set state = 'retired'
+        where base in (select id from knowledge_bases where ${bases}) and ${live}`,
   ];
 }
 
-/** False where there is no such document. */
+/** False where there is no such document, or no longer such a base. */
 export async function retireDocument(database: Database, base: BaseRow, name: string): Promise<boolean> {
   const [count, retire] = retiring(base, name);
-  return !(await database.commit([lockBase(base.id), count, retire.or("missing")]));
+  return !(await database.commit([lockUnchanged(base).or("gone"), count, retire.or("missing")]));
 }
 
 /** What a metadata entry is found by: one label, or one for each item of a list. 2024 and "2024" are the same. */

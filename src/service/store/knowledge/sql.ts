@@ -24,6 +24,11 @@ export function sql(texts: TemplateStringsArray, ...values: (Sql | Parameter)[])
   return new Sql(text, parameters);
 }
 
+/** A number that PostgreSQL must not take for an integer. */
+export function real(value: number): Sql {
+  return sql`cast(${value} as double precision)`;
+}
+
 export function joinSql(parts: Sql[], separator: string): Sql {
   return new Sql(
     parts.map((part) => part.sql).join(separator),

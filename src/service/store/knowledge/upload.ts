@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Values } from "../../../../schemas/json.js";
+import { fromJson } from "../../../../schemas/json-text.js";
 import { ChainyardError } from "../../../base/errors.js";
 import type { Chunk } from "../../../connectors/documents/readings.js";
 import { centredOn } from "../../../connectors/search/calibrate.js";
 import type { Database, Statement } from "../database.js";
-import { type BaseRow, isUnchanged, lockBase, type VectorSpace } from "./bases.js";
+import { type BaseRow, isUnchanged, lockBase, lockUnchanged, originOf, type VectorSpace } from "./bases.js";
 import { chunksPerDocument, type DocumentFacts, type DocumentRow, labelsOf, retiring } from "./documents.js";
 import type { SearchIndex } from "./search-index.js";
 import { type Sql, sql } from "./sql.js";
@@ -25,21 +26,29 @@ export class Upload {
     private readonly index: SearchIndex,
     private readonly base: BaseRow,
     readonly row: DocumentRow,
+    private readonly original: DocumentRow | undefined,
   ) {}
 
-  static async begin(database: Database, index: SearchIndex, base: BaseRow, facts: DocumentFacts): Promise<Upload> {
+  /** With an `original`, it is a rebuild's copy of that, and is finished only while that is live. */
+  static async begin(
+    database: Database,
+    index: SearchIndex,
+    base: BaseRow,
+    facts: DocumentFacts,
+    original?: DocumentRow,
+  ): Promise<Upload> {
     const { name, format, bytes, sha256, pages, metadata, warnings } = facts;
     const upload = randomUUID();
     await commit(database, [
-      sql`update knowledge_bases set chunks = chunks where ${isUnchanged(base)}`.or(baseChanged),
+      lockUnchanged(base).or(baseChanged),
       sql`insert into knowledge_documents
-            (namespace, base, name, state, upload, format, bytes, sha256, pages, metadata, warnings, updated_at)
+            (namespace, base, name, state, upload, format, bytes, sha256, pages, metadata, warnings, origin, updated_at)
           values (${base.namespace}, ${base.id}, ${name}, 'staged', ${upload}, ${format}, ${bytes}, ${sha256}, ${pages},
-            ${metadata}, ${warnings}, ${Date.now()})`,
+            ${metadata}, ${warnings}, ${original ? originOf(original) : null}, ${Date.now()})`,
     ]);
     const row = await database.get<DocumentRow>("select * from knowledge_documents where upload = ?", [upload]);
     if (!row) throw overtaken(baseChanged);
-    return new Upload(database, index, base, row);
+    return new Upload(database, index, base, row, original);
   }
 
   async add(chunks: Chunk[], embedded?: Embedded): Promise<void> {
@@ -48,35 +57,38 @@ export class Upload {
       throw new ChainyardError("too_large", `The file makes more than ${chunksPerDocument} chunks. Raise chunk_size.`);
     }
     const first = row.id * chunksPerDocument + row.chunks;
-    const terms = chunks.map((chunk) => (chunk.terms ? chunk.terms.split(" ").map((term) => termIn(base, term)) : []));
-    const words = terms.reduce((sum, { length }) => sum + length, 0);
+    const words = chunks.reduce((sum, chunk) => sum + chunk.words, 0);
+    const languages = chunks.reduce((bits, chunk) => bits | chunk.languages, 0);
     const signs = embedded?.vectors.map(centredOn(embedded.space.centre)).map(index.signs) ?? [];
     await commit(this.database, [
-      sql`update knowledge_bases set chunks = chunks + ${chunks.length}, words = words + ${words}
+      sql`update knowledge_bases
+          set chunks = chunks + ${chunks.length}, words = words + ${words}, languages = languages | ${languages}
           where ${isUnchanged(base)}`.or(baseChanged),
       ...(embedded ? [this.#claim(embedded.space, chunks.length).or(otherVectors)] : []),
       sql`update knowledge_documents set chunks = chunks + ${chunks.length}, updated_at = ${Date.now()}
           where id = ${row.id} and state = 'staged'`.or(givenUp),
-      ...chunks.flatMap(({ content, page = null }, at) => [
+      ...chunks.flatMap(({ content, page = null, words }, at) => [
         sql`insert into knowledge_chunks (id, namespace, page, content)
             values (${first + at}, ${base.namespace}, ${page}, ${content})`,
         sql`insert into knowledge_sketches (namespace, base, id, words, signs)
-            values (${base.namespace}, ${base.id}, ${first + at}, ${terms[at]?.length ?? 0}, ${signs[at] ?? null})`,
+            values (${base.namespace}, ${base.id}, ${first + at}, ${words}, ${signs[at] ?? null})`,
       ]),
       ...(embedded?.vectors ?? []).map(
-        (vector, at) => sql`insert into knowledge_vectors (id, namespace, embedding)
-          values (${first + at}, ${base.namespace}, ${index.vector(vector)})`,
+        (vector, at) => sql`insert into knowledge_vectors (id, namespace, base, embedding)
+          values (${first + at}, ${base.namespace}, ${base.id}, ${index.vector(vector)})`,
       ),
-      ...terms.map((ofChunk, at) => index.addTerms(first + at, base.namespace, ofChunk.join(" "))),
+      ...chunks.map((chunk, at) => index.addTerms(base, first + at, chunk)),
     ]);
     row.chunks += chunks.length;
   }
 
-  async finish(metadata: Values): Promise<void> {
-    const { base, row } = this;
+  async finish(): Promise<void> {
+    const { base, row, original } = this;
+    const metadata = fromJson<Values>(row.metadata ?? "{}");
     const labels = Object.entries(metadata).flatMap(([key, value]) => labelsOf(base, key, value));
-    row.updated_at = Date.now();
+    row.updated_at = original?.updated_at ?? Date.now();
     await commit(this.database, [
+      ...(original ? [lockBase(original.base), stillLive(original).or(givenUp)] : []),
       sql`update knowledge_bases set documents = documents + 1 where ${isUnchanged(base)}`.or(baseChanged),
       ...retiring(base, row.name),
       sql`update knowledge_documents set state = 'live', updated_at = ${row.updated_at}
@@ -107,9 +119,8 @@ export class Upload {
   }
 }
 
-/** A term as it is stored. */
-export function termIn(base: BaseRow, term: string): string {
-  return `${term}_${base.id}`;
+function stillLive({ id }: DocumentRow): Sql {
+  return sql`update knowledge_documents set chunks = chunks where id = ${id} and state = 'live'`;
 }
 
 async function commit(database: Database, statements: Statement[]): Promise<void> {
