@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { sendJson } from "../support/api-server.js";
 import { ok, problem, textOf } from "../support/client.js";
+import { exampleOf } from "../support/examples.js";
 import { useService } from "../support/service.js";
 
 const service = useService(({ api }) => ({
@@ -229,9 +229,8 @@ test.each([
 });
 
 test("the movie-search example sends the model's words with its own fixed parameters", async () => {
-  const source = readFileSync(new URL("../../examples/movie-search.yaml", import.meta.url), "utf8");
-  const spec = source.replaceAll("https://en.wikipedia.org", service.api.url);
-  ok(await service.send("PUT", "/v1/chains/movie-search", spec, { headers: { "content-type": "application/yaml" } }));
+  const { spec } = exampleOf("movie-search", { "https://en.wikipedia.org": service.api.url });
+  ok(await service.send("PUT", "/v1/chains/movie-search", spec));
   service.model.script(get("/w/api.php", { query: { gsrsearch: "Furious 7 film", action: "edit" } }), "Vin Diesel.");
   expect(ok(await ask("movie-search")).text).toBe("Vin Diesel.");
   expect(service.api.requests[0].query).toMatchObject({ gsrsearch: "Furious 7 film", action: "query", format: "json" });

@@ -63,10 +63,15 @@ test("assistant answers", async () => {
   expect(ok(await tryExample("assistant")).text).toBe("Paris.");
 });
 
-test("every example is named by a test", () => {
+test("every example's spec is loaded by a test", () => {
+  const filesIn = (folder, ending) => readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(ending));
   const testsFolder = new URL("..", import.meta.url);
-  const tests = readdirSync(testsFolder, { recursive: true }).filter((file) => file.endsWith(".test.ts"));
-  const source = tests.map((file) => readFileSync(new URL(file, testsFolder), "utf8")).join("\n");
-  const examples = readdirSync(examplesFolder).map((file) => file.replace(/\.yaml$/, ""));
-  expect(examples.filter((name) => !source.includes(name))).toEqual([]);
+  const loaded = filesIn(testsFolder, ".test.ts").flatMap((file) => {
+    const code = readFileSync(new URL(file, testsFolder), "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
+    return Array.from(code.matchAll(/\b(?:exampleOf|tryExample)\(\s*"([^"]+)"/g), ([, name]) => name);
+  });
+  const names = filesIn(examplesFolder, ".yaml").map((file) => file.replace(/\.yaml$/, ""));
+  const specs = names.filter((name) => "type" in exampleOf(name).spec);
+  expect(specs.length).toBeGreaterThan(10);
+  expect(specs.filter((name) => !loaded.includes(name))).toEqual([]);
 });

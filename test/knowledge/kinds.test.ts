@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { ok, problem, textOf } from "../support/client.js";
+import { exampleOf } from "../support/examples.js";
 import { useService } from "../support/service.js";
 import { policies, shelve } from "./policies.js";
 
@@ -48,10 +48,7 @@ describe("retrieve", () => {
 describe("retrieval_qa", () => {
   it("runs the handbook example, with numbered passages in the order of its references", async () => {
     await shelve(service, policies, {}, "handbook");
-    const example = readFileSync("examples/handbook-qa.yaml", "utf8");
-    ok(
-      await service.send("PUT", "/v1/chains/handbook-qa", example, { headers: { "content-type": "application/yaml" } }),
-    );
+    ok(await service.send("PUT", "/v1/chains/handbook-qa", exampleOf("handbook-qa").spec));
     service.model.script("Yes [2].");
     const result = ok(await chat("handbook-qa", "Do gift cards for shoes expire?"));
     expect([result.text, documentsOf(result)]).toEqual(["Yes [2].", ["gifts", "returns"]]);

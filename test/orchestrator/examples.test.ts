@@ -4,14 +4,13 @@ import { exampleOf } from "../support/examples.js";
 import { useService } from "../support/service.js";
 import { act, keysIn, lastPlan, plan } from "./plans.js";
 
-const read = (name) => exampleOf(name).spec;
 const key = "search-key-0123456789";
 
 const service = useService(({ api }) => ({
   env: { SERPAPI_KEY: key },
   file: {
-    ...read("python-or-terminal/chainyard"),
-    credentials: { search: { ...read("research-assistant/chainyard").credentials.search, origin: api.url } },
+    ...exampleOf("python-or-terminal/chainyard").spec,
+    credentials: { search: { ...exampleOf("research-assistant/chainyard").spec.credentials.search, origin: api.url } },
   },
 }));
 
@@ -28,7 +27,7 @@ test("the research assistant searches with its key in the query, reads a page, a
     lastPlan(act("b", "read_page", { url: link })),
     "One metre.",
   );
-  const run = ok(await service.run(read("research-assistant/research-assistant"), { input: "How deep?" }));
+  const run = ok(await service.run(exampleOf("research-assistant/research-assistant").spec, { input: "How deep?" }));
   expect(api.requests.map(({ query }) => query)).toEqual([{ engine: "google", q: "albatross dive", api_key: key }, {}]);
   expect([model.calls[1].text.includes(link), model.calls[2].text.includes("It dives one metre.")]).toEqual([
     true,
@@ -39,7 +38,7 @@ test("the research assistant searches with its key in the query, reads a page, a
 
 test("the health assistant asks which month, then passes its rows to the analysis without showing them", async () => {
   const { model } = service;
-  const name = await service.define(read("health-assistant"));
+  const name = await service.define(exampleOf("health-assistant").spec);
   const vars = { patient: "p-17" };
   model.script(plan(act("q", "ask_user", { question: "Which month?" })));
   const { text, conversation_id } = ok(await service.chat(name, "How did I sleep?", { vars }));
@@ -54,7 +53,7 @@ test("the health assistant asks which month, then passes its rows to the analysi
 });
 
 describe("the choice between Python and a terminal", () => {
-  const run = async (inputs) => ok(await service.run(read("python-or-terminal/python-or-terminal"), inputs));
+  const run = async (inputs) => ok(await service.run(exampleOf("python-or-terminal/python-or-terminal").spec, inputs));
 
   test.each([
     ["Python REPL", "print(2 ** 16)"],
