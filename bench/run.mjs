@@ -6,7 +6,17 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 
 const usual = ["requests", "streams", "start-up", "full-store", "check"];
-const others = ["history", "knowledge", "orchestrator", "background", "pressure", "growth", "endurance", "chart"];
+const others = [
+  "history",
+  "knowledge",
+  "embedding",
+  "orchestrator",
+  "background",
+  "pressure",
+  "growth",
+  "endurance",
+  "chart",
+];
 
 function refuse(message) {
   console.error(message);

@@ -37,7 +37,7 @@ test("with no setting, the first default that can be had answers, is named in th
 test("a repository embeds beside a provider, whose own chat model may be named like one", async () => {
   local.hub.repositories["owner/vectors"] = tinyBert().files;
   const models = local.open(
-    { default_model: "hf:owner/served", default_embedding_model: "hf:owner/vectors" },
+    { default_model: "hf:owner/served", default_embedding_model: "hf:owner/vectors", local_threads: 2 },
     { providers: { default: { base_url: provider.server.url } } },
   );
   const texts = ["Cats", "cats", "refund", " ", ...Array(20).fill("dog")];

@@ -58,6 +58,16 @@ test.each([
   expect([short.finish_reason, short.text, long.input_tokens - short.input_tokens]).toEqual(["stop", "Looking.", 3]);
 });
 
+test("a taught model that would repeat a call answers instead, unless the call had failed", async () => {
+  const ask = modelSaying(["<tool_call>"], chatTemplate);
+  const reply = await ask({});
+  const after = (is_error) => {
+    const result = { type: "tool_result", id: toolCallsOf(reply)[0].id, name: "forecast", text: "Rain", is_error };
+    return ask({ messages: [...question.messages, asMessage(reply), { role: "tool", content: [result] }] });
+  };
+  expect([(await after(false)).finish_reason, (await after(true)).finish_reason]).toEqual(["stop", "tool_calls"]);
+});
+
 test("a model that needs no tool answers, in text or to a schema", async () => {
   const ask = modelSaying(['"Hi <b>"'], chatTemplate);
   for (const request of [{}, { schema: { type: "string" } }])

@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { LlamaChat, type LlamaModel, LlamaText, SpecialTokensText } from "node-llama-cpp";
 import { ChainyardError } from "../../../../base/errors.js";
-import { textOf } from "../../message.js";
+import { type Message, partsOf, type ToolCallPart, textOf } from "../../message.js";
 import type { ModelRequest } from "../../model.js";
 import { grammarOf, quoted } from "./json-grammar.js";
 import type { Generated } from "./messages.js";
@@ -16,9 +16,13 @@ const spareTokens = 8;
 /** Tokenizing cannot be stopped, so a prompt with more characters than this for each token is refused unread. */
 const mostCharactersPerToken = 8;
 
-export async function openChat(model: LlamaModel, contextSize: number | undefined): Promise<LlamaChat> {
+export async function openChat(
+  model: LlamaModel,
+  contextSize: number | undefined,
+  threads: number,
+): Promise<LlamaChat> {
   if (model.architecture.includes("bert")) throw new Error("it is an embedding model, and cannot chat");
-  const context = await model.createContext({ contextSize: contextSize ?? { max: defaultContextSize } });
+  const context = await model.createContext({ contextSize: contextSize ?? { max: defaultContextSize }, threads });
   return new LlamaChat({ contextSequence: context.getSequence() });
 }
 
@@ -84,9 +88,25 @@ export async function generate(
 
   const left = maxTokens - usage().output_tokens;
   const calls = await writeCalls(sequence, promptNow(), format, tools, { ...options, maxTokens: left });
+  if (format.isTaught && !mustCall && calls.length > 0 && calls.every((call) => isAnswered(call, request.messages))) {
+    // A model that was only taught tools often makes its last call again when it has what it needs.
+    const answer = await generate(base, name, { ...request, tool_choice: "none" }, signal, onText);
+    return { ...answer, ...usage() };
+  }
   return calls.length > 0
     ? { finish_reason: "tool_calls", calls, ...usage() }
     : { finish_reason: "length", ...usage() };
+}
+
+/** Whether the same call has had a result, and no error, since the user last spoke. */
+function isAnswered(call: ToolCallPart, messages: Message[]): boolean {
+  const parts = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).flatMap(partsOf);
+  const same = parts.findLast(
+    (part) => part.type === "tool_call" && part.name === call.name && part.arguments === call.arguments,
+  );
+  return parts.some(
+    (part) => part.type === "tool_result" && same?.type === "tool_call" && part.id === same.id && !part.is_error,
+  );
 }
 
 /** What holds the text: its schema, and where a call is forbidden, that it does not start as one. */

@@ -8,6 +8,8 @@ import type { FromRuntime, Job, ModelToLoad, ToRuntime } from "./messages.js";
 
 const send = (message: FromRuntime) => void process.send?.(message);
 
+const configuredThreads = Number(process.argv[2]) || undefined;
+
 const openLlama = lazily(async (): Promise<Llama> => {
   const library = await import("node-llama-cpp").catch((cause) => {
     throw new Error("it needs a package that is not installed (npm install node-llama-cpp@3.21.1)", { cause });
@@ -20,7 +22,7 @@ const openLlama = lazily(async (): Promise<Llama> => {
     logger: (_, message) => send({ warning: `llama.cpp: ${message.trim()}` }),
   });
   // The library starts four threads at least, and threads that outnumber the cores spin while they wait for each other.
-  llama.maxThreads = Number(process.argv[2]) || Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
+  llama.maxThreads = configuredThreads ?? Math.min(llama.cpuMathCores, availableParallelism());
   return llama;
 });
 
@@ -45,7 +47,11 @@ function loader<Loaded>(open: (model: LlamaModel, contextSize: number | undefine
 
 // It imports node-llama-cpp, whose absence is for `openLlama` to explain.
 const chatModule = () => import("./chat.js");
-const chatOf = loader(async (model, contextSize) => (await chatModule()).openChat(model, contextSize));
+const chatOf = loader(async (model, contextSize) => {
+  // A chat's threads all wait for the slowest, so by default a core is left for the service.
+  const threads = configuredThreads ?? Math.max(1, Math.min(model.llama.maxThreads, availableParallelism() - 1));
+  return (await chatModule()).openChat(model, contextSize, threads);
+});
 const embeddingOf = loader(openEmbedding);
 
 async function perform(id: number, job: Job, signal: AbortSignal) {

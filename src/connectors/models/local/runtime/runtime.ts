@@ -63,6 +63,8 @@ export class Runtime {
     const main = createRequire(import.meta.url).resolve("#built/src/connectors/models/local/runtime/main.js");
     const child = fork(main, [String(this.threads ?? "")], {
       execArgv: [],
+      // Each context at work takes one of libuv's threads, of which there are four by default.
+      env: { ...process.env, UV_THREADPOOL_SIZE: "16" },
       serialization: "advanced",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });

@@ -13,6 +13,8 @@ import type { Tool } from "../../model.js";
 
 /** How a model is told of tools, and how it writes calls: `opening name beforeArguments {…} (next name …)* closing`. */
 export interface ToolFormat {
+  /** Whether a prompt teaches it, because the model has no format of its own. */
+  isTaught: boolean;
   wrapper: ChatWrapper;
   /** It ends with the model's turn, still open. */
   history: ChatHistoryItem[];
@@ -30,6 +32,7 @@ export function toolFormatOf(chat: LlamaChat, messages: Message[], tools: Tool[]
   const isStandIn = call.prefix === ChatWrapper.defaultSettings.functions.call.prefix;
   if (isStandIn || !/\btools\b/.test(model.fileInfo.metadata.tokenizer?.chat_template ?? "")) {
     return {
+      isTaught: true,
       wrapper: chatWrapper,
       history: taughtHistory(messages, tools),
       opening: LlamaText('<tool_call>[{"name": "'),
@@ -40,6 +43,7 @@ export function toolFormatOf(chat: LlamaChat, messages: Message[], tools: Tool[]
   // Only plain text counts, since a special token here ends the turn.
   const [sectionEnd] = LlamaText(parallelism?.call.sectionSuffix ?? "").values;
   return {
+    isTaught: false,
     wrapper: tools.length > 0 ? new OfferingTools(chatWrapper, tools) : chatWrapper,
     history: nativeHistory(messages),
     opening: LlamaText(parallelism?.call.sectionPrefix ?? "", call.prefix),
@@ -113,10 +117,12 @@ function nativeHistory(messages: Message[]): ChatHistoryItem[] {
 
 /** The form in which SmolLM2 and many other small models saw tools in training. */
 function taughtHistory(messages: Message[], tools: Tool[]): ChatHistoryItem[] {
-  const history = messages.map((message): ChatHistoryItem => {
+  const history = messages.map((message, index): ChatHistoryItem => {
     if (message.role === "tool") {
-      const results = message.content.map(({ name, text }) => `<tool_response>${name} gave: ${text}</tool_response>`);
-      return { type: "user", text: clean([...results, afterResults].join("\n")) };
+      const results = message.content.map(({ name, text }) => `Result of ${name}: ${text}`);
+      const question = messages.slice(0, index).findLast(({ role }) => role === "user");
+      const reminder = `With that, answer this: ${question ? textOf(question).slice(-longestReminder) : ""}`;
+      return { type: "user", text: clean([...results, "", reminder].join("\n")) };
     }
     if (message.role !== "assistant") return { type: message.role, text: clean(textOf(message)) };
     const calls = partsOf(message).flatMap((part) =>
@@ -132,7 +138,8 @@ function taughtHistory(messages: Message[], tools: Tool[]): ChatHistoryItem[] {
   return [...history, { type: "model", response: [] }];
 }
 
-const afterResults = "If that is enough, answer my question in plain words. If not, call the next tool.";
+/** After results, a small model needs the question again. */
+const longestReminder = 500;
 
 const lessonOn = (tools: Tool[]) => `You have access to the following tools:
 <tools>${toJson(tools.map((tool) => ({ type: "function", function: tool })))}</tools>
