@@ -91,6 +91,11 @@ export function toChainyardError(error: unknown): ChainyardError {
   });
 }
 
+/** Why a signal ended a call that had not been sent yet. */
+export function abortedUnsent({ reason }: AbortSignal): unknown {
+  return reason instanceof ChainyardError ? reason.with({ undelivered: true }) : reason;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

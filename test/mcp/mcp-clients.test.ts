@@ -43,12 +43,34 @@ async function serve(stateful) {
   return http;
 }
 
-const [stateless, stateful] = await Promise.all([serve(false), serve(true)]);
+/** Serves the HTTP+SSE of the 2024 protocol: replies come on one stream, which first names the URL to post to. */
+async function serveOlder() {
+  const http = await startApiServer();
+  const sessions = new Map();
+  http.answer(async ({ method, path, query, headers, body }, response) => {
+    if (headers.authorization !== `Bearer ${secret}`) return response.writeHead(401).end();
+    if (path === "/messages") {
+      sessions.get(query.session).onmessage(JSON.parse(body));
+      return response.writeHead(202).end();
+    }
+    if (method !== "GET") return response.writeHead(405).end();
+    const send = async (message) => void response.write(`event: message\ndata: ${JSON.stringify(message)}\n\n`);
+    const [session, transport] = [randomUUID(), { send, async start() {}, async close() {} }];
+    sessions.set(session, transport);
+    await createToolServer({ secret, crash: () => response.destroy() }).connect(transport);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    return void response.write(`event: endpoint\ndata: /messages?session=${session}\n\n`);
+  });
+  return http;
+}
+
+const [stateless, stateful, older] = await Promise.all([serve(false), serve(true), serveOlder()]);
 const headers = { authorization: `Bearer ${secret}` };
 const program = fileURLToPath(new URL("tool-server.mjs", import.meta.url));
 const mcp_servers = {
   stateless: { url: stateless.url, headers },
   stateful: { url: stateful.url, headers },
+  sse: { url: `${older.url}/sse`, headers },
   stdio: { argv: [process.execPath, program, "stdio"], env: { TOKEN: secret } },
   unauthorized: { url: stateless.url },
   missing: { argv: ["/no/such/program"] },
@@ -56,9 +78,9 @@ const mcp_servers = {
 const clients = openMcpClients(settingsFileSchema.parse({ mcp_servers, limits: { response_bytes: 100_000 } }));
 const call = (server, tool, values = {}, stop = signal, through = clients) =>
   through.callTool({ server, tool, arguments: values }, stop).catch((error) => error);
-afterAll(() => Promise.all([clients, stateless, stateful].map((part) => part.close())));
+afterAll(() => Promise.all([clients, stateless, stateful, older].map((part) => part.close())));
 
-describe.each(["stateless", "stateful", "stdio"])("a %s server", (server) => {
+describe.each(["stateless", "stateful", "sse", "stdio"])("a %s server", (server) => {
   test("lists its tools, with their schemas and hints", async () => {
     expect((await clients.listTools(server, signal)).slice(0, 2)).toMatchObject([
       { name: "add", description: "Adds two numbers", inputSchema: { required: ["a", "b"] }, idempotent: true },

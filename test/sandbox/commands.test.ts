@@ -5,6 +5,7 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { settingsFileSchema } from "../../schemas/settings.js";
 import { mostCommandsAtOnce } from "../../src/connectors/sandbox/commands.js";
 import { openSandbox } from "../../src/connectors/sandbox/sandbox.js";
+import { isRunning } from "./is-running.js";
 
 const commands = {
   shell: { argv: ["sh", "-s"] },
@@ -34,16 +35,6 @@ function withChild(rest) {
     await vi.waitFor(() => expect(isRunning(pid)).toBe(false), patiently);
   };
   return { stdin: `sleep 60 & echo $! > ${file}; ${rest}`, started, ended };
-}
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    // In a container with no init, an orphan that has ended stays as a zombie.
-    return !existsSync("/proc") || !readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z");
-  } catch {
-    return false;
-  }
 }
 
 test("a command gives its output and its exit code, whatever that is", async () => {

@@ -9,11 +9,11 @@ import type { IntegerMarks } from "../../../schemas/json-text.js";
 export function lineMarker(marks: IntegerMarks, longestLine: number) {
   const decoder = new StringDecoder();
   let open = "";
-  // An event stream's other fields are not JSON.
+  // An event stream's other fields are not JSON, and nor is the URL that an HTTP+SSE server sends first.
   const mark = (lines: string) =>
     lines
       .split("\n")
-      .map((line) => (/^(id|retry|event)?:/.test(line) ? line : marks.markText(line)))
+      .map((line) => (/^((id|retry|event)?:|data: ?(\/|http))/.test(line) ? line : marks.markText(line)))
       .join("\n");
   return {
     write(chunk: Uint8Array): Buffer {

@@ -11,34 +11,48 @@ export class ConnectFailure extends Error {}
 
 type Send = StreamableHTTPClientTransport["send"];
 
-/** Streamable HTTP in which a lost reply fails at once, and a failure to connect can be told from any other. */
-export class HttpTransport extends StreamableHTTPClientTransport {
-  readonly #agent: Agent;
+/** What either HTTP transport sends its requests with. */
+export interface HttpLink {
+  options: { fetch: FetchLike; requestInit: { headers: Record<string, string> } };
+  close(): Promise<void>;
+}
 
-  constructor(url: string, headers: Record<string, string>, maxResponseSize: number, marks: IntegerMarks) {
-    const connector = buildConnector({});
-    const dispatcher = new Agent({
-      maxResponseSize,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      // No connection is reused: on one that the server has just closed, a call's fate would be unknown.
-      pipelining: 0,
-      connect: (options, done) =>
-        connector(options, (error, socket) => {
-          if (error) done(new ConnectFailure("code" in error ? String(error.code) : error.message), null);
-          else done(null, socket);
-        }),
-    });
-    const send = async (input: string | URL, init: RequestInit = {}) => {
-      const body = typeof init.body === "string" ? marks.unmarkText(init.body) : init.body;
-      return markedResponse(await fetch(input, { ...init, body, dispatcher }), marks, maxResponseSize);
-    };
-    // undici's own types and Node's copy of them describe the same objects.
-    super(new URL(url), {
+/** A failure to connect can be told from any other. `mostBytes` bounds each response, or each event of a stream. */
+export function openLink(headers: Record<string, string>, marks: IntegerMarks, mostBytes: number, bounded: "response" | "event"): HttpLink {
+  const connector = buildConnector({});
+  const dispatcher = new Agent({
+    maxResponseSize: bounded === "response" ? mostBytes : -1,
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    // No connection is reused: on one that the server has just closed, a call's fate would be unknown.
+    pipelining: 0,
+    connect: (options, done) =>
+      connector(options, (error, socket) => {
+        if (error) done(new ConnectFailure("code" in error ? String(error.code) : error.message), null);
+        else done(null, socket);
+      }),
+  });
+  const send = async (input: string | URL, init: RequestInit = {}) => {
+    const body = typeof init.body === "string" ? marks.unmarkText(init.body) : init.body;
+    return markedResponse(await fetch(input, { ...init, body, dispatcher }), marks, mostBytes);
+  };
+  return {
+    options: {
+      // undici's own types and Node's copy of them describe the same objects.
       fetch: send as unknown as FetchLike,
       requestInit: { headers: { "accept-encoding": "identity", ...headers } },
-    });
-    this.#agent = dispatcher;
+    },
+    close: () => dispatcher.destroy(),
+  };
+}
+
+/** Streamable HTTP in which a lost reply fails at once. */
+export class HttpTransport extends StreamableHTTPClientTransport {
+  constructor(
+    url: string,
+    private readonly link: HttpLink,
+  ) {
+    super(new URL(url), link.options);
   }
 
   override send(...[message, options]: Parameters<Send>): ReturnType<Send> {
@@ -54,15 +68,22 @@ export class HttpTransport extends StreamableHTTPClientTransport {
 
   override async close(): Promise<void> {
     await super.close();
-    await this.#agent.destroy();
+    await this.link.close();
   }
 }
 
-function markedResponse(response: Response, marks: IntegerMarks, longestLine: number): Response {
+function markedResponse(response: Response, marks: IntegerMarks, mostBytes: number): Response {
   if (!response.ok || !response.body) return response;
-  const marker = lineMarker(marks, longestLine);
+  const marker = lineMarker(marks, mostBytes);
+  let eventBytes = 0;
   const marking = new TransformStream<Uint8Array, Uint8Array>({
-    transform: (chunk, controller) => controller.enqueue(marker.write(chunk)),
+    transform(chunk, controller) {
+      eventBytes += chunk.length;
+      if (eventBytes > mostBytes) throw new Error("a message is over limits.response_bytes");
+      const lines = marker.write(chunk);
+      if (/(^|\n)\r?\n/.test(lines.toString("latin1"))) eventBytes = 0;
+      controller.enqueue(lines);
+    },
     flush: (controller) => controller.enqueue(marker.end()),
   });
   return new Response(response.body.pipeThrough(marking), response);

@@ -4,9 +4,10 @@ import type { Values } from "../../../schemas/json.js";
 import { IntegerMarks } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
 import type { McpServer } from "../../../schemas/settings.js";
-import { ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
+import { abortedUnsent, ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
 import { createRedactor, type Redactor } from "../http/redactor.js";
 import { validatorOfMarked } from "./exact-integers.js";
+import { connect } from "./connect.js";
 import { ConnectFailure, HttpTransport, replyLost } from "./http-transport.js";
 import { type McpTool, textOf, toMcpTool } from "./mcp-results.js";
 import { StdioTransport } from "./stdio-transport.js";
@@ -14,15 +15,13 @@ import { StdioTransport } from "./stdio-transport.js";
 const longestReason = 2000;
 const notSent = { transient: true, undelivered: true };
 
-interface Session {
-  client: Client;
-  ready: Promise<void>;
-}
+type Session = Promise<Client>;
 
 /** One configured server. Its calls share a session, which is opened again after it is lost. */
 export class McpConnection {
   readonly #redactor: Redactor;
   readonly #marks = new IntegerMarks();
+  readonly #closing = new AbortController();
   #session: Session | undefined;
 
   constructor(
@@ -50,68 +49,55 @@ export class McpConnection {
   }
 
   async close(): Promise<void> {
-    await this.#session?.client.close();
+    this.#closing.abort();
+    await this.#session?.then((client) => client.close(), () => {});
   }
 
   async #request<T>(signal: AbortSignal, send: (client: Client) => Promise<T>, mayRenew = true): Promise<T> {
     signal.throwIfAborted();
     this.#session ??= this.#open();
     const session = this.#session;
-    await untilAborted(session.ready, signal);
+    const client = await untilAborted(session, signal);
     try {
-      return await send(session.client);
+      return await send(client);
     } catch (error) {
       signal.throwIfAborted();
-      const status = error instanceof SdkHttpError ? error.status : undefined;
+      const status = statusOf(error);
       // This is how a restarted server refuses a session that it no longer knows, before it looks at the call.
-      const expired = (status === 404 || status === 400) && session.client.transport?.sessionId !== undefined;
+      const expired = (status === 404 || status === 400) && client.transport?.sessionId !== undefined;
       if (!expired || !mayRenew) throw this.#explain(error, status);
-      this.#forget(session.client);
+      this.#forget(session);
       // The session's other calls get the time to hear the same refusal.
-      setTimeout(() => session.client.close().catch(() => {}), this.limits.outbound_ms).unref();
+      setTimeout(() => client.close().catch(() => {}), this.limits.outbound_ms).unref();
       return this.#request(signal, send, false);
     }
   }
 
   #open(): Session {
-    const { server, limits } = this;
-    const { version } = createRequire(import.meta.url)("#package.json");
-    // Over stdio, asking for the protocol's version would start the program twice.
-    const mode = "url" in server ? "auto" : "legacy";
-    const client = new Client(
-      { name: "chainyard", version },
-      { versionNegotiation: { mode }, jsonSchemaValidator: validatorOfMarked(this.#marks) },
-    );
-    client.onclose = () => this.#forget(client);
-    let lastWords = "";
-    const transport =
-      "url" in server
-        ? new HttpTransport(server.url, server.headers, limits.response_bytes, this.#marks)
-        : new StdioTransport(
-            {
-              command: server.argv[0],
-              args: server.argv.slice(1),
-              env: server.env,
-              stderr: "pipe",
-              maxBufferSize: limits.response_bytes,
-            },
-            this.#marks,
-          );
-    if (transport instanceof StdioTransport) {
-      transport.stderr?.on("data", (chunk) => {
-        lastWords = this.#redactor.text(lastWords + chunk).slice(-longestReason);
-      });
-    }
-    const ready = client.connect(transport, { timeout: limits.outbound_ms }).catch((error) => {
-      this.#forget(client);
-      transport.close().catch(() => {});
-      throw this.#failure("cannot be reached", reasonOf(error), { ...notSent, cause: lastWords || undefined });
+    const forget = () => this.#forget(session);
+    const session: Session = this.#connect(forget).catch((error: unknown) => {
+      forget();
+      throw error;
     });
-    return { client, ready };
+    return session;
   }
 
-  #forget(client: Client): void {
-    if (this.#session?.client === client) this.#session = undefined;
+  async #connect(onclose: () => void): Promise<Client> {
+    let lastWords = "";
+    const overhear = (text: string) => {
+      lastWords = this.#redactor.text(lastWords + text).slice(-longestReason);
+    };
+    try {
+      const client = await connect(this.server, { limits: this.limits, marks: this.#marks, overhear, signal: this.#closing.signal });
+      client.onclose = onclose;
+      return client;
+    } catch (error) {
+      throw this.#failure("cannot be reached", reasonOf(error), { ...notSent, cause: lastWords || undefined });
+    }
+  }
+
+  #forget(session: Session): void {
+    if (this.#session === session) this.#session = undefined;
   }
 
   #explain(error: unknown, status: number | undefined): ChainyardError {
@@ -139,6 +125,13 @@ export class McpConnection {
   }
 }
 
+/** The SSE transport tells a refusal's status only in words. */
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof SdkHttpError) return error.status;
+  const told = error instanceof ProtocolError ? undefined : /^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error));
+  return told ? Number(told[1]) : undefined;
+}
+
 function rootOf(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof Error ? rootOf(error.cause) : error;
 }
@@ -150,9 +143,9 @@ function reasonOf(error: unknown): string {
 }
 
 /** One caller's abort must not end the handshake that others wait for. */
-function untilAborted(ready: Promise<void>, signal: AbortSignal): Promise<void> {
+function untilAborted(ready: Session, signal: AbortSignal): Promise<Client> {
   return new Promise((resolve, reject) => {
-    const onAbort = () => reject(signal.reason);
+    const onAbort = () => reject(abortedUnsent(signal));
     signal.addEventListener("abort", onAbort, { once: true });
     ready.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
   });

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command, Settings } from "../../../schemas/settings.js";
 import { Gate } from "../../base/bounded/gate.js";
-import { ChainyardError } from "../../base/errors.js";
+import { abortedUnsent, ChainyardError } from "../../base/errors.js";
+import { Reaper } from "./reaper.js";
 import { type CommandCall, type CommandResult, notStarted, runProgram } from "./run-program.js";
 
 export const mostCommandsAtOnce = 16;
@@ -12,15 +13,16 @@ export function openCommands({ commands, limits }: Pick<Settings, "commands" | "
   const configured = new Map(Object.entries(commands));
   const running = new Map<Promise<unknown>, AbortController>();
   const gate = new Gate(mostCommandsAtOnce);
+  const reaper = new Reaper();
   let closed = false;
 
   async function inFreshFolder(command: Command, call: CommandCall, signal: AbortSignal): Promise<CommandResult> {
-    await gate.enter(signal);
+    await gate.enter(signal)?.catch(() => Promise.reject(abortedUnsent(signal)));
     let folder: string | undefined;
     try {
       folder = await mkdtemp(join(tmpdir(), "chainyard-command-"));
-      signal.throwIfAborted();
-      return await runProgram(command, call, { folder, limits, signal });
+      if (signal.aborted) throw abortedUnsent(signal);
+      return await runProgram(command, call, { folder, limits, signal, reaper });
     } finally {
       gate.leave();
       // A program can leave what cannot be removed; that must not hide its result.
@@ -52,6 +54,7 @@ export function openCommands({ commands, limits }: Pick<Settings, "commands" | "
       for (const stop of running.values())
         stop.abort(new ChainyardError("interrupted", "The service is shutting down."));
       await Promise.allSettled(running.keys());
+      reaper.close();
     },
   };
 }

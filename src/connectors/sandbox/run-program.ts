@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import type { Limits } from "../../../schemas/limits.js";
 import type { Command } from "../../../schemas/settings.js";
 import { ChainyardError } from "../../base/errors.js";
+import type { Reaper } from "./reaper.js";
 
 export interface CommandCall {
   /** A name under `commands` in the settings. */
@@ -27,12 +28,13 @@ const drainMs = 250;
 export function runProgram(
   { argv: [program, ...first] }: Command,
   call: CommandCall,
-  { folder, limits, signal }: { folder: string; limits: Limits; signal: AbortSignal },
+  { folder, limits, signal, reaper }: { folder: string; limits: Limits; signal: AbortSignal; reaper: Reaper },
 ): Promise<CommandResult> {
   const file = program.includes("/") ? resolvePath(program) : program;
   let child: ChildProcessWithoutNullStreams;
   try {
-    child = spawn(file, [...first, ...call.args], { cwd: folder, env: { PATH: process.env.PATH }, detached: true });
+    const options = { cwd: folder, env: { PATH: process.env.PATH }, detached: true };
+    child = reaper.guard(() => spawn(file, [...first, ...call.args], options));
   } catch (error) {
     throw notStarted(call, codeOf(error));
   }
