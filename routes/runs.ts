@@ -6,6 +6,7 @@ import { runPageSchema, runSchema } from "../schemas/run.js";
 import { replayRequestSchema, resumeRequestSchema, runFilterSchema } from "../schemas/run-request.js";
 import { stepPageSchema } from "../schemas/step.js";
 import { ChainyardError } from "../src/base/errors.js";
+import { hasHadLastEvent } from "../src/service/runs/feed.js";
 import type { Runs } from "../src/service/runs/runs.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
@@ -94,13 +95,19 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         operationId: "streamRunEvents",
         summary: "Stream a run's events",
         ...ofRun,
+        description: "With the `Last-Event-ID` of the last event that there is, the answer is 204.",
         headers: resumptionSchema,
+        response: { 204: z.undefined() },
         responseMedia: { "text/event-stream": runEventSchema },
       },
       config: { access: "read" },
     },
-    async ({ caller: { namespace }, params, headers }, reply) =>
-      replies.stream(reply, { namespace, run: await runs.get(namespace, params.id) }, headers["last-event-id"]),
+    async ({ caller: { namespace }, params, headers: { "last-event-id": lastEventId } }, reply) => {
+      const run = await runs.get(namespace, params.id);
+      // An EventSource reconnects whenever a stream ends, until it is answered like this.
+      if (hasHadLastEvent(run, lastEventId)) return reply.code(204).send();
+      return replies.stream(reply, { namespace, run }, lastEventId);
+    },
   );
 
   server.post(

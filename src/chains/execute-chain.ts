@@ -27,7 +27,12 @@ export async function executeChain(
   activeMs = 0,
 ): Promise<Outcome> {
   const { run_ms } = execution.resources.limits;
-  const allowedMs = Math.min(execution.facts.budget?.timeout_ms ?? run_ms, run_ms);
+  const askedMs = execution.facts.budget?.timeout_ms ?? run_ms;
+  const allowedMs = Math.min(askedMs, run_ms);
+  if (askedMs > run_ms) {
+    const message = `budget.timeout_ms (${askedMs}) is above limits.run_ms (${run_ms}), so the run ends at that limit.`;
+    execution.warn({ code: "timeout_capped", message });
+  }
   const timer = setTimeout(() => execution.abort(timedOut(allowedMs, run_ms)), allowedMs - activeMs);
   try {
     const context = rootContext(execution, Date.now() + allowedMs - activeMs);

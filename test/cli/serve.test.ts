@@ -27,6 +27,14 @@ test("--load stores a folder in dependency order, warns of bad specs, and never 
   expect((await service.run("later")).body.text).toBe("mine");
 }, 90_000);
 
+test("a key that kept its quotes, as from Docker's env file, is warned of and not shown", async () => {
+  const world = await createWorld(() => ({ env: { LOG_LEVEL: "warn", OPENAI_API_KEY: '"sk-1"' } }));
+  const service = await startProcess(world);
+  await service.stop("SIGTERM").then(world.close);
+  expect(service.logged).toEqual([expect.stringMatching(/The quotes around OPENAI_API_KEY are .* --env-file/)]);
+  expect(service.logged[0]).not.toContain("sk-1");
+}, 60_000);
+
 test("a folder that is not there stops the start with one line", async () => {
   expect(await chainyard(["serve", "--load", "nowhere"], { cwd: folderWith(), env: { PORT: "0" } })).toMatchObject({
     code: 1,

@@ -3,12 +3,14 @@ import { z } from "zod";
 import type { JsonSchema } from "../../../schemas/json.js";
 import { compareNumbers, isNumeric, type Numeric, writtenInteger } from "../../../schemas/json-text.js";
 import { countCodePoints } from "../../base/bounded/code-points.js";
-import { matchesPattern } from "../../base/bounded/pattern.js";
+import { matchesPattern, patternProblem } from "../../base/bounded/pattern.js";
 import { type Check, countChecks, mismatch } from "./check.js";
 import { quote } from "./json-types.js";
+import { withUnicodeClasses } from "./unicode-classes.js";
 
 const longestFormatted = 8192;
-const timeOfDay = /^T([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
+/** The zone may be left out, and a space may stand for the T, as pydantic has it. */
+const timeOfDay = /^[T ]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)?$/i;
 
 /** The formats that are enforced, each in linear time. Any other is an annotation. */
 const formats = new Map<unknown, [phrase: string, test: (text: string) => boolean]>([
@@ -57,8 +59,11 @@ export function stringChecks(schema: JsonSchema): Check<string>[] {
   const checks = countChecks(schema, "Length", ["character", "characters"], countCodePoints);
   const { pattern } = schema;
   if (typeof pattern === "string") {
+    const wider = withUnicodeClasses(pattern);
+    const mayFitWider = (text: string) => wider !== pattern && /\P{ASCII}/u.test(text) && !patternProblem(wider);
     checks.push((text, work) => {
       if (matchesPattern(pattern, text, work)) return undefined;
+      if (mayFitWider(text) && matchesPattern(wider, text, work)) return undefined;
       return mismatch(() => `must match the pattern ${quote(pattern)}, which ${quote(text)} does not`);
     });
   }

@@ -1,5 +1,6 @@
 import type { RunEvent } from "../../../schemas/event.js";
-import type { Run } from "../../../schemas/run.js";
+import { isAtRest, type Run } from "../../../schemas/run.js";
+import { digestOfValue } from "../../base/digest.js";
 import { finishedEvent, type StepRecord, startedEvent } from "../../chains/engine/step-trace.js";
 
 /** Takes a run's events. Giving `id` back as the last one seen resumes the stream after that event. */
@@ -19,7 +20,7 @@ export class Feed {
     private readonly reader: RunReader,
     lastEventId: string | undefined,
   ) {
-    const place = /^(\d{1,9})\.(\d{1,9})\.(\d{1,9})$/.exec(lastEventId ?? "");
+    const place = /^(\d{1,9})\.(\d{1,9})\.(\d{1,9})(\.|$)/.exec(lastEventId ?? "");
     if (!place) return;
     [this.epoch, this.stepEvents, this.textLength] = [Number(place[1]), Number(place[2]), Number(place[3])];
     this.isOpen = true;
@@ -62,10 +63,20 @@ export class Feed {
   close(run: Run): void {
     const text = run.text ?? "";
     if (text.length !== this.textLength) this.pass({ type: "text.reset", text }, this.stepEvents, text.length);
-    this.send({ type: run.status === "waiting" ? "run.waiting" : "run.finished", run });
+    this.send({ type: run.status === "waiting" ? "run.waiting" : "run.finished", run }, restMarkOf(run));
   }
 
-  private send(event: RunEvent): void {
-    this.reader(event, `${this.epoch}.${this.stepEvents}.${this.textLength}`);
+  private send(event: RunEvent, mark = ""): void {
+    this.reader(event, `${this.epoch}.${this.stepEvents}.${this.textLength}${mark}`);
   }
+}
+
+/** Whether a reader has had the run's last event, so that there is nothing more to send. */
+export function hasHadLastEvent(run: Run, lastEventId: string | undefined): boolean {
+  return isAtRest(run.status) && lastEventId?.endsWith(restMarkOf(run)) === true;
+}
+
+/** Ends the id of a stream's last event, and tells one wait from the next. */
+function restMarkOf({ waiting_for }: Run): string {
+  return waiting_for ? `.wait-${digestOfValue(waiting_for.map(({ id }) => id)).slice(0, 8)}` : ".end";
 }

@@ -46,3 +46,10 @@ function parseDotEnv(source: string): Map<string, string> {
   }
   return variables;
 }
+
+/** A warning of the variables whose quotes came along with their value, as `docker run --env-file` leaves them. */
+export function quotesWarning(environment: NodeJS.ProcessEnv): string | undefined {
+  const names = Object.keys(environment).filter((name) => /^\s*(["']).*\1\s*$/s.test(environment[name] ?? ""));
+  if (names.length === 0) return undefined;
+  return `The quotes around ${names.join(", ")} are part of the value. docker run --env-file keeps quotes, so write that file without them.`;
+}
