@@ -2840,6 +2840,7 @@ paths:
       summary: Stream a run's events
       tags:
         - runs
+      description: With the `Last-Event-ID` of the last event that there is, the answer is 204.
       parameters:
         - schema:
             type: string
@@ -2872,6 +2873,8 @@ paths:
             text/event-stream:
               schema:
                 $ref: "#/components/schemas/RunEvent"
+        "204":
+          description: No Content
         default:
           description: An error
           content:

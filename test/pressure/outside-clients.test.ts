@@ -22,7 +22,11 @@ test("an EventSource that has had the last event gets 204, at each wait and at t
 });
 
 test.each([
-  [{ format: "date-time" }, ["2025-01-31T09:30:00", "2025-01-31 09:30:00.123456"], ["2025-01-31", "2025-01-31T25:00:00"]],
+  [
+    { format: "date-time" },
+    ["2025-01-31T09:30:00", "2025-01-31 09:30:00.123456"],
+    ["2025-01-31", "2025-01-31T25:00:00"],
+  ],
   [{ format: "time" }, ["09:30:00"], ["9.30"]],
   [{ pattern: "^\\w+$" }, ["José", "Jose\u0301", "李雷"], ["José M", "é!"]],
   [{ pattern: "^[\\w\\s-]+ \\d{2}$" }, ["Zoë-Ann\u00a0B ٤٢"], ["Zoë 4é"]],

@@ -8,7 +8,8 @@ let endsAt: number | undefined;
 
 /**
  * Gives nothing while the slice lasts. After that it gives a promise of a later one, so that requests and timers get
- * their turn. Ask before each piece of synchronous work.
+ * their turn. Ask before each piece of synchronous work. Lanes that start together must await only a promise, or all
+ * would have asked before the first had computed.
  */
 export function yieldIfDue(owner?: unknown): Promise<void> | undefined {
   endsAt ??= startSlice();

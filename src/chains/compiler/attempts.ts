@@ -12,7 +12,11 @@ import { asOptional } from "./required-inputs.js";
 export function withAttempts(kind: CompiledKind, spec: CommonSpec, compiler: CompileContext): CompiledKind {
   const { run_ms } = compiler.environment.settings.limits;
   if (spec.timeout_ms !== undefined && spec.timeout_ms > run_ms)
-    compiler.warn("timeout_ms", "timeout_capped", `is ${spec.timeout_ms}, but a run ends at limits.run_ms (${run_ms}).`);
+    compiler.warn(
+      "timeout_ms",
+      "timeout_capped",
+      `is ${spec.timeout_ms}, but a run ends at limits.run_ms (${run_ms}).`,
+    );
   const timed = spec.timeout_ms === undefined ? kind : withTimeout(kind, spec.timeout_ms);
   const retried = spec.max_attempts === 1 ? timed : withRetries(timed, spec.max_attempts);
   return spec.fallback === undefined ? retried : withFallback(retried, spec.fallback, compiler);

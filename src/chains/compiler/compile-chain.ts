@@ -1,6 +1,7 @@
 import { isObject } from "../../../schemas/json.js";
 import type { CommonSpec } from "../../../schemas/kinds/fields.js";
 import { type ChainType, mapChildren, type Specs } from "../../../schemas/spec.js";
+import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
 import { runStep, type StepDefinition } from "../engine/step.js";
 import { withAttempts } from "./attempts.js";
@@ -95,7 +96,8 @@ function compileKind<Type extends ChainType>(
   compiler: CompileContext,
   kinds: Kinds,
 ): CompiledKind {
-  return kinds[type](spec, compiler);
+  const kind = kinds[type](spec, compiler);
+  return { ...kind, run: (inputs, context) => suspendable(() => kind.run(inputs, context), context.signal) };
 }
 
 /** Counts steps at this place against the limits on a spec, and says whether it is still within them. */

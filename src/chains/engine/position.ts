@@ -1,3 +1,5 @@
+import { forbidSuspension } from "../../base/bounded/suspension.js";
+
 /** Where in the journal a step's effects go. Keys are stored, so their form is a stored format. */
 export interface Position {
   /** Unique in the run, and the same at each execution of it. */
@@ -46,5 +48,6 @@ export function repeatedPosition(step: Position, id: string | number): Position 
 }
 
 export function nextEffectKey({ key, effects }: Position): string {
+  forbidSuspension();
   return `${key}/@${effects.count++}`;
 }

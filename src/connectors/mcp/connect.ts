@@ -32,15 +32,27 @@ export async function connect(server: McpServer, options: ConnectOptions): Promi
   }
   const { url, headers } = server;
   try {
-    return await shakeHands(new HttpTransport(url, openLink(headers, marks, limits.response_bytes, "response")), "auto", options);
+    return await shakeHands(
+      new HttpTransport(url, openLink(headers, marks, limits.response_bytes, "response")),
+      "auto",
+      options,
+    );
   } catch (error) {
     if (!(error instanceof SdkHttpError && olderServerStatuses.includes(error.status))) throw error;
-    const transport = new SseTransport(url, openLink(headers, marks, limits.response_bytes, "event"), limits.outbound_ms);
+    const transport = new SseTransport(
+      url,
+      openLink(headers, marks, limits.response_bytes, "event"),
+      limits.outbound_ms,
+    );
     return shakeHands(transport, "legacy", options).catch(() => Promise.reject(error));
   }
 }
 
-async function shakeHands(transport: Transport, mode: "auto" | "legacy", { limits, marks, signal }: ConnectOptions): Promise<Client> {
+async function shakeHands(
+  transport: Transport,
+  mode: "auto" | "legacy",
+  { limits, marks, signal }: ConnectOptions,
+): Promise<Client> {
   const { version } = createRequire(import.meta.url)("#package.json");
   const client = new Client(
     { name: "chainyard", version },

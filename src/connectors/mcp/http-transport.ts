@@ -18,7 +18,12 @@ export interface HttpLink {
 }
 
 /** A failure to connect can be told from any other. `mostBytes` bounds each response, or each event of a stream. */
-export function openLink(headers: Record<string, string>, marks: IntegerMarks, mostBytes: number, bounded: "response" | "event"): HttpLink {
+export function openLink(
+  headers: Record<string, string>,
+  marks: IntegerMarks,
+  mostBytes: number,
+  bounded: "response" | "event",
+): HttpLink {
   const connector = buildConnector({});
   const dispatcher = new Agent({
     maxResponseSize: bounded === "response" ? mostBytes : -1,

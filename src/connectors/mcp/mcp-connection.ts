@@ -1,16 +1,13 @@
-import { createRequire } from "node:module";
-import { Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { type Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import type { Values } from "../../../schemas/json.js";
 import { IntegerMarks } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
 import type { McpServer } from "../../../schemas/settings.js";
 import { abortedUnsent, ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
 import { createRedactor, type Redactor } from "../http/redactor.js";
-import { validatorOfMarked } from "./exact-integers.js";
 import { connect } from "./connect.js";
-import { ConnectFailure, HttpTransport, replyLost } from "./http-transport.js";
+import { ConnectFailure, replyLost } from "./http-transport.js";
 import { type McpTool, textOf, toMcpTool } from "./mcp-results.js";
-import { StdioTransport } from "./stdio-transport.js";
 
 const longestReason = 2000;
 const notSent = { transient: true, undelivered: true };
@@ -50,7 +47,10 @@ export class McpConnection {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#session?.then((client) => client.close(), () => {});
+    await this.#session?.then(
+      (client) => client.close(),
+      () => {},
+    );
   }
 
   async #request<T>(signal: AbortSignal, send: (client: Client) => Promise<T>, mayRenew = true): Promise<T> {
@@ -88,7 +88,12 @@ export class McpConnection {
       lastWords = this.#redactor.text(lastWords + text).slice(-longestReason);
     };
     try {
-      const client = await connect(this.server, { limits: this.limits, marks: this.#marks, overhear, signal: this.#closing.signal });
+      const client = await connect(this.server, {
+        limits: this.limits,
+        marks: this.#marks,
+        overhear,
+        signal: this.#closing.signal,
+      });
       client.onclose = onclose;
       return client;
     } catch (error) {
@@ -128,7 +133,8 @@ export class McpConnection {
 /** The SSE transport tells a refusal's status only in words. */
 function statusOf(error: unknown): number | undefined {
   if (error instanceof SdkHttpError) return error.status;
-  const told = error instanceof ProtocolError ? undefined : /^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error));
+  const told =
+    error instanceof ProtocolError ? undefined : /^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error));
   return told ? Number(told[1]) : undefined;
 }
 
