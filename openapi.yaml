@@ -1137,12 +1137,13 @@ components:
             additionalProperties: {}
         planner:
           default: react
-          description: How it plans
+          description: How it plans. `native` uses the model's own tool calling
           type: string
           enum:
             - react
             - plan
             - tree_of_thought
+            - native
         planning:
           description: The planner's own model fields and `instructions`
           type: object

@@ -30,7 +30,10 @@ export const briefingFields = {
 
 export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes and responds", {
   tools: z.record(labelSchema, childSchema).default({}).describe("`{name: chain}`: what the planner may use"),
-  planner: z.enum(["react", "plan", "tree_of_thought"]).default("react").describe("How it plans"),
+  planner: z
+    .enum(["react", "plan", "tree_of_thought", "native"])
+    .default("react")
+    .describe("How it plans. `native` uses the model's own tool calling"),
   planning: roleSchema.optional().describe("The planner's own model fields and `instructions`"),
   responding: roleSchema.optional().describe("The responder's own model fields and `instructions`"),
   max_steps: z.int().min(1).max(100).default(10).describe("Planning rounds"),

@@ -1,4 +1,5 @@
 import { gives } from "../support/client.js";
+import { chunk, done, streamReply } from "../support/model-server.js";
 
 export const act = (id, tool, inputs = {}) => ({ id, tool, inputs });
 export const plan = (...actions) => ({ thought: "next", actions });
@@ -19,3 +20,17 @@ export const order = (api, more = {}) => ({
 
 export const pathsOf = (api) => api.requests.map(({ path }) => path);
 export const keysIn = (call) => call.text.match(/datapipe:[\w-]+/g) ?? [];
+
+let callsSoFar = 0;
+
+/** A reply that calls tools through the protocol. Each call is `[name, arguments]`, and a string is text beside them. */
+export function calling(...parts) {
+  const text = parts.filter((part) => typeof part === "string").map((part) => chunk(part));
+  const calls = parts.filter(Array.isArray).map(([name, given = {}], index) => {
+    const written = typeof given === "string" ? given : JSON.stringify(given);
+    return chunk({
+      tool_calls: [{ index, id: `call_${++callsSoFar}`, type: "function", function: { name, arguments: written } }],
+    });
+  });
+  return streamReply(...text, ...calls, chunk({}, "tool_calls"), done);
+}

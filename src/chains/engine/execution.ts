@@ -4,6 +4,7 @@ import type { Run, RunError } from "../../../schemas/run.js";
 import type { Budget } from "../../../schemas/run-request.js";
 import { Gate } from "../../base/bounded/gate.js";
 import type { ChainyardError } from "../../base/errors.js";
+import type { Message } from "../../connectors/models/message.js";
 import type { Caller } from "../../connectors/models/model.js";
 import { Answer } from "./answer.js";
 import { mayHaveHadEffect } from "./entry.js";
@@ -64,6 +65,8 @@ export class Execution {
   readonly gate: Gate;
   /** What chains with their own memory add to it if the run succeeds, by step, so that a retry replaces its last try. */
   readonly remembered = new Map<string, Exchange & { thread: string }>();
+  /** The tool calls that later turns of a thread will see, by step likewise. */
+  readonly toolCalls = new Map<string, { thread: string; messages: Message[] }>();
   /** The conversation so far, and the calls of the run that this one replays. They are set before the first step. */
   history = noHistory;
   recording: Recording | undefined;

@@ -1,9 +1,12 @@
 import type { Memory } from "../../../schemas/kinds/fields.js";
+import type { Message } from "../../connectors/models/message.js";
 
 /** What was said and answered in one turn. */
 export interface Exchange {
   input: string;
   output: string;
+  /** The tool calls that led to the answer, with their results. */
+  toolCalls?: Message[];
 }
 
 /** Earlier exchanges, oldest first, by thread: "" is the conversation's, and a name is that chain's own. */

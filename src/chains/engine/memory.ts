@@ -18,11 +18,17 @@ export function historyAt({ execution, history: { thread, memory } }: Context): 
   const recent = all.slice(-memory.window);
   if (memory.max_tokens === undefined) return recent;
   let room = memory.max_tokens;
-  const lastDropped = recent.findLastIndex(({ input, output }) => {
-    room -= tokensIn(input, room) + tokensIn(output, room);
+  const lastDropped = recent.findLastIndex(({ input, output, toolCalls }) => {
+    room -= tokensIn(input, room) + tokensIn(output, room) + (toolCalls ? tokensIn(toJson(toolCalls), room) : 0);
     return room < 0;
   });
   return recent.slice(lastDropped + 1);
+}
+
+/** Has these tool calls kept with the turn, if this step takes part in a conversation and the run succeeds. */
+export function keepToolCalls({ execution, history, position }: Context, messages: Message[]): void {
+  if (history.memory)
+    execution.toolCalls.set(position.stepKey + position.actionKey, { thread: history.thread, messages });
 }
 
 /** No tokenizer has tokens this long on average, so a longer text needs no counting. */
@@ -46,17 +52,20 @@ export interface Prompt {
   system?: string;
   examples?: readonly Message[];
   prompt: string;
+  /** Whether earlier turns come with their tool calls, which only a call that offers tools may be shown. */
+  withToolCalls?: boolean;
 }
 
 /** The messages of a call that takes part in the conversation: system text, examples, history and prompt. */
-export function conversationMessages(context: Context, { system, examples, prompt }: Prompt): Message[] {
+export function conversationMessages(context: Context, { system, examples, prompt, withToolCalls }: Prompt): Message[] {
   const callers = context.history.memory && context.history.thread === "" ? context.execution.facts.system : undefined;
   const instructions = system && callers ? `${system}\n\n${callers}` : system || callers;
   const messages: Message[] = instructions ? [{ role: "system", content: instructions }] : [];
   if (examples) for (const example of examples) messages.push(example);
-  for (const { input, output } of historyAt(context)) {
+  for (const { input, output, toolCalls } of historyAt(context)) {
     // A caller's own history may start with a greeting, or hold a message that got no answer.
     if (input !== "" || output === "") messages.push({ role: "user", content: input });
+    if (withToolCalls && toolCalls) messages.push(...toolCalls);
     if (output !== "") messages.push({ role: "assistant", content: output });
   }
   messages.push({ role: "user", content: prompt });

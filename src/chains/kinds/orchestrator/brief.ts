@@ -2,6 +2,7 @@ import { z } from "zod";
 import { asText, type JsonSchema, type Values } from "../../../../schemas/json.js";
 import { type Briefing, briefingFields, type OrchestratorSpec } from "../../../../schemas/kinds/orchestrator.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
+import type { Context } from "../../engine/context.js";
 import { adoptSchema } from "../../json-schema/user-schema.js";
 import { Notebook } from "./notebook.js";
 import type { Tools } from "./tools.js";
@@ -14,6 +15,23 @@ export interface Brief {
   history: string | undefined;
   notebook: Notebook;
 }
+
+export const stopReasons = [
+  "done",
+  "return_direct",
+  "max_steps",
+  "max_retries",
+  "max_planner_execute_retries",
+] as const;
+export type StopReason = (typeof stopReasons)[number];
+
+export interface Served {
+  output: unknown;
+  reason: StopReason;
+}
+
+/** Works on a brief until there is an answer. Its actions are left in the brief's notebook. */
+export type Serve = (brief: Brief, context: Context) => Promise<Served>;
 
 let optionalInputs: [string, JsonSchema][] | undefined;
 

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import { isObject, type Values } from "../../../../schemas/json.js";
+import type { Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import type { Meta, PreviousAction } from "../../../../schemas/kinds/orchestrator.js";
 import { deepestJson, jsonSize } from "../../../base/bounded/json-size.js";
+import { digestOfValue } from "../../../base/digest.js";
 import { availableValues, resultOf, withMain } from "../../compiler/output-shape.js";
 import type { Result } from "../../engine/step.js";
 import type { Tools } from "./tools.js";
@@ -106,14 +106,21 @@ export class Notebook {
     return this.notes.findLast((note) => note.id === id);
   }
 
+  /** The actions whose results are stored, and that no successful action has taken. */
+  unread(): Note[] {
+    // By result, since an action and its repeat share one.
+    const consumed = new Set(
+      this.notes.flatMap((note) => (note.result ? note.consumed : [])).map(({ result }) => result),
+    );
+    return this.notes.filter((note) => this.keyOf(note) && !note.repeats && !consumed.has(note.result));
+  }
+
   hasRun(tool: string): boolean {
     return this.notes.some((note) => note.tool === tool && note.result);
   }
 }
 
-/** The same for inputs that differ only in the order of their keys. */
+/** The same for inputs that differ only in the order of their keys. Journals hold it in this encoding. */
 export function digestOfInputs(inputs: Values): string {
-  const inOrder = (_: string, part: unknown) =>
-    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  return createHash("sha256").update(toJson(inputs, inOrder)).digest("base64url");
+  return Buffer.from(digestOfValue(inputs), "hex").toString("base64url");
 }

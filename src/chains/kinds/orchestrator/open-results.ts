@@ -24,11 +24,7 @@ export async function openResults(
   partLength: number,
   context: Context,
 ): Promise<Map<Note, Values>> {
-  // By result, since an action and its repeat share one.
-  const consumed = new Set(
-    notebook.notes.flatMap((note) => (note.result ? note.consumed : [])).map(({ result }) => result),
-  );
-  const unread = notebook.notes.filter((note) => notebook.keyOf(note) && !note.repeats && !consumed.has(note.result));
+  const unread = notebook.unread();
   const texts = unread.map((note) => ({ note, text: asText(note.result?.main) }));
   const opened = new Map<Note, Values>(unread.map((note) => [note, { result: note.result?.main }]));
   const long = texts.filter(({ text }) => text.length > partLength);
@@ -60,6 +56,10 @@ export async function openResults(
     });
   }
   return opened;
+}
+
+export function shownOpened(opened: Map<Note, Values>): (note: Note) => Values {
+  return (note) => opened.get(note) ?? { note: "Its result went to another call." };
 }
 
 /** The fewest parts that are no longer than this, all of about one length. */

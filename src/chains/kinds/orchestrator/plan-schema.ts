@@ -7,7 +7,7 @@ const aReference = { type: "string", pattern: `^([$]|${keyPrefix})[A-Za-z0-9_.-]
 
 /** Spelt out, because llama.cpp's server reads `{}` as any object. */
 const scalars = ["string", "number", "boolean", "object"].map((type) => ({ type }));
-const anyValue = { anyOf: [...scalars, { type: "array", items: { anyOf: scalars } }] };
+export const anyValue = { anyOf: [...scalars, { type: "array", items: { anyOf: scalars } }] };
 
 /** The shape of a plan, for a provider or a grammar to hold the model to. The plan is checked all the same. */
 export function planSchema(tools: Tools, mostActions: number, saysDone: boolean): JsonSchema {
@@ -28,7 +28,7 @@ function actionSchema({ name, inputs, required }: Tool): JsonSchema {
   });
 }
 
-function orReference({ description, title, default: _, ...schema }: JsonSchema): JsonSchema {
+export function orReference({ description, title, default: _, ...schema }: JsonSchema): JsonSchema {
   const keywords = Object.keys(schema);
   if (keywords.length === 0) return anyValue;
   return keywords.length === 1 && schema.type === "string" ? aString : { anyOf: [schema, aReference] };

@@ -1,10 +1,12 @@
-import type { JsonSchema } from "../../../../schemas/json.js";
+import type { JsonSchema, Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import type { Context } from "../../engine/context.js";
+import { withoutMemory } from "../../engine/history.js";
 import { quotedHistory } from "../../engine/memory.js";
 import { describeSchema } from "../../json-schema/combine.js";
 import { paragraphs } from "../../prompts/form.js";
 import type { Brief } from "./brief.js";
+import type { Note, Notebook } from "./notebook.js";
 import { quoteNotes, section } from "./quote-notes.js";
 import { outlineOf } from "./references.js";
 import type { Tool, Tools } from "./tools.js";
@@ -60,21 +62,25 @@ function describeValue({ description, ...schema }: JsonSchema): string {
 }
 
 /** All that the planner knows. What changes from round to round comes last, so that a provider can cache the rest. */
-export function situationOf(
-  { question, history, notebook }: Brief,
-  strategy: string | undefined,
-  context: Context,
-): string {
-  const notes = quoteNotes(notebook, (note) => ({
-    stored_under_key: notebook.keyOf(note),
-    holding: outlineOf(note.result?.main),
-  }));
+export function situationOf(brief: Brief, strategy: string | undefined, context: Context): string {
+  const { question, history, notebook } = brief;
   return paragraphs(
     section("Earlier conversation", history && toJson(history)),
     section("The conversation so far", quotedHistory(context)),
     section("Stored data that came with the request", notebook.attachments.map((each) => toJson(each)).join("\n")),
     section("The request", question),
     section("The strategy to follow", strategy),
-    section("The calls made so far, with their results", notes),
+    section("The calls made so far, with their results", quoteNotes(notebook, shownAsKey(notebook))),
   );
+}
+
+/** The same for a model that sees the conversation as its own turns. A question that came alone stays as it is. */
+export function requestOf(brief: Brief, context: Context): string {
+  const { question, history, notebook } = brief;
+  if (!history && notebook.attachments.length === 0 && notebook.notes.length === 0) return question;
+  return situationOf(brief, undefined, { ...context, history: withoutMemory(context.history) });
+}
+
+export function shownAsKey(notebook: Notebook): (note: Note) => Values {
+  return (note) => ({ stored_under_key: notebook.keyOf(note), holding: outlineOf(note.result?.main) });
 }

@@ -1,12 +1,10 @@
 import { asText, isObject, type Values } from "../../../../schemas/json.js";
-import { toJson } from "../../../../schemas/json-text.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import { pick } from "../../compiler/declared.js";
 import { type Attempt, quoteAnswer } from "../../engine/repair.js";
-import { areDisjoint, describeSchema } from "../../json-schema/combine.js";
 import type { Action, Plan } from "./action.js";
-import { neverReady } from "./never-ready.js";
-import { digestOfInputs, type Notebook } from "./notebook.js";
+import { checkDependencies, checkInputs, inOrder } from "./check-actions.js";
+import type { Notebook } from "./notebook.js";
 import { sourceOf } from "./references.js";
 import type { Tools } from "./tools.js";
 
@@ -26,18 +24,15 @@ export function readPlan(answer: Values, tools: Tools, notebook: Notebook, mostA
     actions.length < read.length
       ? read.filter((action) => typeof action === "string")
       : actions.flatMap((action) =>
-          [...checkInputs(action, actions, notebook), ...checkDependencies(action, actions, notebook)].map(
-            (reason) => `In the action ${quoteAnswer(action.id)}: ${reason}`,
-          ),
+          [
+            ...checkInputs(action, (value) => sourceOf(value, action, actions, notebook)),
+            ...checkDependencies(action, actions, notebook),
+          ].map((reason) => `In the action ${quoteAnswer(action.id)}: ${reason}`),
         );
   if (reasons.length > 0) return reasons.slice(0, mostReasons).join(" ");
 
-  putRepeatsLast(actions);
-  const direct = actions.find(({ tool }) => tool.returnsDirect);
-  if (direct) for (const earlier of actions.slice(0, actions.indexOf(direct))) direct.after.add(earlier);
-  const stuck = neverReady(actions, ({ after }) => after).map(({ id }) => id);
-  if (stuck.length > 0) return `the actions ${toJson(stuck)} wait for each other in a circle.`;
-  return { actions: direct ? leadingTo(direct, actions) : actions, done: answer.done === true, direct };
+  const ordered = inOrder(actions);
+  return typeof ordered === "string" ? ordered : { ...ordered, done: answer.done === true };
 }
 
 /** A planner's answer with its slips mended: in its own fields, in the tools' names, and in each tool's inputs. */
@@ -73,61 +68,4 @@ function readAction(entry: unknown, spareId: string, tools: Tools): Action | str
   const inputs = entry.inputs ?? {};
   if (!isObject(inputs)) return `The "inputs" of the action ${quoteAnswer(id)} must be an object.`;
   return { id, tool, written: pick(inputs, tool.inputs.keys()), sources: new Map(), after: new Set() };
-}
-
-/** Ties the action's references to their sources, and checks each input as far as it is known yet. */
-function checkInputs(action: Action, plan: Action[], notebook: Notebook): string[] {
-  const { tool, written } = action;
-  const reasons = tool.required
-    .filter((name) => !Object.hasOwn(written, name))
-    .map((name) => `the input "${name}" is missing.`);
-  const known: Values = {};
-  for (const [name, value] of Object.entries(written)) {
-    const source = sourceOf(value, action, plan, notebook);
-    if (typeof source === "string") reasons.push(source);
-    else if (!source) known[name] = value;
-    else {
-      action.sources.set(name, source);
-      if ("value" in source) known[name] = source.value;
-      else {
-        action.after.add(source.action);
-        const [wanted = {}, { main }] = [tool.inputs.get(name), source.action.tool.chain.outputShape];
-        if (source.path.length === 0 && areDisjoint(main, wanted))
-          reasons.push(
-            `the input "${name}" must be ${describeSchema(wanted)}, but ${value} is ${describeSchema(main)}.`,
-          );
-      }
-    }
-  }
-  return [...reasons, ...tool.findMismatches(known).map(({ message }) => `the input ${message}`)];
-}
-
-/** A tool that must run first has done so already, or is in this plan, and is then waited for. */
-function checkDependencies(action: Action, plan: Action[], notebook: Notebook): string[] {
-  const place = plan.indexOf(action);
-  return action.tool.dependencies.flatMap((name) => {
-    const uses = plan.filter(({ tool }) => tool.name === name);
-    const earlier = uses.filter((use) => plan.indexOf(use) < place);
-    if (earlier.length === 0 && notebook.hasRun(name)) return [];
-    for (const first of earlier.length > 0 ? earlier : uses) action.after.add(first);
-    return uses.length > 0 ? [] : [`the tool "${name}" must run before "${action.tool.name}".`];
-  });
-}
-
-/** An unsafe action that is written twice waits for the first, to be answered from it. */
-function putRepeatsLast(actions: Action[]): void {
-  const firsts = new Map<string, Action>();
-  for (const action of actions.filter(({ tool }) => tool.chain.unsafe)) {
-    const identity = `${action.tool.index} ${digestOfInputs(action.written)}`;
-    const first = firsts.get(identity);
-    if (first) action.after.add(first);
-    else firsts.set(identity, action);
-  }
-}
-
-/** The run ends with this action, so only what it waits for is left of the plan. */
-function leadingTo(last: Action, actions: Action[]): Action[] {
-  const needed = new Set([last]);
-  for (const action of needed) for (const first of action.after) needed.add(first);
-  return actions.filter((action) => needed.has(action));
 }

@@ -15,9 +15,8 @@ export function sourceOf(
   plan: Action[],
   notebook: Notebook,
 ): Source | string | undefined {
-  if (typeof value !== "string" || value.length > longestReference) return undefined;
-  if (aKey.test(value)) return notebook.datapipe.get(value) ?? `nothing is stored under ${quoteAnswer(value)}.`;
-  if (!value.startsWith("$")) return undefined;
+  if (typeof value !== "string" || !value.startsWith("$") || value.length > longestReference)
+    return storedUnder(value, notebook);
 
   const [id = "", ...path] = value.slice(1).split(".");
   const place = plan.indexOf(action);
@@ -30,6 +29,12 @@ export function sourceOf(
   if (note) return `the action ${quoteAnswer(id)} failed, so it has no result.`;
   if (id === action.id) return "an action cannot take its own result.";
   return meantAsReference.test(value) ? `no action has the id ${quoteAnswer(id)}.` : undefined;
+}
+
+/** The same, for a value that may be a key of the datapipe and no other reference. */
+export function storedUnder(value: unknown, { datapipe }: Notebook): Stored | string | undefined {
+  if (typeof value !== "string" || value.length > longestReference || !aKey.test(value)) return undefined;
+  return datapipe.get(value) ?? `nothing is stored under ${quoteAnswer(value)}.`;
 }
 
 /** An action's main output, or a field of that, or else of its outputs; or why there is no such field. */
