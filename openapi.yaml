@@ -490,6 +490,17 @@ components:
           type: string
       required:
         - data
+    Difference:
+      type: object
+      properties:
+        path:
+          type: string
+          description: The path of the step, or `/` for the whole run
+        message:
+          type: string
+      required:
+        - path
+        - message
     Fault:
       type: object
       properties:
@@ -1611,6 +1622,11 @@ components:
         replay_of:
           description: The run that this one replays
           type: string
+        differences:
+          description: Where a replay went otherwise than the recorded run. Empty when it matched
+          type: array
+          items:
+            $ref: "#/components/schemas/Difference"
         text:
           description: The main output, as JSON where it is not a string
           type: string

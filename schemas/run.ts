@@ -46,6 +46,10 @@ const pendingApprovalSchema = z
   })
   .meta({ id: "PendingApproval" });
 
+const differenceSchema = z
+  .object({ path: z.string().describe("The path of the step, or `/` for the whole run"), message: z.string() })
+  .meta({ id: "Difference" });
+
 export const runSchema = z
   .object({
     id: z.string(),
@@ -59,6 +63,10 @@ export const runSchema = z
     user: z.string().optional(),
     metadata: z.record(z.string(), z.string()).optional(),
     replay_of: z.string().optional().describe("The run that this one replays"),
+    differences: z
+      .array(differenceSchema)
+      .optional()
+      .describe("Where a replay went otherwise than the recorded run. Empty when it matched"),
     text: z.string().optional().describe("The main output, as JSON where it is not a string"),
     outputs: valuesSchema.optional(),
     finish_reason: z
@@ -82,5 +90,6 @@ export const runPageSchema = pageSchemaOf(runSchema, "RunPage");
 
 export type Run = z.infer<typeof runSchema>;
 export type RunError = z.infer<typeof runErrorSchema>;
+export type Difference = z.infer<typeof differenceSchema>;
 export type Usage = z.infer<typeof usageSchema>;
 export type PendingApproval = z.infer<typeof pendingApprovalSchema>;

@@ -6,28 +6,28 @@ import { ChainyardError, type Fault } from "../base/errors.js";
 import { didYouMean } from "../base/text/suggest.js";
 import { summaryOf } from "../base/text/zod-faults.js";
 import { hasDefault, mismatchFinder, project } from "./compiler/declared.js";
-import type { Decision, Question } from "./engine/approval.js";
-import { type Entry, isSettled } from "./engine/entry.js";
+import { type CallEntry, type Decision, type Entry, isSettled } from "./engine/entry.js";
 
 function idOf({ key }: Entry): string {
   return digestOf(key).slice(0, 16);
 }
 
-export function pendingApprovalOf(entry: Entry): PendingApproval {
-  // An entry's type says what its request is.
-  return { id: idOf(entry), ...(entry.request as Question) };
+type Approval = CallEntry<"approval">;
+
+export function pendingApprovalOf(entry: Approval): PendingApproval {
+  return { id: idOf(entry), ...entry.request };
 }
 
 /** A run's journal, and the questions that it last stopped for. */
 interface Asked {
   entries: Entry[];
-  questions?: Entry[];
+  questions?: Approval[];
 }
 
 /** The journal's entry for a person's answer, once that has been checked against its question. */
 export function decideApproval(asked: Asked, answer: ResumeRequest, by: string | undefined): Entry {
   const entry = chooseQuestion(asked, answer.id);
-  const reply: Decision = { approved: answer.approved, outputs: fillIn(pendingApprovalOf(entry).outputs, answer), by };
+  const reply: Decision = { approved: answer.approved, outputs: fillIn(entry.request.outputs, answer), by };
   return { ...entry, reply, duration_ms: Date.now() - entry.started_at };
 }
 
@@ -36,7 +36,7 @@ export function answeredAlready(): ChainyardError {
 }
 
 /** Only what the run last stopped for is open: a failure beside a question withdraws it. */
-function chooseQuestion({ entries, questions = [] }: Asked, id: string | undefined): Entry {
+function chooseQuestion({ entries, questions = [] }: Asked, id: string | undefined): Approval {
   const answered = new Set(entries.filter((entry) => entry.type === "approval" && isSettled(entry)).map(idOf));
   const open = questions.filter((entry) => !answered.has(idOf(entry)));
   const ids = open.map(idOf);

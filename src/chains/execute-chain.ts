@@ -6,14 +6,14 @@ import { pick } from "./compiler/declared.js";
 import { pendingApprovalOf } from "./decide-approval.js";
 import { Waiting } from "./engine/approval.js";
 import { rootContext } from "./engine/context.js";
-import { type Entry, toRunError } from "./engine/entry.js";
+import { toRunError } from "./engine/entry.js";
 import type { Execution } from "./engine/execution.js";
 
 export type RestedRun = Run & { status: RunStatus };
 
 export type Outcome =
   | { status: "succeeded"; text: string; outputs: Values }
-  | { status: "waiting"; questions: Entry[] }
+  | { status: "waiting"; questions: Waiting["questions"] }
   | { status: "failed"; error: ChainyardError };
 
 /**

@@ -5,7 +5,7 @@ import type { Budget, ResumeRequest } from "../../schemas/run-request.js";
 import type { Step } from "../../schemas/step.js";
 import { ChainyardError } from "../base/errors.js";
 import { decideApproval } from "../chains/decide-approval.js";
-import { type Entry, isSettled } from "../chains/engine/entry.js";
+import type { CallEntry, Entry } from "../chains/engine/entry.js";
 import { Execution } from "../chains/engine/execution.js";
 import type { Exchange } from "../chains/engine/history.js";
 import { Journal, type JournalStore } from "../chains/engine/journal.js";
@@ -15,7 +15,7 @@ import { executeChain, runAtRest } from "../chains/execute-chain.js";
 import type { Runnable } from "../service/catalog/catalog.js";
 import { identityOf } from "../service/runs/live-run.js";
 import { inputsOf } from "../service/runs/order.js";
-import { stepsOf } from "../service/runs/steps.js";
+import { showStep, stepsOf } from "../service/runs/steps.js";
 import { newId, timeOf } from "../service/store/time-ids.js";
 
 /** The namespace of whatever runs with no server. */
@@ -45,7 +45,7 @@ export class MemoryRun {
   private readonly inputs: Values;
   private execution: Execution | undefined;
   private entries: Entry[] = [];
-  private questions: Entry[] = [];
+  private questions: CallEntry<"approval">[] = [];
   private activeMs = 0;
 
   /** Throws where the request lacks an input, or gives one that does not fit. */
@@ -63,7 +63,7 @@ export class MemoryRun {
 
   /** The trace of its last execution. */
   get steps(): Step[] {
-    return stepsOf({ steps: this.execution?.trace.steps ?? [], entries: this.entries });
+    return stepsOf({ steps: this.execution?.trace.steps ?? [], entries: this.entries }).map(showStep);
   }
 
   /** Gives the run once it has ended or waits. One that waits goes on from there, after `answer`. */
@@ -95,10 +95,15 @@ export class MemoryRun {
     const { vars = {}, budget, history, onEvent } = this.request;
     if (!this.execution) onEvent?.({ type: "run.started", run });
     else if (this.execution.answer.text !== "") onEvent?.({ type: "text.reset", text: "" });
-    const kept = this.entries.filter((entry) => entry.type !== "approval" || isSettled(entry));
+    const journal = new Journal(
+      this.entries,
+      nowhere,
+      resources.limits.run_journal_bytes,
+      this.execution?.journal.texts,
+    );
     this.execution = new Execution(
       { namespace: localNamespace, run: identityOf(run), vars, startedAt: timeOf(run.id), budget },
-      { resources, journal: new Journal(kept, nowhere, resources.limits.run_journal_bytes), streams: !!onEvent },
+      { resources, journal, streams: !!onEvent },
     );
     if (history) this.execution.history = new Map([["", history]]);
     if (onEvent) this.execution.progress.listen((event) => onEvent(event));

@@ -109,6 +109,75 @@ describe("a replay", () => {
   });
 });
 
+describe("a replay's differences", () => {
+  const done = gives({ output: "Done." }, { name: "done" });
+  const differences = async (id, spec, rules = { offline: true }) =>
+    ok(await replay(id, { chain: spec && (await service.define(spec)), ...rules })).differences;
+  const at = (path, pattern) => ({ path, message: expect.stringMatching(pattern) });
+
+  test("are none when it matched, and name an approval or a payment that was dropped", async () => {
+    const [review, pay] = [ask("Pay?", { name: "review" }), order(service.api, "pen", { name: "pay" })];
+    const run = await approve(service, ok(await service.run(pipeline(review, pay, done))).id);
+    expect(run.differences).toBeUndefined();
+    expect(await differences(run.id)).toEqual([]);
+    expect(await differences(run.id, pipeline(pay, done))).toEqual([
+      at("/review", /not in the replay/),
+      at("/review", /approval was not asked for.*Pay\?/),
+    ]);
+    expect(await differences(run.id, pipeline(review, done))).toContainEqual(
+      at("/pay", /unsafe http call was not made/),
+    );
+  });
+
+  test("name another branch, once, and other outputs", async () => {
+    const choices = { left: pipeline(done), right: pipeline(done) };
+    const going = (choice) => ({ type: "choice", picker: gives({ choice }), choices });
+    const { id } = ok(await service.run(going("left")));
+    expect(await differences(id, going("right"))).toEqual([
+      at("/left", /ran in the recorded run/),
+      at("/right", /ran in the replay/),
+      at("/", /outputs changed.*left.*right/),
+    ]);
+  });
+
+  test("show how a call changed, and that a failure was mended, and stay with the run", async () => {
+    service.model.script("same", "same", errorReply(400), "mended");
+    const { id } = ok(await service.run(llm("Shorten")));
+    expect(await differences(id, llm("Lengthen"), {})).toEqual([at("/", /model call changed.*Shorten.*Lengthen/)]);
+    const mended = ok(await replay(problem(await service.run(llm("x")), "model_failed").run_id));
+    expect((await service.get(`/v1/runs/${mended.id}`)).differences).toEqual([
+      at("/", /made again/),
+      at("/", /failed \(model_failed\).*succeeded/),
+    ]);
+  });
+});
+
+test("a replay under another default model asks that model, and offline says that it changed", async () => {
+  service.model.script("first", "second");
+  const { id } = ok(await service.run(llm("Hi")));
+  const restartWith = (CHAINYARD_MODEL) => {
+    Object.assign(service.world.env, { CHAINYARD_MODEL });
+    return service.restart();
+  };
+  await restartWith("another");
+  expect(problem(await replay(id, { offline: true }), "replay_diverged").detail).toMatch(/scripted.*another/);
+  expect(ok(await replay(id)).text).toBe("second");
+  expect(ok(await replay(id, { chain: await service.define(llm("Hi", { model: "scripted" })) })).text).toBe("first");
+  await restartWith("scripted");
+});
+
+test("a replay that waits outlives the run that it replays, and still makes none of its calls", async () => {
+  const input = "A long letter. ".repeat(200);
+  service.model.script(`Dear ${input}`);
+  const rest = [llm("{{inputs.input}}"), order(service.api, "pen")];
+  const { id } = ok(await service.run(pipeline(...rest), { input }));
+  const waiting = ok(await replay(id, { chain: await service.define(pipeline(ask(), ask(), ...rest)) }));
+  ok(await service.send("DELETE", `/v1/runs/${id}`));
+  await approve(service, waiting.id);
+  expect(await approve(service, waiting.id)).toMatchObject({ status: "succeeded", usage: { model_calls: 0 } });
+  expect(ordered(service.api)).toEqual(["pen"]);
+});
+
 describe("an alias", () => {
   const point = (name, body) => service.send("PUT", `/v1/chains/${name}/aliases/prod`, body);
 

@@ -1,26 +1,11 @@
-import type { Values } from "../../../schemas/json.js";
 import type { Context } from "./context.js";
 import { answerFrom, recall } from "./effect.js";
-import type { Entry } from "./entry.js";
+import type { CallEntry, Decision, Question } from "./entry.js";
 import { nextEffectKey } from "./position.js";
-
-export interface Question {
-  path: string;
-  message: string;
-  /** `{name: JSON Schema}`; a `default` is the prefilled value. */
-  outputs: Values;
-}
-
-export interface Decision {
-  approved: boolean;
-  outputs: Values;
-  /** The name of the key that answered. */
-  by?: string;
-}
 
 /** Thrown up through a run that has to wait for people. It is no failure: nothing retries it or falls back from it. */
 export class Waiting {
-  constructor(readonly questions: Entry[]) {}
+  constructor(readonly questions: CallEntry<"approval">[]) {}
 }
 
 /** A person's decision. Until it is in the journal the run waits; it then runs again, and finds it there. */
@@ -29,10 +14,10 @@ export function askPerson(context: Context, question: Question): Promise<Decisio
   const key = nextEffectKey(context.position);
   const known = journal.get(key);
   if (known) return recall(context, known);
-  const entry: Entry = { key, type: "approval", request: question, started_at: Date.now() };
-  const recorded = recording?.take("approval", question, key, false);
+  const entry: CallEntry<"approval"> = { key, type: "approval", request: question, started_at: Date.now() };
+  const recorded = recording?.take(entry);
   if (recorded) return answerFrom(context, { ...entry, replays: recorded.key }, recorded);
-  journal.chargeBytes(entry);
+  journal.keepRequest(entry);
   journal.show(entry);
   throw new Waiting([entry]);
 }

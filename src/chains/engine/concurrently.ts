@@ -1,7 +1,6 @@
 import { toChainyardError } from "../../base/errors.js";
 import { Waiting } from "./approval.js";
 import type { Context } from "./context.js";
-import type { Entry } from "./entry.js";
 import { interruptible } from "./interruptible.js";
 
 /**
@@ -17,7 +16,7 @@ export function concurrently<Item, Value>(
 ): Promise<Value[]> {
   return interruptible(context, async (inner, interrupt) => {
     const results: Value[] = new Array(items.length);
-    const questions: Entry[][] = [];
+    const questions: Waiting["questions"][] = [];
     const queue = items.entries();
     const work = async () => {
       for (const [index, item] of queue) {

@@ -1,6 +1,15 @@
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { Context } from "./context.js";
-import { type CallType, type Entry, isSettled, outcomeUnknown, recordError, reviveError } from "./entry.js";
+import {
+  type CallEntry,
+  type Calls,
+  type CallType,
+  type Entry,
+  isSettled,
+  outcomeUnknown,
+  recordError,
+  reviveError,
+} from "./entry.js";
 import { nextEffectKey } from "./position.js";
 import { unsafeMarkAt } from "./unsafe-calls.js";
 
@@ -11,9 +20,9 @@ export interface EffectOptions {
 }
 
 /** A call to the world outside the run. Its request and its reply are JSON, are shown in the trace, and hold no secret. */
-export interface Effect<Reply> {
-  type: CallType;
-  request: unknown;
+export interface Effect<Reply, Type extends CallType = CallType> {
+  type: Type;
+  request: Calls[Type]["request"];
   /** Making it twice could do harm. It is on disk before it is made, and once it may have been delivered it is never made again. */
   unsafe?: boolean;
   /** Whether this reply to an unsafe call says that nothing was done, so that a retry may make a different one. */
@@ -25,12 +34,20 @@ export interface Effect<Reply> {
 }
 
 /** The one way out of a run. The outcome comes from the journal where it is there already, and goes into it otherwise. */
-export function effect<Reply>(context: Context, call: Effect<Reply>): Promise<Reply> {
-  const { journal, recording } = context.execution;
+export function effect<Type extends CallType, Reply extends Calls[Type]["reply"]>(
+  context: Context,
+  call: Effect<Reply, Type>,
+): Promise<Reply> {
+  const { journal, recording, resources } = context.execution;
   const key = nextEffectKey(context.position);
   const known = journal.get(key);
   if (known) return recall(context, known);
-  const entry: Entry = { key, type: call.type, request: call.request, started_at: Date.now() };
+  // The signature ties the request to its type.
+  const entry = { key, type: call.type, request: call.request, started_at: Date.now() } as CallEntry;
+  if (entry.type === "model") {
+    const { name, id } = resources.models.resolve(entry.request.model);
+    entry.model = { name, id };
+  }
   if (call.unsafe) {
     entry.unsafe = unsafeMarkAt(context.position);
     return makeAtMostOnce(context, call, entry);
@@ -52,21 +69,23 @@ function outcomeOf<Reply>(entry: Entry): Reply {
 
 /** Gives a call the outcome of another. */
 export async function answerFrom<Reply>(context: Context, entry: Entry, source: Entry): Promise<Reply> {
-  Object.assign(entry, { reply: source.reply, error: source.error, duration_ms: 0 });
-  context.execution.journal.chargeBytes(entry);
-  await context.execution.journal.record(entry);
+  const { journal } = context.execution;
+  Object.assign(entry, { error: source.error, duration_ms: 0 });
+  journal.keepRequest(entry);
+  journal.keep(entry, "reply", source.reply);
+  await journal.record(entry);
   return outcomeOf(entry);
 }
 
-async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
-  const recorded = context.execution.recording?.take(call.type, call.request, entry.key, call.unsafe ?? false);
+async function replayOrMake<Reply>(context: Context, call: Effect<Reply>, entry: CallEntry): Promise<Reply> {
+  const recorded = context.execution.recording?.take(entry);
   if (!recorded) return make(context, call, entry);
   entry.replays = recorded.key;
   entry.cut_short = recorded.cut_short;
   return answerFrom(context, entry, recorded);
 }
 
-async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
+async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entry: CallEntry): Promise<Reply> {
   const { unsafeCalls } = context.execution;
   for (let rival = unsafeCalls.inFlight(entry); rival; rival = unsafeCalls.inFlight(entry)) {
     await rival;
@@ -102,7 +121,7 @@ function refuseSecondCall(context: Context, { key, started_at }: Entry): Chainya
   return error;
 }
 
-async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry): Promise<Reply> {
+async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEntry): Promise<Reply> {
   const { journal, gate, clock, answer, slice, observer } = context.execution;
   const { signal, deadline } = context;
   const turn = gate.enter(signal);
@@ -110,7 +129,7 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry):
   let failure: ChainyardError | undefined;
   try {
     signal.throwIfAborted();
-    journal.chargeBytes(entry);
+    journal.keepRequest(entry);
     call.admit?.();
     clock.reachPresent();
     if (call.unsafe) await journal.record(entry);
@@ -123,10 +142,13 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: Entry):
   entry.duration_ms = Date.now() - entry.started_at;
   observer?.callEnded(entry, context.streamsAnswer ? answer.firstTextAt : undefined);
   slice.restart();
-  const saved = journal.record(entry);
-  if (saved) await saved;
-  if (failure) throw failure;
-  journal.chargeBytes(entry.reply);
+  try {
+    if (failure) throw failure;
+    journal.keep(entry, "reply", entry.reply);
+  } finally {
+    const saved = journal.record(entry);
+    if (saved) await saved;
+  }
   return outcomeOf(entry);
 }
 

@@ -1,7 +1,41 @@
+import type { Values } from "../../../schemas/json.js";
+import type { Reference, Search } from "../../../schemas/knowledge.js";
 import type { RunError } from "../../../schemas/run.js";
 import { ChainyardError, type ErrorCode } from "../../base/errors.js";
+import type { OutboundRequest } from "../../connectors/http/request.js";
+import type { McpCall } from "../../connectors/mcp/mcp-clients.js";
+import type { ModelReply, ModelRequest, ResolvedModel } from "../../connectors/models/model.js";
+import type { CommandCall, CommandResult } from "../../connectors/sandbox/run-program.js";
+import type { CodeCall } from "../../connectors/sandbox/sandbox.js";
+import { changed, type Packable } from "./packed-fields.js";
 
-export type CallType = "model" | "http" | "search" | "code" | "command" | "mcp" | "approval";
+export interface Question {
+  path: string;
+  message: string;
+  /** `{name: JSON Schema}`; a `default` is the prefilled value. */
+  outputs: Values;
+}
+
+export interface Decision {
+  approved: boolean;
+  outputs: Values;
+  /** The name of the key that answered. */
+  by?: string;
+}
+
+/** What each type of call asks, and what it is answered. */
+export interface Calls {
+  model: { request: ModelRequest; reply: ModelReply };
+  /** A `fetch` is answered with the text that it read, and any other request with its response. */
+  http: { request: OutboundRequest; reply: unknown };
+  search: { request: Search; reply: Reference[] };
+  code: { request: CodeCall; reply: unknown };
+  command: { request: CommandCall; reply: CommandResult };
+  mcp: { request: McpCall; reply: unknown };
+  approval: { request: Question; reply: Decision };
+}
+
+export type CallType = keyof Calls;
 
 export interface RecordedError extends RunError {
   code: ErrorCode;
@@ -9,16 +43,8 @@ export interface RecordedError extends RunError {
   undelivered?: boolean;
 }
 
-/**
- * One line of the journal. It is stored as JSON, so its fields are a stored format. With neither `reply` nor `error`
- * it is a call in flight, or a question that waits for its answer.
- */
-export interface Entry {
+interface EntryFields extends Packable {
   key: string;
-  /** An interruption is no call: it is the deadline or first failure that ended some work, or a deadline's clock. */
-  type: CallType | "interruption";
-  request?: unknown;
-  reply?: unknown;
   error?: RecordedError;
   /** The call failed because the work that it was part of was ended. */
   cut_short?: boolean;
@@ -27,9 +53,28 @@ export interface Entry {
   /** The key of the call whose outcome this one was given: in this run, or in the one that it replays. */
   repeats?: string;
   replays?: string;
+  /** The model that a model call's name led to. A journal of version 1 does not have it. */
+  model?: Pick<ResolvedModel, "name" | "id">;
   started_at: number;
   duration_ms?: number;
 }
+
+export type CallEntry<Type extends CallType = CallType> = {
+  [Each in Type]: EntryFields & { type: Each; request: Calls[Each]["request"]; reply?: Calls[Each]["reply"] };
+}[Type];
+
+/** No call, but the deadline or first failure that ended some work, or a deadline's clock. */
+export interface Interruption extends EntryFields {
+  type: "interruption";
+  request?: undefined;
+  reply?: "in time";
+}
+
+/**
+ * One line of the journal. It is stored as JSON, so its fields are a stored format. With neither `reply` nor `error`
+ * it is a call in flight, or a question that waits for its answer.
+ */
+export type Entry = CallEntry | Interruption;
 
 export function toRunError(error: ChainyardError): RunError & { code: ErrorCode } {
   return { code: error.code, message: error.message, path: error.details.path };
@@ -44,7 +89,20 @@ export function reviveError({ code, message, ...details }: RecordedError): Chain
 }
 
 export function isSettled(entry: Entry): boolean {
-  return entry.reply !== undefined || entry.error !== undefined;
+  return entry.error !== undefined || entry.packed?.reply !== undefined || entry.reply !== undefined;
+}
+
+/** Whether a later execution goes on from it. A safe call that was in flight is made again, and a question asked again. */
+export function isRecorded(entry: Entry): boolean {
+  if (isServiceFault(entry.error)) return mayHaveArrived(entry);
+  return entry.type === "interruption" || entry.unsafe !== undefined || isSettled(entry);
+}
+
+/** The key of a call's step, which its own extends. Where a crash lost that step, it is the nearest one around it. */
+export function stepKeyOf({ key }: Entry, steps: { has(key: string): boolean }): string {
+  let stepKey = key;
+  while (stepKey !== "" && !steps.has(stepKey)) stepKey = stepKey.slice(0, stepKey.lastIndexOf("/"));
+  return stepKey;
 }
 
 /** Whether the call was really made, and so paid for, rather than answered from a record. */
@@ -76,5 +134,5 @@ export function outcomeUnknown(why: string): ChainyardError {
 /** An entry as a later execution finds it: an unsafe call that was in flight will never be answered. */
 export function afterRestart(entry: Entry): Entry {
   if (!entry.unsafe || isSettled(entry)) return entry;
-  return { ...entry, error: recordError(outcomeUnknown("the service stopped while it was in flight.")) };
+  return changed(entry, { error: recordError(outcomeUnknown("the service stopped while it was in flight.")) });
 }

@@ -3,7 +3,7 @@ import { ChainyardError, toChainyardError } from "../../base/errors.js";
 import { Waiting } from "./approval.js";
 import type { Context } from "./context.js";
 import { recall } from "./effect.js";
-import { type Entry, isServiceFault, recordError } from "./entry.js";
+import { type Interruption, isServiceFault, recordError } from "./entry.js";
 import { nextEffectKey } from "./position.js";
 
 const inTime = "in time";
@@ -59,7 +59,7 @@ export function withDeadline<Value>(
   const key = nextEffectKey(context.position);
   const earlier = journal.get(key);
   const countsFrom = Date.now() - (earlier?.duration_ms ?? 0);
-  const stopClock = (reply: Entry["reply"]) =>
+  const stopClock = (reply: Interruption["reply"]) =>
     journal.add({ key, type: "interruption", reply, started_at: Date.now(), duration_ms: Date.now() - countsFrom });
 
   return interruptible(context, async (inner, interrupt) => {

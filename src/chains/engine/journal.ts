@@ -1,6 +1,9 @@
+import { toJson } from "../../../schemas/json-text.js";
 import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
-import { afterRestart, type Entry, isServiceFault, mayHaveArrived } from "./entry.js";
+import { afterRestart, type Entry, isRecorded } from "./entry.js";
+import { LongTexts, longTextLength } from "./long-texts.js";
+import { type Packable, storedForm, unpackOnRead } from "./packed-fields.js";
 
 export interface JournalStore {
   /** Whether the run goes on after a crash, and so needs each effect on disk before it acts on it. */
@@ -8,6 +11,12 @@ export interface JournalStore {
   /** Resolves once these entries, and all that were given before them, are on disk. */
   save(entries: Entry[]): Promise<void>;
 }
+
+/** About what an entry's own fields take up. */
+const entryBytes = 100;
+
+/** A value that has this much in common with others is not kept in memory a second time. */
+const sharedBytesWorthUnpacking = 8192;
 
 /** All that happened in a run which is not a pure function of its inputs. Running again over it resumes the run. */
 export class Journal {
@@ -19,12 +28,16 @@ export class Journal {
     earlier: Entry[],
     private readonly store: JournalStore,
     private readonly mostBytes: number,
+    /** The texts that the earlier entries refer to. */
+    readonly texts = new LongTexts(),
   ) {
     this.room = mostBytes;
     for (const entry of earlier.map(afterRestart)) {
-      if (isServiceFault(entry.error) && !mayHaveArrived(entry)) continue;
+      if (!isRecorded(entry)) continue;
       this.byKey.set(entry.key, entry);
-      this.room -= jsonSize(entry, { characters: this.room, depth: deepestJson });
+      const { request, reply, packed = {} } = storedForm(entry);
+      this.room -= entryBytes + this.sizeOf([request, reply]);
+      for (const value of Object.values(packed)) this.room -= texts.count(value);
     }
   }
 
@@ -63,9 +76,33 @@ export class Journal {
     return entries;
   }
 
-  /** Counts a value that the trace will hold against the run's limit. */
-  chargeBytes(value: unknown, overhead = 0): void {
-    this.room -= jsonSize(value, { characters: this.room, depth: deepestJson }) + overhead;
+  /** Sets a field of an entry or a step, and counts it against the run's limit. A long text counts once, wherever it stands. */
+  keep<Holder extends Packable, Field extends keyof Holder & string>(
+    record: Holder,
+    field: Field,
+    value: Holder[Field],
+    overhead = 0,
+  ): void {
+    const size = this.sizeOf(value);
+    const packed = size >= longTextLength && size <= this.mostBytes ? this.texts.pack(toJson(value)) : undefined;
+    const bytes = packed ? this.texts.count(packed) : size;
+    this.charge(bytes + overhead);
+    record[field] = value;
+    if (!packed) return;
+    record.packed = { ...record.packed, [field]: packed };
+    if (size - bytes >= sharedBytesWorthUnpacking) unpackOnRead(record, this.texts, [field]);
+  }
+
+  keepRequest(entry: Entry): void {
+    this.keep(entry, "request", entry.request, entryBytes);
+  }
+
+  private sizeOf(value: unknown): number {
+    return jsonSize(value, { characters: this.mostBytes, depth: deepestJson });
+  }
+
+  private charge(bytes: number): void {
+    this.room -= bytes;
     if (this.room >= 0) return;
     throw new ChainyardError(
       "budget_exceeded",

@@ -1,37 +1,45 @@
-import { asText } from "../../../schemas/json.js";
-import { toJson } from "../../../schemas/json-text.js";
+import type { Run } from "../../../schemas/run.js";
 import { ChainyardError } from "../../base/errors.js";
-import { afterRestart, type CallType, type Entry, isSettled, reviveError } from "./entry.js";
+import { contrast, excerpt } from "../../base/text/contrast.js";
+import { identityOf, unresolvedIdentityOf } from "./call-identity.js";
+import { afterRestart, type CallEntry, type Entry, isSettled, reviveError } from "./entry.js";
+import type { StepRecord } from "./step-trace.js";
 
 export interface ReplayRules {
   offline?: boolean;
   allow_effects?: boolean;
 }
 
-const shownAround = 80;
+/** What a replay needs of the run that it replays. A replay that waits stores it, so its fields are a stored format. */
+export interface RecordedRun extends Pick<Run, "status" | "outputs" | "error"> {
+  entries: Entry[];
+  steps: Pick<StepRecord, "key" | "path" | "status">[];
+}
 
 /** The calls of a recorded run, each of which answers one identical call of its replay. */
 export class Recording {
-  private readonly unused = new Map<string, Entry[]>();
+  private readonly unused = new Map<string, CallEntry[]>();
   private readonly interruptions = new Map<string, Entry>();
+  private readonly hasUnresolvedModels: boolean;
   /** The work now going that was ended early in the recorded run, outermost first. */
   private doomed: { scope: string; end(): void }[] = [];
 
   /** `used` are the replay's own entries so far. A safe call that failed is made again, unless the replay is offline. */
   constructor(
-    recorded: Entry[],
+    readonly recorded: RecordedRun,
     used: Entry[],
     private readonly rules: ReplayRules,
   ) {
+    this.hasUnresolvedModels = recorded.entries.some(({ type, model }) => type === "model" && !model);
     const usedKeys = new Set(used.map((entry) => entry.replays));
-    for (const entry of recorded.map(afterRestart)) {
+    for (const entry of recorded.entries.map(afterRestart)) {
       if (entry.type === "interruption") this.interruptions.set(entry.key, entry);
       if (entry.type === "interruption" || !isSettled(entry) || usedKeys.has(entry.key)) continue;
       // The replay's own retries are answered from its own first try.
       if (entry.repeats !== undefined) continue;
       const worthRepeating = !entry.error || rules.offline || (entry.unsafe && !entry.error.undelivered);
       if (!worthRepeating) continue;
-      const identity = identityOf(entry.type, entry.request);
+      const identity = identityOf(entry);
       const same = this.unused.get(identity);
       if (same) same.push(entry);
       else this.unused.set(identity, [entry]);
@@ -53,38 +61,44 @@ export class Recording {
   }
 
   /** The recorded call that answers this one, or nothing where it may be made. Otherwise the replay has diverged. */
-  take(type: CallType, request: unknown, key: string, unsafe: boolean): Entry | undefined {
-    const same = this.unused.get(identityOf(type, request)) ?? [];
+  take(call: CallEntry): CallEntry | undefined {
+    const lists = [this.unused.get(identityOf(call)) ?? [], this.withUnresolvedModel(call)];
     // Of identical calls, such as samples, each gets the reply of the one that stood in its own place.
-    const [entry] = same.splice(
-      Math.max(
-        0,
-        same.findIndex((recorded) => recorded.key === key),
-      ),
-      1,
-    );
-    if (entry?.cut_short) this.doomed.findLast(({ scope }) => key.startsWith(scope))?.end();
-    if (entry || !(this.rules.offline || (unsafe && !this.rules.allow_effects))) return entry;
+    const isInPlace = (recorded: CallEntry) => recorded.key === call.key;
+    const same = lists.find((list) => list.some(isInPlace)) ?? lists.find((list) => list.length > 0) ?? [];
+    const [entry] = same.splice(Math.max(0, same.findIndex(isInPlace)), 1);
+    if (entry?.cut_short) this.doomed.findLast(({ scope }) => call.key.startsWith(scope))?.end();
+    if (entry || !(this.rules.offline || (call.unsafe && !this.rules.allow_effects))) return entry;
     const why = this.rules.offline ? "the replay is offline" : "it is unsafe and allow_effects is not set";
     throw new ChainyardError(
       "replay_diverged",
-      `This ${type} call was not recorded, and ${why}. ${this.difference(type, request, key)}`,
+      `This ${call.type} call was not recorded, and ${why}. ${this.contrastWithNearest(call)}`,
     );
   }
 
-  private difference(type: CallType, request: unknown, key: string): string {
-    const candidates = [...this.unused.values()].flat().filter((entry) => entry.type === type);
-    const nearest = candidates.find((entry) => entry.key === key) ?? candidates[0];
-    const now = asText(request);
-    if (!nearest) return `No recorded one is left, and this one is ${now.slice(0, 4 * shownAround)}`;
-    const before = asText(nearest.request);
-    let same = 0;
-    while (same < now.length && now[same] === before[same]) same += 1;
-    const around = (text: string) => `…${text.slice(Math.max(0, same - shownAround), same + shownAround)}…`;
-    return `Recorded: ${around(before)} Now: ${around(now)}`;
+  /**
+   * A journal of version 1 does not say what the default model was, only which model answered, and that may have been
+   * a fallback. So its reply stands offline, and otherwise unless the default has a name and another model answered.
+   */
+  private withUnresolvedModel(call: CallEntry): CallEntry[] {
+    if (call.type !== "model" || !this.hasUnresolvedModels) return [];
+    const same = this.unused.get(unresolvedIdentityOf(call)) ?? [];
+    const name = call.model?.name;
+    if (this.rules.offline || call.request.model !== undefined || name === "default") return same;
+    return same.some((recorded) => recorded.type === "model" && recorded.reply?.model === name) ? same : [];
+  }
+
+  private contrastWithNearest(call: CallEntry): string {
+    const candidates = [...this.unused.values()].flat().filter((entry) => entry.type === call.type);
+    const nearest = candidates.find((entry) => entry.key === call.key) ?? candidates[0];
+    return nearest ? contrastCalls(nearest, call) : `No recorded one is left, and this one is ${excerpt(call.request)}`;
   }
 }
 
-function identityOf(type: string, request: unknown): string {
-  return `${type} ${toJson(request)}`;
+/** Shows where two calls part. */
+export function contrastCalls(recorded: CallEntry, now: CallEntry): string {
+  const modelOf = (call: CallEntry) => ({ model: call.model });
+  const changesModel =
+    recorded.model && (recorded.model.name !== now.model?.name || recorded.model.id !== now.model.id);
+  return changesModel ? contrast(modelOf(recorded), modelOf(now)) : contrast(recorded.request, now.request);
 }

@@ -48,15 +48,10 @@ export function usageOf(entries: Entry[]): Usage {
   for (const entry of entries) {
     if (entry.type !== "model" || !wasMade(entry)) continue;
     usage.model_calls += 1;
-    const reply = modelReplyOf(entry);
+    const { reply } = entry;
     if (reply) addReply(usage, reply);
   }
   return usage;
-}
-
-export function modelReplyOf(entry: Entry): ModelReply | undefined {
-  // An entry's type says what its reply is.
-  return entry.type === "model" ? (entry.reply as ModelReply | undefined) : undefined;
 }
 
 /** Missing usage is not zero: a count stays out until some reply gives it. */

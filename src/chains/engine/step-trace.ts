@@ -2,11 +2,12 @@ import type { RunEvent } from "../../../schemas/event.js";
 import type { Values } from "../../../schemas/json.js";
 import type { RunError } from "../../../schemas/run.js";
 import type { StepStatus } from "../../../schemas/step.js";
+import type { Packable } from "./packed-fields.js";
 import type { Progress } from "./progress.js";
 import type { ReplayClock } from "./replay-clock.js";
 
 /** One step of the trace. It is stored as JSON, so its fields are a stored format. */
-export interface StepRecord {
+export interface StepRecord extends Packable {
   key: string;
   path: string;
   type: string;

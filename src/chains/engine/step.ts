@@ -37,13 +37,11 @@ export async function runStep(definition: StepDefinition, given: Values, context
   try {
     const prepared = suspendable(() => definition.prepare(given, context), context.signal);
     const inputs = prepared instanceof Promise ? await prepared : prepared;
-    journal.chargeBytes(inputs, stepBytes + context.path.length);
-    step.inputs = inputs;
+    journal.keep(step, "inputs", inputs, stepBytes + context.path.length);
     const result = await definition.run(inputs, context);
     const nextTurn = giveWay(context);
     if (nextTurn) await nextTurn;
-    journal.chargeBytes(result.outputs);
-    step.outputs = result.outputs;
+    journal.keep(step, "outputs", result.outputs);
     trace.close(step, "succeeded");
     return result;
   } catch (thrown) {

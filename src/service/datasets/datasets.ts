@@ -5,7 +5,8 @@ import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
 import { inGroups } from "../../base/bounded/in-groups.js";
 import { ChainyardError } from "../../base/errors.js";
-import { found, requestOf, runOf, traceOf } from "../runs/record.js";
+import { readRequest, readTrace } from "../runs/read-run.js";
+import { found, runOf } from "../runs/record.js";
 import type { RunDeps } from "../runs/run-deps.js";
 import type { CaseRow, DatasetRow, DatasetStore } from "../store/datasets.js";
 import { newId } from "../store/time-ids.js";
@@ -22,7 +23,7 @@ export const charactersAtATime = 1024 * 1024;
 export class Datasets {
   constructor(
     private readonly store: DatasetStore,
-    private readonly deps: Pick<RunDeps, "runs" | "limits" | "resources">,
+    private readonly deps: Pick<RunDeps, "runs" | "conversations" | "limits" | "resources">,
   ) {}
 
   /** The rows of a file, in any of the forms that a data set takes. */
@@ -135,8 +136,8 @@ export class Datasets {
     if (!isObject(row.value) || typeof row.value.run_id !== "string") return row;
     const { run_id, ...own } = row.value;
     const stored = found(await this.deps.runs.whole(run_id), namespace, run_id);
-    const { inputs, vars, history } = requestOf(stored);
-    const turns = turnsOf(new Map(traceOf(stored).history ?? history).get("") ?? []);
+    const { inputs, vars, history } = await readRequest(this.deps, stored);
+    const turns = turnsOf(new Map((await readTrace(this.deps, stored)).history ?? history).get("") ?? []);
     const value = { id: run_id, inputs, vars, history: turns.length > 0 ? turns : undefined, ...own };
     return { value, place: row.place, user: runOf(stored).user };
   }

@@ -1,25 +1,31 @@
 import { toJson } from "../../../schemas/json-text.js";
 import type { ChainyardError } from "../../base/errors.js";
 import { afterRestart, mayHaveHadEffect, toRunError } from "../../chains/engine/entry.js";
+import { changed, storedForm } from "../../chains/engine/packed-fields.js";
 import { usageOf } from "../../chains/engine/spending.js";
+import { appendSegment } from "../store/journal.js";
 import { abandonRun } from "../store/run-writes.js";
 import type { WholeRunRow } from "../store/runs.js";
 import { addWebhook } from "../store/webhooks.js";
-import { fullTraceOf, requestOf, runOf, type Trace } from "./record.js";
+import { readRequest, readTrace } from "./read-run.js";
+import { runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
+import { writeSegment } from "./segment.js";
 
 /**
  * Ends a run that no execution will end: one that is queued, waits, or has lost its replica. Raising its epoch shuts
  * out any execution that is still going. It says whether the run was still as it had been read.
  */
 export async function endFromOutside(deps: RunDeps, row: WholeRunRow, error: ChainyardError): Promise<boolean> {
-  const saved = await fullTraceOf(deps.runs, row);
+  const saved = await readTrace(deps, row);
   const entries = saved.entries.map(afterRestart);
   const status = error.code === "cancelled" ? "cancelled" : "failed";
-  const steps = saved.steps.map((step) =>
-    step.status === "running" || step.status === "waiting" ? { ...step, status: "cancelled" as const } : step,
-  );
-  const trace: Trace = { ...saved, steps, entries, text: undefined };
+  const steps = saved.steps
+    .filter((step) => step.status === "running" || step.status === "waiting")
+    .map((step) => storedForm(changed(step, { status: "cancelled" })));
+  const place = { namespace: row.namespace, run: row.id, epoch: row.epoch + 1 };
+  const cancelling =
+    steps.length > 0 ? [appendSegment(place, 1, "facts", writeSegment({ epoch: saved.epoch, steps }))] : [];
   const hadEffects = row.had_effects === 1 || entries.some(mayHaveHadEffect);
   const run = {
     ...runOf(row),
@@ -28,13 +34,14 @@ export async function endFromOutside(deps: RunDeps, row: WholeRunRow, error: Cha
     error: toRunError(error),
     had_effects: hadEffects || undefined,
     waiting_for: undefined,
+    differences: undefined,
     usage: usageOf(entries),
     finished_at: new Date().toISOString(),
   };
-  const ending = { status, run: toJson(run), trace: toJson(trace), hadEffects } as const;
-  const { webhook, origin } = requestOf(row);
+  const ending = { status, run: toJson(run), hadEffects } as const;
+  const { webhook, origin } = await readRequest(deps, row);
   const telling = webhook ? [addWebhook(webhook, run)] : [];
-  if (await deps.store.database.commit([abandonRun(row, ending), ...telling])) return false;
+  if (await deps.store.database.commit([abandonRun(row, ending), ...cancelling, ...telling])) return false;
   deps.changes.announce(row.id);
   deps.telemetry.cameToRest(row.namespace, run, origin);
   if (webhook) deps.webhooks.wake();

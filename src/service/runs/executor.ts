@@ -2,10 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Run } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
+import { isRecorded } from "../../chains/engine/entry.js";
+import { LongTexts } from "../../chains/engine/long-texts.js";
 import type { RunSignal } from "../store/cluster.js";
 import { claimRun } from "../store/run-writes.js";
 import { LiveRun } from "./live-run.js";
-import { journalOf, requestOf, runOf, traceOf } from "./record.js";
+import { readRequest, readTrace } from "./read-run.js";
+import { runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import type { Assignment } from "./run-writer.js";
 import { setAside } from "./set-aside.js";
@@ -145,23 +148,26 @@ export class Executor {
     const { runs, catalog, store, changes } = this.deps;
     const row = await runs.whole(id);
     if (row?.status !== "queued") return undefined;
-    const [run, request] = [runOf(row), requestOf(row)];
+    const texts = new LongTexts();
+    const [run, request] = [runOf(row), await readRequest(this.deps, row, texts)];
     const runnable = await catalog
       .reopen(row.namespace, { stored: run.chain, spec: request.spec })
       .catch(async (error: unknown) => {
         await setAside(this.deps, row, toChainyardError(error));
       });
     if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
+    const earlier = row.epoch === 0 ? undefined : await readTrace(this.deps, row, texts);
     const assignment: Assignment = {
       namespace: row.namespace,
-      run: { ...run, status: "running", warnings: undefined },
+      run: { ...run, status: "running", warnings: undefined, differences: undefined },
       request,
       epoch: row.epoch + 1,
       durable: true,
       background: true,
       stored: true,
-      entries: row.epoch === 0 ? [] : await journalOf(runs, id),
-      questions: traceOf(row).questions,
+      texts,
+      earlier,
+      entries: earlier?.entries.filter(isRecorded) ?? [],
       activeMs: row.active_ms,
       answers: row.answers,
     };

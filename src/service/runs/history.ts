@@ -1,26 +1,71 @@
+import { toJson } from "../../../schemas/json-text.js";
 import type { Execution } from "../../chains/engine/execution.js";
 import type { Exchange } from "../../chains/engine/history.js";
 import { appendMessage, type ConversationStore } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
-import type { Threads } from "./record.js";
+
+/** Histories by thread, as JSON. */
+export type Threads = [thread: string, exchanges: readonly Exchange[]][];
+
+/** Some messages of a thread, up to a position. Messages never change, and outlast the runs of their conversation. */
+export type HistoryRange = [thread: string, count: number, lastPosition: number];
+
+const anyPosition = 2 ** 31 - 1;
 
 /** The last exchanges of each history that a chain reads. They cannot change while it is this run's turn. */
-export function readHistory(
+export async function readHistory(
   conversations: ConversationStore,
   namespace: string,
   conversation: string,
   windows: ReadonlyMap<string, number>,
+): Promise<{ history: Threads; ranges: HistoryRange[] }> {
+  const read = await Promise.all(
+    Array.from(windows, ([thread, window]) =>
+      readRange(conversations, namespace, conversation, [thread, 2 * window, anyPosition]),
+    ),
+  );
+  return { history: read.map(({ exchanges }) => exchanges), ranges: read.map(({ range }) => range) };
+}
+
+/** The history as an earlier `readHistory` found it. */
+export async function readRanges(
+  conversations: ConversationStore,
+  namespace: string,
+  conversation: string,
+  ranges: HistoryRange[],
 ): Promise<Threads> {
-  const read = async ([thread, window]: [string, number]): Promise<Threads[number]> => {
-    const messages =
-      window === 0 ? [] : await conversations.lastMessages({ namespace, conversation, thread }, 2 * window);
-    const exchanges: Exchange[] = [];
-    for (let index = messages.length - 1; index > 0; index -= 2) {
-      exchanges.push({ input: messages[index]?.content ?? "", output: messages[index - 1]?.content ?? "" });
-    }
-    return [thread, exchanges];
-  };
-  return Promise.all(Array.from(windows, read));
+  const read = await Promise.all(ranges.map((range) => readRange(conversations, namespace, conversation, range)));
+  return read.map(({ exchanges }) => exchanges);
+}
+
+async function readRange(
+  conversations: ConversationStore,
+  namespace: string,
+  conversation: string,
+  [thread, count, last]: HistoryRange,
+): Promise<{ exchanges: Threads[number]; range: HistoryRange }> {
+  const messages =
+    count === 0 ? [] : await conversations.lastMessages({ namespace, conversation, thread }, count, last);
+  const exchanges: Exchange[] = [];
+  for (let index = messages.length - 1; index > 0; index -= 2) {
+    exchanges.push({ input: messages[index]?.content ?? "", output: messages[index - 1]?.content ?? "" });
+  }
+  return { exchanges: [thread, exchanges], range: [thread, messages.length, messages[0]?.position ?? 0] };
+}
+
+/**
+ * The history as it stands in the JSON of a prompt, as messages and as quoted text, so that a prompt can refer to it.
+ * These are a stored format: where prompts come to show history in another way, add that way, and keep these.
+ */
+export function historyTexts(history: Threads): string[] {
+  return history.flatMap(([, exchanges]) => {
+    const messages = exchanges.flatMap(({ input, output }) => [
+      { role: "user", content: input },
+      { role: "assistant", content: output },
+    ]);
+    const lines = exchanges.map(({ input, output }) => `User: ${toJson(input)}\nAssistant: ${toJson(output)}`);
+    return [toJson(messages), toJson(lines.join("\n"))];
+  });
 }
 
 /** What a run that succeeded adds to its conversation, and to the memories of its chains. */
@@ -30,7 +75,7 @@ export function historyWrites(
   turn: Exchange,
 ): Statement[] {
   return [{ thread: "", ...turn }, ...remembered.values()].flatMap(({ thread, input, output }) => [
-    appendMessage({ namespace, conversation, thread }, "user", input, run.id),
-    appendMessage({ namespace, conversation, thread }, "assistant", output, run.id),
+    ...appendMessage({ namespace, conversation, thread }, "user", input, run.id),
+    ...appendMessage({ namespace, conversation, thread }, "assistant", output, run.id),
   ]);
 }

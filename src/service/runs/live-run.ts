@@ -1,6 +1,7 @@
 import type { Run } from "../../../schemas/run.js";
 import { type ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
+import { differencesOf } from "../../chains/engine/differences.js";
 import { type Entry, isSettled } from "../../chains/engine/entry.js";
 import { Execution, type RunFacts } from "../../chains/engine/execution.js";
 import { Journal } from "../../chains/engine/journal.js";
@@ -9,8 +10,9 @@ import { executeChain, type Outcome, type RestedRun, runAtRest } from "../../cha
 import type { Statement } from "../store/database.js";
 import { timeOf } from "../store/time-ids.js";
 import type { RunObserver } from "../telemetry/run-observer.js";
-import { historyWrites, readHistory } from "./history.js";
-import { found, fullTraceOf, type Threads, type Trace } from "./record.js";
+import { historyTexts, historyWrites, readHistory } from "./history.js";
+import { readRecordedRun, type Trace } from "./read-run.js";
+import { found } from "./record.js";
 import { enqueue, enqueueIfQueued, type RunDeps } from "./run-deps.js";
 import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
 
@@ -19,10 +21,6 @@ export class LiveRun {
   readonly execution: Execution;
   readonly writer: RunWriter;
   readonly observer: RunObserver;
-  private history: Threads | undefined;
-  private isReporting = false;
-  /** How far it had come at its last report. */
-  private reported = "";
 
   constructor(
     private readonly deps: RunDeps,
@@ -34,7 +32,7 @@ export class LiveRun {
     const identity = request.replay?.as ?? identityOf(run);
     this.writer = new RunWriter(deps, assignment);
     this.observer = deps.telemetry.observe(assignment);
-    const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes);
+    const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes, assignment.texts);
     this.execution = new Execution(
       { namespace, run: identity, vars, startedAt: timeOf(identity.id), system, budget },
       { resources: deps.resources, journal, streams, background: assignment.background, observer: this.observer },
@@ -46,14 +44,8 @@ export class LiveRun {
     return { ...this.assignment.run, usage: this.execution.spending.usage };
   }
 
-  get trace(): Trace {
-    return {
-      epoch: this.assignment.epoch,
-      steps: this.execution.trace.steps,
-      entries: this.execution.journal.entries,
-      questions: this.assignment.questions,
-      history: this.history,
-    };
+  get trace(): Pick<Trace, "steps" | "entries"> {
+    return { steps: this.execution.trace.steps, entries: this.execution.journal.entries };
   }
 
   get hasUnsafeCallInFlight(): boolean {
@@ -73,21 +65,12 @@ export class LiveRun {
 
   /** Saves the steps and the text so far, for a reader on another replica. */
   async report(): Promise<void> {
-    if (this.writer.isClosing || this.isReporting) return;
-    const { trace } = this;
-    const { progress, answer } = this.execution;
-    const { steps, entries } = trace;
-    const { text } = answer;
-    const closed = steps.filter((step) => step.closed).length;
-    const place = [steps.length, closed, entries.length, entries.filter(isSettled).length, text.length].join();
-    if (place !== this.reported) {
-      progress.heard ||= text !== "";
-      this.isReporting = true;
-      await this.writer.saveTrace({ ...trace, text }).finally(() => {
-        this.isReporting = false;
-      });
-      this.reported = place;
-    }
+    if (this.writer.isClosing) return;
+    await this.writer.report(() => {
+      const { progress, answer } = this.execution;
+      progress.heard ||= answer.text !== "";
+      return { ...this.trace, text: answer.text };
+    });
     this.deps.changes.announce(this.assignment.run.id);
   }
 
@@ -102,6 +85,8 @@ export class LiveRun {
       outcome = { status: "failed", error: toChainyardError(thrown) };
     }
     const run = runAtRest(this.assignment.run, this.execution, outcome);
+    const { recording } = this.execution;
+    if (recording) run.differences = differencesOf(recording.recorded, { ...run, ...this.trace });
     if (outcome.status === "waiting") return this.wait(run, outcome.questions);
     return outcome.status === "succeeded" ? this.succeed(run, outcome.text) : this.fail(run, outcome.error);
   }
@@ -109,14 +94,18 @@ export class LiveRun {
   /** Gives the execution its conversation so far, and the run that it replays. */
   private async loadPast(chain: CheckedChain): Promise<void> {
     const { conversations, runs } = this.deps;
-    const { namespace, run, request, entries } = this.assignment;
-    if (run.conversation_id !== undefined)
-      this.history = await readHistory(conversations, namespace, run.conversation_id, chain.windows);
-    const threads = this.history ?? request.history;
-    if (threads) this.execution.history = new Map(threads);
+    const { namespace, run, request, entries, texts, earlier } = this.assignment;
+    if (run.conversation_id !== undefined) {
+      const { history, ranges } = await readHistory(conversations, namespace, run.conversation_id, chain.windows);
+      this.writer.appender.read = ranges;
+      texts.derive(() => historyTexts(history));
+      this.execution.history = new Map(history);
+    } else if (request.history) this.execution.history = new Map(request.history);
     if (request.replay && run.replay_of !== undefined) {
-      const recorded = await fullTraceOf(runs, found(await runs.whole(run.replay_of), namespace, run.replay_of));
-      this.execution.recording = new Recording(recorded.entries, entries, request.replay);
+      const recorded =
+        earlier?.replayed ??
+        (await readRecordedRun(this.deps, found(await runs.whole(run.replay_of), namespace, run.replay_of), texts));
+      this.execution.recording = new Recording(recorded, entries, request.replay);
     }
   }
 
@@ -139,7 +128,8 @@ export class LiveRun {
   }
 
   private async wait(run: Run, questions: Entry[]): Promise<Run | undefined> {
-    await this.writer.suspend(run, { ...this.trace, questions }, this.execution.journal.takeUnsaved());
+    // A replay keeps a copy of what it replays, since that run may be deleted while this one waits.
+    await this.writer.suspend(run, { ...this.trace, questions, replayed: this.execution.recording?.recorded });
     return (await enqueueIfQueued(this.deps, run.id)) ? undefined : run;
   }
 

@@ -1,14 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { toJson } from "../../../schemas/json-text.js";
 import type { Run, RunStatus } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
 import type { JournalStore } from "../../chains/engine/journal.js";
+import type { LongTexts } from "../../chains/engine/long-texts.js";
 import type { Statement } from "../store/database.js";
 import * as writes from "../store/run-writes.js";
 import { addWebhook } from "../store/webhooks.js";
-import type { RunRequest, Trace } from "./record.js";
+import type { Trace } from "./read-run.js";
+import type { RunRequest } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
+import { type Addition, packRequest, type Snapshot, TraceAppender } from "./trace-appender.js";
 
 /** A run that this process is about to execute. */
 export interface Assignment {
@@ -21,18 +24,21 @@ export interface Assignment {
   background?: boolean;
   /** Whether it has a row yet. A plain blocking run gets one only at its end. */
   stored: boolean;
-  /** From its earlier executions. */
+  texts: LongTexts;
+  /** What its earlier executions saved, and the entries of theirs that it goes on from. */
+  earlier?: Trace;
   entries: Entry[];
-  questions?: Entry[];
   activeMs: number;
   answers: number;
 }
 
-export function newRunOf(
-  { namespace, run, request, epoch, durable }: Assignment,
+/** The statements that first write a run. */
+export function insertionOf(
+  { namespace, run, request, epoch, durable, texts }: Assignment,
   more: Partial<Pick<writes.NewRun, "idempotency" | "owner" | "trace">>,
-): writes.NewRun {
-  return {
+): Statement[] {
+  const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
+  const inserting = writes.insertRun({
     id: run.id,
     namespace,
     // The service sets only these.
@@ -44,14 +50,18 @@ export function newRunOf(
     durable,
     epoch,
     run: toJson(run),
-    request: toJson(request),
+    request: packed,
     idempotency: more.idempotency,
     owner: more.owner,
     trace: more.trace,
-  };
+  });
+  return [...inserting, ...storingTexts];
 }
 
 const retryPauseMs = 200;
+
+/** A longer `waiting_for` stays out of the run's row, which each answer writes several times. */
+const mostQuestionBytesInRow = 4096;
 
 /** Writes one execution of a run, in order. Once a write has failed, or the run is another's, it writes no more. */
 export class RunWriter implements JournalStore {
@@ -62,13 +72,16 @@ export class RunWriter implements JournalStore {
   isClosing = false;
   /** Why this execution can record nothing more. */
   lost: ChainyardError | undefined;
+  readonly appender: TraceAppender;
   private readonly lease: writes.RunLease;
   private readonly startedAt = Date.now();
   /** Whether the row has been asked for. */
   private hasRow: boolean;
-  private hasJournal: boolean;
   private hadEffects: boolean;
   private last: Promise<unknown> | undefined;
+  /** The save that has not started yet, which takes along the entries that come meanwhile. */
+  private nextSave: { entries: Entry[]; done: Promise<void> } | undefined;
+  private nextReport: Promise<void> | undefined;
 
   constructor(
     private readonly deps: RunDeps,
@@ -78,73 +91,101 @@ export class RunWriter implements JournalStore {
     this.isOnDisk = assignment.stored;
     this.hasRow = assignment.stored;
     this.lease = { id: assignment.run.id, epoch: assignment.epoch };
-    this.hasJournal = assignment.entries.length > 0;
+    const { namespace, run, epoch, texts, earlier } = assignment;
+    this.appender = new TraceAppender({ namespace, run: run.id, epoch }, texts, earlier);
     this.hadEffects = assignment.entries.some(mayHaveHadEffect);
   }
 
   save(entries: Entry[]): Promise<void> {
-    return this.write(this.journalling(entries));
+    this.nextSave ??= {
+      entries: [],
+      done: this.inOrder(async () => {
+        // Calls that end in the same turn of the event loop share a commit.
+        await nextTurn();
+        const gathered = this.nextSave?.entries ?? [];
+        this.nextSave = undefined;
+        await this.append(this.noteProgress(gathered), this.appender.addEntries(gathered));
+      }),
+    };
+    for (const entry of entries) this.nextSave.entries.push(entry);
+    return this.nextSave.done;
   }
 
-  /** This is for readers, so it neither delays the run's own writes nor ends the run if it fails. */
-  async saveTrace(trace: Trace): Promise<void> {
-    await this.deps.store.database.commit([writes.saveTrace(this.lease, toJson(trace))]);
+  /** This is for readers, so it is tried once, and its failure does not end the run. */
+  report(snapshot: () => Snapshot): Promise<void> {
+    const { database } = this.deps.store;
+    this.nextReport ??= this.inOrder(async () => {
+      const { statements, committed } = this.appender.addSnapshot(snapshot(), false);
+      if (statements.length === 0 || this.lost) return;
+      if (!(await database.commit([writes.checkLease(database.dialect, this.lease), ...statements]))) committed();
+    }).finally(() => {
+      this.nextReport = undefined;
+    });
+    return this.nextReport;
   }
 
-  suspend(run: Run, trace: Trace, entries: Entry[]): Promise<void> {
-    const suspend = writes.suspendRun(this.lease, toJson(run), toJson(trace), this.assignment.answers);
-    return this.close([...this.journalling(entries), suspend], run);
+  suspend(run: Run, snapshot: Snapshot): Promise<void> {
+    const bytes = toJson(run.waiting_for).length;
+    const [inRow, bytesOutside] =
+      bytes > mostQuestionBytesInRow ? [{ ...run, waiting_for: undefined }, bytes] : [run, 0];
+    const suspend = writes.suspendRun(this.lease, toJson(inRow), bytesOutside, this.assignment.answers);
+    return this.close(run, () => [
+      ...this.noteProgress(snapshot.entries),
+      ...this.appender.addSnapshot(snapshot, false).statements,
+      suspend,
+    ]);
   }
 
   /** Leaves the run to whichever replica takes it next. */
   handBack(entries: Entry[]): Promise<void> {
-    return this.close([...this.journalling(entries), writes.requeueRun(this.lease, 0)]);
+    return this.close(undefined, () => [
+      ...this.noteProgress(entries),
+      ...this.appender.addEntries(entries).statements,
+      writes.requeueRun(this.lease, 0),
+    ]);
   }
 
   /** `alongside` is written in the same commit. */
-  finish(run: Run & { status: RunStatus }, trace: Trace, alongside: Statement[]): Promise<void> {
-    const text = toJson(trace);
-    if (!this.hasRow)
-      return this.close(
-        [...writes.insertRun(newRunOf({ ...this.assignment, run }, { trace: text })), ...alongside],
-        run,
-      );
-    const ending = { status: run.status, run: toJson(run), trace: text, hadEffects: run.had_effects ?? false };
-    const tidying = this.hasJournal ? [writes.dropJournal(run.id)] : [];
-    return this.close([writes.finishRun(this.lease, ending), ...tidying, ...alongside], run);
+  finish(run: Run & { status: RunStatus }, snapshot: Snapshot, alongside: Statement[]): Promise<void> {
+    return this.close(run, () => {
+      const { whole: trace, statements } = this.appender.addSnapshot(snapshot, true);
+      const hadEffects = run.had_effects ?? false;
+      const ending = this.hasRow
+        ? [writes.finishRun(this.lease, { status: run.status, run: toJson(run), trace, hadEffects })]
+        : insertionOf({ ...this.assignment, run }, { trace });
+      return [...ending, ...statements, ...alongside];
+    });
   }
 
-  private journalling(entries: Entry[]): Statement[] {
-    const { namespace, run, activeMs } = this.assignment;
-    const row = this.hasRow
-      ? []
-      : writes.insertRun(newRunOf(this.assignment, { owner: this.deps.store.cluster.replica }));
+  /** Makes sure that the run has a row, and that it is still this execution's. */
+  private noteProgress(entries: readonly Entry[]): Statement[] {
+    const row = this.hasRow ? [] : insertionOf(this.assignment, { owner: this.deps.store.cluster.replica });
     this.hasRow = true;
-    this.hasJournal ||= entries.length > 0;
     this.hadEffects ||= entries.some(mayHaveHadEffect);
-    return [
-      ...row,
-      writes.noteProgress(
-        this.lease,
-        activeMs + Date.now() - this.startedAt,
-        this.hadEffects,
-        entries.some((entry) => isSettled(entry) && !isServiceFault(entry.error)),
-      ),
-      ...entries.map((entry) => writes.saveEntry(namespace, run.id, entry.key, toJson(entry))),
-    ];
+    const activeMs = this.assignment.activeMs + Date.now() - this.startedAt;
+    const gotOn = entries.some((entry) => isSettled(entry) && !isServiceFault(entry.error));
+    return [...row, writes.noteProgress(this.lease, activeMs, this.hadEffects, gotOn)];
+  }
+
+  private async append(guard: Statement[], { statements, committed }: Addition): Promise<void> {
+    await this.commit([...guard, ...statements]);
+    committed();
   }
 
   /** A run that comes to rest is put in the outbox by the same commit. */
-  private close(statements: Statement[], rested?: Run): Promise<void> {
+  private close(rested: Run | undefined, statements: () => Statement[]): Promise<void> {
     const { webhook } = this.assignment.request;
     this.isClosing = true;
-    if (!webhook || !rested) return this.write(statements);
-    return this.write([...statements, addWebhook(webhook, rested)]).then(() => this.deps.webhooks.wake());
+    return this.inOrder(async () => {
+      if (!webhook || !rested) return this.commit(statements());
+      await this.commit([...statements(), addWebhook(webhook, rested)]);
+      this.deps.webhooks.wake();
+    });
   }
 
-  private write(statements: Statement[]): Promise<void> {
-    const commit = () => this.commit(statements);
-    const written = this.last ? this.last.then(commit, commit) : commit();
+  /** A write makes its statements when its turn comes, since they depend on what the earlier ones have stored. */
+  private inOrder(write: () => Promise<void>): Promise<void> {
+    const written = this.last ? this.last.then(write, write) : write();
     this.last = written;
     return written;
   }

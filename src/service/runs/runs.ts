@@ -13,10 +13,11 @@ import { cancelled, type Executor } from "./executor.js";
 import { Feed, type RunReader } from "./feed.js";
 import { identityOf } from "./live-run.js";
 import type { RunOrder } from "./order.js";
-import { found, requestOf, runOf, traceOf } from "./record.js";
+import { readRequest, readRun, readTrace } from "./read-run.js";
+import { found, runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { type Started, startRun } from "./start-run.js";
-import { stepsOf } from "./steps.js";
+import { showStep, stepsOf } from "./steps.js";
 import type { Watcher } from "./watcher.js";
 
 /** How long another replica is given to cancel a run itself, which keeps the whole trace. */
@@ -72,12 +73,20 @@ export class Runs {
       { status, chain: name, version, user, conversation, since, until, metadata, before },
       limit,
     );
-    return pageOf(rows, (row) => row.id, runOf);
+    const page = pageOf(
+      rows,
+      (row) => row.id,
+      (row) => readRun(this.deps, row),
+    );
+    return { ...page, data: await Promise.all(page.data) };
   }
 
   async steps(namespace: string, id: string, page: PageQuery): Promise<Page<Step>> {
     const steps = stepsOf(await this.watcher.trace(namespace, id));
-    return slicePage(steps, page, (step) => jsonSize(step, { characters: pageBytes, depth: deepestJson }));
+    const slice = slicePage(steps, page, (step) =>
+      jsonSize(showStep(step), { characters: pageBytes, depth: deepestJson }),
+    );
+    return { ...slice, data: slice.data.map(showStep) };
   }
 
   /** Gives the run once it is cancelled. One that has ended otherwise is a conflict. */
@@ -116,7 +125,7 @@ export class Runs {
     const row = found(await runs.whole(id), namespace, id);
     if (!isAtRest(row.status))
       throw new ChainyardError("conflict", `The run is still ${row.status}. Replay it once it has ended.`);
-    const [run, request] = [runOf(row), requestOf(row)];
+    const [run, request] = [runOf(row), await readRequest(this.deps, row)];
     const runnable = await (chain === undefined
       ? catalog.reopen(namespace, { stored: run.chain, spec: request.spec })
       : catalog.runnable(namespace, chain));
@@ -127,7 +136,7 @@ export class Runs {
       inputs: request.inputs,
       vars: request.vars,
       user: run.user,
-      history: traceOf(row).history ?? request.history,
+      history: (await readTrace(this.deps, row)).history ?? request.history,
       system: request.system,
       replay: { of: id, runnable, rules },
     };

@@ -1,17 +1,19 @@
 import type { Run } from "../../../schemas/run.js";
 import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
+import { LongTexts } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { joinConversation } from "../store/conversations.js";
-import { insertRun, type NewRun, releaseKey } from "../store/run-writes.js";
+import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
 import type { Client } from "./client.js";
 import { cancelled, type Executing, type Executor } from "./executor.js";
 import { idempotencyOf, inputsOf, type RunOrder } from "./order.js";
-import { type RunRequest, runOf } from "./record.js";
+import { readRun } from "./read-run.js";
+import type { RunRequest } from "./record.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
-import { type Assignment, newRunOf } from "./run-writer.js";
+import { type Assignment, insertionOf } from "./run-writer.js";
 
 /** A run that has been accepted. It is executing here, unless it is queued or was started by an earlier request. */
 export interface Started {
@@ -109,6 +111,7 @@ function assign(
     epoch: inBackground ? 0 : 1,
     durable,
     stored: durable || order.response_mode === "streaming" || conversation !== undefined || isErasableElsewhere,
+    texts: new LongTexts(),
     entries: [],
     activeMs: 0,
     answers: 0,
@@ -123,7 +126,7 @@ async function insert({ store }: RunDeps, assignment: Assignment, idempotency: I
     conversation_id === undefined
       ? []
       : [joinConversation(assignment.namespace, conversation_id, chain?.name ?? "", user, id)];
-  const unmet = await store.database.commit([...joining, ...insertRun(newRunOf(assignment, { idempotency, owner }))]);
+  const unmet = await store.database.commit([...joining, ...insertionOf(assignment, { idempotency, owner })]);
   if (unmet === "foreign")
     throw new ChainyardError("not_found", `There is no conversation "${conversation_id}" of this chain and this user.`);
   return unmet === undefined;
@@ -140,7 +143,7 @@ async function earlierRun(
     await deps.store.database.commit([releaseKey(row.id)]);
     return undefined;
   }
-  if (row.request_digest === digest) return { namespace, run: runOf(row) };
+  if (row.request_digest === digest) return { namespace, run: await readRun(deps, row) };
   throw new ChainyardError(
     "idempotency_conflict",
     "This Idempotency-Key was used for a different request in the last 24 hours. Use a new key.",

@@ -1,25 +1,29 @@
 import type { Call, Step } from "../../../schemas/step.js";
-import type { Entry } from "../../chains/engine/entry.js";
-import { wasMade } from "../../chains/engine/entry.js";
+import { type CallEntry, stepKeyOf, wasMade } from "../../chains/engine/entry.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
-import type { Trace } from "./record.js";
+import type { Trace } from "./read-run.js";
 
-/** The trace as callers see it: each step with the calls that it made, in the order in which they started. */
-export function stepsOf({ steps, entries }: Pick<Trace, "steps" | "entries">): Step[] {
-  const byKey = new Map(steps.map((record) => [record.key, stepOf(record)]));
+interface StepWithCalls {
+  record: Partial<StepRecord> & Pick<StepRecord, "path" | "type" | "status" | "inputs" | "started_at">;
+  calls: CallEntry[];
+}
+
+/** Each step with the calls that it made, in the order in which they started. It unpacks no long value. */
+export function stepsOf({ steps, entries }: Pick<Trace, "steps" | "entries">): StepWithCalls[] {
+  const byKey = new Map<string, StepWithCalls>(steps.map((record) => [record.key, { record, calls: [] }]));
   for (const entry of entries) {
     if (entry.type === "interruption") continue;
-    // A call's key extends its step's. Where that step was lost in a crash, the nearest enclosing one shows it.
-    let key = entry.key;
-    while (key !== "" && !byKey.has(key)) key = key.slice(0, key.lastIndexOf("/"));
-    const step = byKey.get(key) ?? lostStep(entry);
+    const key = stepKeyOf(entry, byKey);
+    const step = byKey.get(key) ?? { record: lostStep(entry), calls: [] };
     byKey.set(key, step);
-    step.calls.push(callOf(entry));
+    step.calls.push(entry);
   }
   return [...byKey.values()];
 }
 
-function stepOf({ path, type, pointer, status, inputs, outputs, error, started_at, duration_ms }: StepRecord): Step {
+/** A step as callers see it. */
+export function showStep({ record, calls }: StepWithCalls): Step {
+  const { path, type, pointer, status, inputs, outputs, error, started_at, duration_ms } = record;
   return {
     path,
     type,
@@ -28,30 +32,23 @@ function stepOf({ path, type, pointer, status, inputs, outputs, error, started_a
     inputs,
     outputs,
     error,
-    calls: [],
+    calls: calls.map(showCall),
     started_at: new Date(started_at).toISOString(),
     duration_ms,
   };
 }
 
 /** Stands in for the steps of an execution that stopped before it had saved any. */
-function lostStep(first: Entry): Step {
-  return {
-    path: "/",
-    type: "unknown",
-    status: "cancelled",
-    inputs: {},
-    calls: [],
-    started_at: new Date(first.started_at).toISOString(),
-  };
+function lostStep({ started_at }: CallEntry): StepWithCalls["record"] {
+  return { path: "/", type: "unknown", status: "cancelled", inputs: {}, started_at };
 }
 
-function callOf(entry: Entry): Call {
+function showCall(entry: CallEntry): Call {
   const { type, request, reply, error, unsafe, started_at, duration_ms } = entry;
   return {
     type,
     request,
-    reply,
+    reply: type === "model" && reply ? { ...reply, released: undefined } : reply,
     error: error && { code: error.code, message: error.message },
     unsafe: unsafe && true,
     replayed: !wasMade(entry) || undefined,

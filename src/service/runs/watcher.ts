@@ -4,7 +4,8 @@ import { ChainyardError } from "../../base/errors.js";
 import { type Client, patientClient } from "./client.js";
 import type { Executing, Executor } from "./executor.js";
 import type { Feed } from "./feed.js";
-import { found, fullTraceOf, runOf, type Trace, traceOf } from "./record.js";
+import { readOutline, readRun, readTrace, type Trace } from "./read-run.js";
+import { found } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 
 const forEver = Number.POSITIVE_INFINITY;
@@ -23,7 +24,7 @@ export class Watcher {
   ) {}
 
   async get(namespace: string, id: string): Promise<Run> {
-    return this.here(namespace, id)?.live.run ?? runOf(found(await this.deps.runs.get(id), namespace, id));
+    return this.here(namespace, id)?.live.run ?? readRun(this.deps, found(await this.deps.runs.get(id), namespace, id));
   }
 
   /** The run once it has ended or waits, or as it stands when the time is up or the client has left. */
@@ -49,7 +50,7 @@ export class Watcher {
   }
 
   /** The steps and calls so far. Another replica is first asked to save what it has. */
-  async trace(namespace: string, id: string): Promise<Trace> {
+  async trace(namespace: string, id: string): Promise<Pick<Trace, "steps" | "entries">> {
     const { runs, changes, store } = this.deps;
     const executing = this.here(namespace, id);
     if (executing) return executing.live.trace;
@@ -60,7 +61,7 @@ export class Watcher {
         return looks > 1 || undefined;
       });
     }
-    return fullTraceOf(runs, found(await runs.whole(id), namespace, id));
+    return readTrace(this.deps, found(await runs.whole(id), namespace, id));
   }
 
   close(): void {
@@ -77,9 +78,9 @@ export class Watcher {
     const executing = this.here(namespace, id);
     if (executing) return this.followLive(executing, feed, client);
     const row = found(await this.deps.runs.whole(id), namespace, id);
-    const [run, trace] = [runOf(row), traceOf(row)];
+    const [run, trace] = [await readRun(this.deps, row), await readOutline(this.deps, row)];
     feed.open(run);
-    feed.catchUp(trace.epoch, trace.steps, run.text ?? trace.text ?? "");
+    feed.catchUp(trace.epoch, trace.steps, run.text ?? (isAtRest(run.status) ? "" : trace.text));
     if (isAtRest(run.status)) return run;
     if (this.isClosed) throw sentAway(id);
     if (run.status === "running" && !this.executor.holds(id)) {

@@ -1,4 +1,8 @@
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { PageQuery } from "../../../schemas/page.js";
+import { digestOf } from "../../base/digest.js";
+import { longTextLength } from "../../chains/engine/long-texts.js";
+import { putBlob } from "./blobs.js";
 import type { Database, Statement } from "./database.js";
 import { readPage } from "./read-page.js";
 import { timeOf } from "./time-ids.js";
@@ -31,6 +35,15 @@ export interface MemoryThread {
 const columns = "id, chain_name, user_id, first_run_id, created_at, updated_at";
 const ofThread = "namespace = ? and conversation_id = ? and thread = ?";
 const messageColumns = "position, role, content, run_id, created_at";
+const ofBlob = "from blobs where blobs.namespace = messages.namespace and blobs.digest = messages.digest";
+const longContent = `case when digest is not null then (select content ${ofBlob}) end as long_content`;
+
+/** A long message's blob is its text as it stands in JSON, which is how the runs that hold it have it too. */
+type Stored<Row> = Row & { long_content: Buffer | null };
+
+function withContent<Row extends { content: string }>(row: Stored<Row>): Row {
+  return row.long_content ? { ...row, content: fromJson(`"${row.long_content}"`) } : row;
+}
 
 /** Starts the conversation or touches it, on the condition that it is this chain's and this user's. */
 export function joinConversation(
@@ -55,13 +68,17 @@ export function appendMessage(
   role: string,
   content: string,
   runId: string,
-): Statement {
+): Statement[] {
   const key = [namespace, conversation, thread];
-  return {
-    sql: `insert into messages (namespace, conversation_id, thread, ${messageColumns})
-          values (?, ?, ?, coalesce((select max(position) from messages where ${ofThread}), 0) + 1, ?, ?, ?, ?)`,
-    parameters: [...key, ...key, role, content, runId, Date.now()],
-  };
+  const insert = (inline: string, digest: string | null) => ({
+    sql: `insert into messages (namespace, conversation_id, thread, ${messageColumns}, digest)
+          values (?, ?, ?, coalesce((select max(position) from messages where ${ofThread}), 0) + 1, ?, ?, ?, ?, ?)`,
+    parameters: [...key, ...key, role, inline, runId, Date.now(), digest],
+  });
+  if (content.length < longTextLength) return [insert(content, null)];
+  const text = toJson(content).slice(1, -1);
+  const digest = digestOf(text);
+  return [...putBlob({ namespace, conversation }, { digest, content: Buffer.from(text) }), insert("", digest)];
 }
 
 export type ConversationStore = ReturnType<typeof conversationStore>;
@@ -86,22 +103,26 @@ export function conversationStore(database: Database) {
       return readPage<ConversationRow>(database, { columns, from, parameters, bytes }, limit);
     },
 
-    messagesAfter({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) {
+    async messagesAfter({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) {
       const query = {
-        columns: messageColumns,
+        columns: `${messageColumns}, ${longContent}`,
         from: `messages where ${ofThread} and position > ? order by position`,
         parameters: [namespace, conversation, thread, position],
-        bytes: "octet_length(content)",
+        bytes: `octet_length(content) + coalesce((select octet_length(content) ${ofBlob}), 0)`,
       };
-      return readPage<MessageRow>(database, query, limit);
+      const page = await readPage<Stored<MessageRow>>(database, query, limit);
+      return { ...page, rows: page.rows.map(withContent) };
     },
 
     /** Newest first. It reads no more than these rows, however long the conversation is. */
-    lastMessages: ({ namespace, conversation, thread }: MemoryThread, count: number) =>
-      database.all<{ content: string }>(
-        `select content from messages where ${ofThread} order by position desc limit ?`,
-        [namespace, conversation, thread, count],
-      ),
+    async lastMessages({ namespace, conversation, thread }: MemoryThread, count: number, lastPosition: number) {
+      const rows = await database.all<Stored<Pick<MessageRow, "position" | "content">>>(
+        `select position, content, ${longContent} from messages
+         where ${ofThread} and position <= ? order by position desc limit ?`,
+        [namespace, conversation, thread, lastPosition, count],
+      );
+      return rows.map(withContent);
+    },
 
     /** The bulk goes in small commits; whatever arrives meanwhile goes with the conversation's own row. */
     async remove(namespace: string, id: string): Promise<void> {

@@ -1,8 +1,9 @@
 import type { RunStatus } from "../../../schemas/run.js";
-import type { Statement } from "./database.js";
+import type { Database, Statement } from "./database.js";
+import { appendRow } from "./journal.js";
 import { searchable } from "./searchable.js";
 
-/** A run as it is first written. `run`, `request` and `trace` are JSON. */
+/** A run as it is first written. `run`, `request` and `trace` are in their stored forms. */
 export interface NewRun {
   id: string;
   namespace: string;
@@ -93,30 +94,29 @@ export function noteProgress(
   };
 }
 
-export function saveEntry(namespace: string, runId: string, key: string, entry: string): Statement {
-  return {
-    sql: `insert into journal (namespace, run_id, key, entry) values (?, ?, ?, ?)
-          on conflict (run_id, key) do update set entry = excluded.entry`,
-    parameters: [namespace, runId, key, entry],
-  };
-}
-
-export function saveTrace({ id, epoch }: RunLease, trace: string): Statement {
-  return { sql: `update runs set trace = ? ${whileRunning}`, parameters: [trace, id, epoch], orElse: "stale" };
+/** Guards a commit that changes nothing in the run's row. */
+export function checkLease(dialect: Database["dialect"], { id, epoch }: RunLease): Statement {
+  const sql = `select 1 from runs ${whileRunning}${dialect === "postgres" ? " for share" : ""}`;
+  return { sql, parameters: [id, epoch], orElse: "stale" };
 }
 
 /** Makes a run wait, unless it has been given an answer since it read its journal: then it is queued again at once. */
-export function suspendRun({ id, epoch }: RunLease, run: string, trace: string, answersSeen: number): Statement {
+export function suspendRun(
+  { id, epoch }: RunLease,
+  run: string,
+  questionBytes: number,
+  answersSeen: number,
+): Statement {
   return {
     sql: `update runs set status = case when answers = ? then 'waiting' else 'queued' end,
-            durable = 1, owner = null, changed_at = ?, run = ?, trace = ? ${whileRunning}`,
-    parameters: [answersSeen, Date.now(), run, trace, id, epoch],
+            durable = 1, owner = null, changed_at = ?, run = ?, question_bytes = ? ${whileRunning}`,
+    parameters: [answersSeen, Date.now(), run, questionBytes, id, epoch],
     orElse: "stale",
   };
 }
 
 /** Records a person's answer, if it is the first ("answered" if not), and wakes the run if it waits. */
-export function answerRun(namespace: string, id: string, key: string, entry: string): Statement[] {
+export function answerRun(namespace: string, id: string, key: string, segment: string): Statement[] {
   return [
     {
       sql: `update runs set answers = answers + 1, status = case when status = 'running' then status else 'queued' end, changed_at = ?
@@ -124,18 +124,15 @@ export function answerRun(namespace: string, id: string, key: string, entry: str
       parameters: [Date.now(), id],
       orElse: "stale",
     },
-    {
-      sql: "insert into journal (namespace, run_id, key, entry) values (?, ?, ?, ?) on conflict do nothing",
-      parameters: [namespace, id, key, entry],
-      orElse: "answered",
-    },
+    { ...appendRow(namespace, id, key, segment), orElse: "answered" },
   ];
 }
 
 export interface Ending {
   status: RunStatus;
   run: string;
-  trace: string;
+  /** The whole trace, where nothing of it has been written yet. */
+  trace?: string;
   /** What the writer knows, or believes, of unsafe calls. */
   hadEffects: boolean;
 }
@@ -148,20 +145,16 @@ function end(
   more: (string | number)[],
 ): Statement {
   return {
-    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, changed_at = ?, run = ?, trace = ?,
+    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, changed_at = ?, run = ?, trace = coalesce(?, trace),
             idempotency_key = case when ? = 1 then idempotency_key end ${atEpoch} and ${condition}`,
-    parameters: [status, Date.now(), run, trace, Number(status !== "failed" || hadEffects), id, epoch, ...more],
+    parameters: [status, Date.now(), run, trace ?? null, Number(status !== "failed" || hadEffects), id, epoch, ...more],
     orElse: "stale",
   };
 }
 
-/** Ends a run from its own execution. The trace now holds the whole journal. */
+/** Ends a run from its own execution. */
 export function finishRun(lease: RunLease, ending: Ending): Statement {
   return end(lease, ending, "status = 'running'", []);
-}
-
-export function dropJournal(runId: string): Statement {
-  return { sql: "delete from journal where run_id = ?", parameters: [runId] };
 }
 
 /** Ends a run from outside, on the condition that it is still as it was read. */

@@ -1,11 +1,13 @@
 import type { RunStatus } from "../../../schemas/run.js";
+import { readBlobs } from "./blobs.js";
 import type { Database } from "./database.js";
+import { readJournal } from "./journal.js";
 import { readPage } from "./read-page.js";
 import { searchable } from "./searchable.js";
 import { firstIdAt } from "./time-ids.js";
 import { type Condition, deleteInBatches, where } from "./where.js";
 
-/** A run without its request and its trace, which may be large. */
+/** A run without its request and its trace. */
 export interface RunRow {
   id: string;
   namespace: string;
@@ -24,6 +26,7 @@ export interface RunRow {
 
 export interface WholeRunRow extends RunRow {
   request: string;
+  /** The whole trace of a run that was written in one go. Any other's is in `journal`. */
   trace: string | null;
 }
 
@@ -61,7 +64,9 @@ export function runStore(database: Database) {
     unfinishedIn: (namespace: string, conversation: string) =>
       one(`namespace = ? and conversation_id = ? and ${unfinished}`, [namespace, conversation]),
 
-    journal: (id: string) => database.all<{ entry: string }>("select entry from journal where run_id = ?", [id]),
+    journal: (id: string) => readJournal(database, id),
+
+    blobs: (namespace: string, digests: Iterable<string>) => readBlobs(database, namespace, digests),
 
     list(namespace: string, selection: RunSelection, limit: number) {
       const { status, chain, version, user, conversation, since, until, metadata = [], before } = selection;
@@ -86,7 +91,8 @@ export function runStore(database: Database) {
       if (status) conditions.push([`status = '${status}'`]);
       const { sql, parameters } = where(conditions);
       const from = `runs ${sql} order by id desc`;
-      return readPage<RunRow>(database, { columns, from, parameters, bytes: "octet_length(run)" }, limit);
+      const bytes = "octet_length(run) + case when status = 'waiting' then coalesce(question_bytes, 0) else 0 end";
+      return readPage<RunRow>(database, { columns, from, parameters, bytes }, limit);
     },
 
     async countQueued(): Promise<number> {

@@ -2,7 +2,7 @@ import { type Attributes, SpanKind } from "@opentelemetry/api";
 import { isObject, type Values } from "../../../schemas/json.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Settings } from "../../../schemas/settings.js";
-import type { Entry } from "../../chains/engine/entry.js";
+import type { CallEntry, Entry } from "../../chains/engine/entry.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
 import { textOf } from "../../connectors/models/message.js";
 import { modelCallOf } from "./model-call.js";
@@ -83,7 +83,7 @@ export function describeReply(
   };
 }
 
-function describeModelCall(entry: Entry, run: Run, settings: Settings): SpanDescription {
+function describeModelCall(entry: CallEntry<"model">, run: Run, settings: Settings): SpanDescription {
   const { request, asked } = modelCallOf(entry, settings);
   const { id = asked, provider = "default" } = settings.models[asked] ?? {};
   const url = settings.providers[provider]?.base_url;

@@ -6,6 +6,17 @@ import { migration as arcadia } from "./005-arcadia.js";
 import { migration as evaluation } from "./006-evaluation.js";
 import { migration as queues } from "./007-queues.js";
 import { migration as search } from "./008-search.js";
+import { migration as blobs } from "./009-blobs.js";
 import type { Migration } from "./migration.js";
 
-export const migrations: Migration[] = [runs, knowledge, replicas, webhooks, arcadia, evaluation, queues, search];
+export const migrations: Migration[] = [
+  runs,
+  knowledge,
+  replicas,
+  webhooks,
+  arcadia,
+  evaluation,
+  queues,
+  search,
+  blobs,
+];

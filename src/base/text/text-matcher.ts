@@ -1,0 +1,78 @@
+/** A stretch of a text that equals the stretch of `source` that starts at `sourceFrom`. */
+export interface Match<Source> {
+  from: number;
+  to: number;
+  source: Source;
+  sourceFrom: number;
+}
+
+// Sources are indexed in blocks, and a text is probed at a stride that has no factor in common with a block's length.
+// So a probe meets a block in any common stretch of `block * (stride + 1)` characters, wherever it starts.
+const block = 64;
+const stride = 15;
+
+/** A shorter stretch takes about as much room as a reference to it. */
+const shortestMatch = 256;
+
+/** Finds the long stretches that a text has in common with earlier ones. */
+export class TextMatcher<Source extends { text: string }> {
+  private readonly blocks = new Map<string, { source: Source; at: number }>();
+  private readonly unindexed: Source[] = [];
+
+  add(source: Source): void {
+    this.unindexed.push(source);
+  }
+
+  /** The matches are in order and do not overlap. None splits a surrogate pair. */
+  matchesIn(text: string): Match<Source>[] {
+    for (const source of this.unindexed.splice(0)) this.index(source);
+    const matches: Match<Source>[] = [];
+    for (let at = 0; at + block <= text.length && this.blocks.size > 0; at += stride) {
+      const match = this.matchAround(text, at);
+      if (!match) continue;
+      // In a text that repeats itself, the first matches found may be mere parts of this one.
+      while ((matches.at(-1)?.from ?? -1) >= match.from) matches.pop();
+      const overlap = Math.max(0, (matches.at(-1)?.to ?? 0) - match.from);
+      matches.push({ ...match, from: match.from + overlap, sourceFrom: match.sourceFrom + overlap });
+      at = match.to - stride;
+    }
+    return matches;
+  }
+
+  private index(source: Source): void {
+    for (let at = 0; at + block <= source.text.length; at += block) {
+      const key = source.text.slice(at, at + block);
+      if (!this.blocks.has(key)) this.blocks.set(key, { source, at });
+    }
+  }
+
+  private matchAround(text: string, at: number): Match<Source> | undefined {
+    const hit = this.blocks.get(text.slice(at, at + block));
+    if (!hit) return undefined;
+    const { source } = hit;
+    const shift = hit.at - at;
+    const areEqual = (from: number, to: number) => text.slice(from, to) === source.text.slice(from + shift, to + shift);
+    const roomAfter = Math.min(text.length - at, source.text.length - hit.at);
+    let from = at - reach(Math.min(at, hit.at), (near, far) => areEqual(at - far, at - near));
+    let to = at + reach(roomAfter, (near, far) => areEqual(at + near, at + far));
+    if (isLowSurrogate(text, from)) from += 1;
+    if (isLowSurrogate(text, to)) to -= 1;
+    return to - from < shortestMatch ? undefined : { from, to, source, sourceFrom: from + shift };
+  }
+}
+
+/** How far two texts agree, up to `most`. It compares whole stretches, which is far quicker than characters. */
+function reach(most: number, agree: (near: number, far: number) => boolean): number {
+  let reached = 0;
+  let growth = 2;
+  for (let step = block; step >= 1 && reached < most; step *= growth) {
+    const far = Math.min(most, reached + step);
+    if (agree(reached, far)) reached = far;
+    else growth = 0.5;
+  }
+  return reached;
+}
+
+function isLowSurrogate(text: string, at: number): boolean {
+  return (text.charCodeAt(at) & 0xfc00) === 0xdc00;
+}

@@ -1,0 +1,30 @@
+import type { LongTexts, Packed } from "./long-texts.js";
+
+/** An entry or a step. Of a field that is long, `packed` has the form that is stored. */
+export interface Packable {
+  packed?: Record<string, Packed>;
+}
+
+/** Has packed fields be unpacked when they are read, so that a text that many records use is in memory once. */
+export function unpackOnRead(record: Packable, texts: LongTexts, fields = Object.keys(record.packed ?? {})): void {
+  for (const field of fields) {
+    const get = () => texts.unpack(record.packed?.[field] ?? []);
+    Object.defineProperty(record, field, { get, enumerable: true, configurable: true });
+  }
+}
+
+/** A copy with some fields changed, which unpacks nothing. */
+export function changed<Holder extends Packable>(record: Holder, changes: Partial<Holder>): Holder {
+  const fields = { ...Object.getOwnPropertyDescriptors(record), ...Object.getOwnPropertyDescriptors(changes) };
+  // It has every field of the record.
+  return Object.defineProperties({}, fields) as Holder;
+}
+
+/** The record as it is stored: without the fields that `packed` stands for. `unpackOnRead` gives them back. */
+export function storedForm<Holder extends Packable>(record: Holder): Holder {
+  const { packed } = record;
+  if (!packed) return record;
+  const stored = changed(record, {});
+  for (const field of Object.keys(packed)) Reflect.deleteProperty(stored, field);
+  return stored;
+}
