@@ -1319,6 +1319,64 @@ components:
             type: array
             items:
               type: string
+        apis:
+          description: "`[{openapi, operations, base_url, credential, fixed}]`: APIs, each of whose operations is a tool"
+          type: array
+          items:
+            type: object
+            properties:
+              openapi:
+                anyOf:
+                  - type: object
+                    additionalProperties: {}
+                  - type: string
+                description: The API's OpenAPI document, as an object or as JSON or YAML text
+              operations:
+                description: The document's operations to keep, each by its `operationId` or as `GET /path`
+                minItems: 1
+                type: array
+                items:
+                  type: string
+              base_url:
+                description: What every request lies under. By default, the origins that the docs name
+                type: string
+              credential:
+                description: A configured credential's name
+                type: string
+              fixed:
+                description: "`{path, query, headers, body}`, with templates: values set after the model has written"
+                type: object
+                properties:
+                  path:
+                    type: object
+                    additionalProperties: {}
+                  query:
+                    type: object
+                    additionalProperties: {}
+                  headers:
+                    type: object
+                    additionalProperties: {}
+                  body:
+                    type: object
+                    additionalProperties: {}
+                additionalProperties: false
+              idempotent:
+                default: false
+                description: Says that making the call twice does no harm, so that it may be made again
+                type: boolean
+              retry_status:
+                description: Statuses that say that nothing was done, so that a retry sends the call again, after `Retry-After`
+                type: array
+                items:
+                  type: integer
+                  minimum: 400
+                  maximum: 599
+              idempotency_header:
+                description: The header for a key that is the same at every try of one call, which may then be sent again
+                type: string
+            required:
+              - openapi
+            additionalProperties: false
         mcp_servers:
           default: []
           description: MCP servers whose tools are added when the spec is stored
@@ -2669,7 +2727,7 @@ paths:
       summary: Answer a question by planning and running tools
       tags:
         - runs
-      description: With `tools`, `mcp_servers` or a `fallback` it needs the scope `write` as well.
+      description: With `tools`, `apis`, `mcp_servers` or a `fallback` it needs the scope `write` as well.
       requestBody:
         required: true
         content:

@@ -34,7 +34,7 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
         ...takesSpec,
         response: { 200: chainSchema, 201: chainSchema },
       },
-      config: { access: "write" },
+      config: { access: "write", takesSpec: true },
     },
     async ({ caller, params, body }, reply) => {
       const { chain, created } = await catalog.put(caller.namespace, params.ref, body);
@@ -153,7 +153,7 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
         ...takesSpec,
         response: { 200: checkResultSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", takesSpec: true },
     },
     ({ caller, body }) => catalog.check(caller.namespace, body),
   );

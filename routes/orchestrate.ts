@@ -16,15 +16,15 @@ export function orchestrateRoutes(server: Server, replies: RunReplies): void {
       schema: {
         operationId: "orchestrate",
         summary: "Answer a question by planning and running tools",
-        description: "With `tools`, `mcp_servers` or a `fallback` it needs the scope `write` as well.",
+        description: "With `tools`, `apis`, `mcp_servers` or a `fallback` it needs the scope `write` as well.",
         body: orchestrateRequestSchema,
         ...startsRun,
       },
-      config: { access: "run" },
+      config: { access: "run", takesSpec: true },
     },
     ({ caller, body, headers }, reply) => {
       // These can do whatever a stored spec can. The rest only combines chains that the key may run anyway.
-      if (Object.keys(body.tools ?? {}).length > 0 || body.mcp_servers.length > 0 || body.fallback)
+      if (Object.keys(body.tools ?? {}).length > 0 || body.mcp_servers.length > 0 || body.apis?.length || body.fallback)
         caller.require("write");
       return replies.answer(reply, {
         ...pick(body, Object.keys(runOptionsSchema.shape)),

@@ -53,7 +53,7 @@ export function startRunRoutes(server: Server, replies: RunReplies): void {
         body: inlineRunRequestSchema,
         ...startsRun,
       },
-      config: { access: "run" },
+      config: { access: "run", takesSpec: true },
     },
     ({ caller, body, headers }, reply) => {
       caller.require("write");

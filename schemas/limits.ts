@@ -17,6 +17,7 @@ export const limitsSchema = z.strictObject({
   dataset_bytes: count(256 * MiB, "A data set's file"),
   json_depth: count(128, "Nesting in JSON or YAML"),
   spec_bytes: count(MiB, "A spec, as JSON"),
+  openapi_bytes: count(16 * MiB, "An OpenAPI document that `operations` picks from, which a request may bring on top"),
   spec_depth: count(32, "Chains nested in a spec, with its refs counted in"),
   spec_steps: count(10_000, "Steps in a spec, with its refs counted in"),
   run_ms: duration(600_000, "A run's active time"),

@@ -96,13 +96,25 @@ export const webhookSecretSchema = z
     "must be whsec_ and then 24 or more random bytes in base64, such as `openssl rand -base64 32` writes",
   );
 
-export const credentialSchema = z.strictObject({
-  origin: httpUrl.transform((url) => new URL(url).origin).describe("The only origin that it is sent to"),
-  headers: headers.default({}),
-  query: strings.default({}),
-  webhook_secret: webhookSecretSchema.optional().describe("Signs the webhooks that name this credential"),
-  namespaces,
+const oauth2Schema = z.strictObject({
+  token_url: httpUrl,
+  client_id: z.string().min(1),
+  client_secret: z.string().min(1),
+  scope: z.string().optional().describe("Scopes, separated by spaces"),
+  audience: z.string().optional().describe("The API's identifier, for servers that ask for one"),
 });
+
+export const credentialSchema = z
+  .strictObject({
+    origin: httpUrl.transform((url) => new URL(url).origin).describe("The only origin that it is sent to"),
+    headers: headers.default({}),
+    query: strings.default({}),
+    oauth2: oauth2Schema.optional().describe("Gets its bearer token by the client-credentials grant"),
+    bearer: z.literal("caller").optional().describe("Its bearer token is the one in the run's `tokens`"),
+    webhook_secret: webhookSecretSchema.optional().describe("Signs the webhooks that name this credential"),
+    namespaces,
+  })
+  .refine(({ oauth2, bearer }) => !(oauth2 && bearer), "may have oauth2 or bearer, but not both");
 
 export const commandSchema = z.strictObject({ argv, namespaces });
 
@@ -146,6 +158,7 @@ export type PaceSettings = z.infer<z.ZodObject<typeof paceFields>>;
 export type Feature = z.infer<typeof featureSchema>;
 export type FileKind = z.infer<typeof fileKindSchema>;
 export type Credential = z.infer<typeof credentialSchema>;
+export type OAuth2 = z.infer<typeof oauth2Schema>;
 export type Command = z.infer<typeof commandSchema>;
 export type McpServer = z.infer<typeof mcpServerSchema>;
 export type Scope = z.infer<typeof scopeSchema>;

@@ -4,7 +4,7 @@ import { isObject, type Values } from "../../schemas/json.js";
 import { nameSchema } from "../../schemas/names.js";
 import { ChainyardError } from "../../src/base/errors.js";
 import { decodeText } from "../../src/base/text/decode.js";
-import { parseData } from "../../src/base/text/parse-data.js";
+import { parseLargeSpec } from "../../src/chains/kinds/api/chosen-operations.js";
 import { atPath, readFile, statOf } from "../read-file.js";
 import { type Finding, findingAt, findingsOfError, type Source } from "./findings.js";
 
@@ -46,7 +46,13 @@ export function readSpecFile(path: string, maxDepth: number): SpecFile {
   const file: SpecFile = { path, name: chainNameOf(path), text: "", spec: {}, findings: [] };
   try {
     file.text = decodeText(readFile(path));
-    const spec = file.text.trim() === "" ? null : parseData(file.text, { format: formatOf(path), maxDepth });
+    // Whatever stores the spec holds it to its own limits on size.
+    const limits = {
+      json_depth: maxDepth,
+      openapi_bytes: Number.POSITIVE_INFINITY,
+      spec_bytes: Number.POSITIVE_INFINITY,
+    };
+    const spec = file.text.trim() === "" ? null : parseLargeSpec(file.text, formatOf(path), limits);
     if (!isObject(spec)) {
       const complaint = spec === null ? "is empty" : "is not an object";
       throw new ChainyardError("invalid_chain", `The file ${complaint}. A spec is an object with a "type".`);

@@ -6,14 +6,19 @@ import { ChainyardError, hasCode, toChainyardError } from "../../src/base/errors
 import { decodeText } from "../../src/base/text/decode.js";
 import { type ParseOptions, parseData, parseLargeData } from "../../src/base/text/parse-data.js";
 import type { Server } from "./server.js";
+import { mayHoldLargeDocument, readSpecElsewhere } from "./spec-bodies.js";
 
 const formType = "application/x-www-form-urlencoded";
 
 /** Every body is JSON or YAML, in any charset and compression, unless its route asks for the bytes. */
 export function readBodies(server: Server, limits: Limits): void {
   const read = (request: FastifyRequest, bytes: Buffer): unknown => {
-    const { rawBody, bodyFormat } = request.routeOptions.config;
-    return rawBody ? bytes : parseBody(bytes, request.raw.headers["content-type"] ?? "", bodyFormat, limits.json_depth);
+    const { rawBody, bodyFormat, takesSpec } = request.routeOptions.config;
+    const type = request.raw.headers["content-type"] ?? "";
+    if (rawBody) return bytes;
+    if (!takesSpec || !mayHoldLargeDocument(bytes, limits))
+      return parseBody(bytes, type, bodyFormat, limits.json_depth);
+    return readSpecElsewhere(bytes, { charset: charsetOf(type), format: formatOf(type) }, limits);
   };
 
   server.removeAllContentTypeParsers();
@@ -33,6 +38,10 @@ export function readBodies(server: Server, limits: Limits): void {
     }
     if (body instanceof Promise) body.then((large) => done(null, large), done);
     else done(null, body);
+  });
+
+  server.addHook("onRoute", (route) => {
+    if (route.config?.takesSpec) route.bodyLimit = limits.request_bytes + limits.openapi_bytes;
   });
 
   // No parser runs for a request with neither a body nor a type.

@@ -30,11 +30,9 @@ export function fromFastify(error: unknown, request: FastifyRequest, limits: Lim
 function tooLarge({ routeOptions: { bodyLimit, config }, headers }: FastifyRequest, limits: Limits): ChainyardError {
   const names = [config.rawBody ? "document_bytes" : "request_bytes", "request_bytes", "spec_bytes"] as const;
   const name = names.find((candidate) => limits[candidate] === bodyLimit);
+  const limit = config.takesSpec ? "limits.request_bytes and limits.openapi_bytes" : name && `limits.${name}`;
   const body = headers["content-encoding"] ? "The body, decompressed," : "The body";
-  return new ChainyardError(
-    "too_large",
-    `${body} is larger than ${bodyLimit} bytes${name ? ` (limits.${name})` : ""}.`,
-  );
+  return new ChainyardError("too_large", `${body} is larger than ${bodyLimit} bytes${limit ? ` (${limit})` : ""}.`);
 }
 
 export function unknownRoute({ method, url, server }: FastifyRequest): ChainyardError {

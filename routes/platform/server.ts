@@ -20,6 +20,8 @@ declare module "fastify" {
     access?: Access;
     /** The handler gets the bytes as a Buffer, whatever their type, under the route's own `bodyLimit`. */
     rawBody?: boolean;
+    /** The body may hold a spec, and so an OpenAPI document beyond `limits.request_bytes`. */
+    takesSpec?: boolean;
     /** The body is read as this, whatever its Content-Type says. */
     bodyFormat?: "json" | "yaml";
     /** The body of an error in a foreign protocol's shape. Its status and headers stay the same. */

@@ -1,16 +1,19 @@
 import { z } from "zod";
 import { valuesSchema } from "../json.js";
-import { idempotentField, kindSchema, modelFields } from "./fields.js";
-import { credentialField, methodSchema } from "./tools.js";
+import { kindSchema, modelFields } from "./fields.js";
+import { callFields, credentialField, methodSchema } from "./tools.js";
 
-export const apiSchema = kindSchema("api", "Answers a question by calling an HTTP API", {
-  api_docs: z.string().optional().describe("The API's documentation as free text, never a template"),
-  openapi: z
-    .union([valuesSchema, z.string()])
+const openapi = z
+  .union([valuesSchema, z.string()])
+  .describe("The API's OpenAPI document, as an object or as JSON or YAML text");
+
+const apiFields = {
+  operations: z
+    .array(z.string())
+    .min(1)
     .optional()
-    .describe("The API's OpenAPI document, as an object or as JSON or YAML text"),
+    .describe("The document's operations to keep, each by its `operationId` or as `GET /path`"),
   base_url: z.string().optional().describe("What every request lies under. By default, the origins that the docs name"),
-  methods: z.array(methodSchema).min(1).default(["GET"]).describe("The methods that the model may use"),
   credential: credentialField,
   fixed: z
     .strictObject({
@@ -21,11 +24,26 @@ export const apiSchema = kindSchema("api", "Answers a question by calling an HTT
     })
     .optional()
     .describe("`{path, query, headers, body}`, with templates: values set after the model has written"),
+  ...callFields,
+};
+
+export const apiSchema = kindSchema("api", "Answers a question by calling an HTTP API", {
+  api_docs: z.string().optional().describe("The API's documentation as free text, never a template"),
+  openapi: openapi.optional(),
+  methods: z
+    .array(methodSchema)
+    .min(1)
+    .optional()
+    .describe("The methods that the model may use: by default those of `operations`, or else GET"),
+  ...apiFields,
   request_prompt: z.string().optional().describe("The first call's prompt; may read `api_docs`"),
   answer_prompt: z.string().optional().describe("The second call's; may also read `api_request` and `api_response`"),
   max_response_chars: z.int().positive().default(24_000).describe("How much of the response the model is shown"),
-  idempotent: idempotentField,
   ...modelFields,
 });
 
+/** An API whose operations are an orchestrator's tools. */
+export const toolApiSchema = z.strictObject({ openapi, ...apiFields });
+
 export type ApiSpec = z.infer<typeof apiSchema>;
+export type ToolApi = z.infer<typeof toolApiSchema>;

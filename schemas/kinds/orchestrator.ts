@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { valuesSchema } from "../json.js";
+import { toolApiSchema } from "./api.js";
 import { childSchema, kindSchema, labelSchema, modelFields } from "./fields.js";
 
 const roleSchema = z.strictObject({
@@ -47,6 +48,10 @@ export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes an
   return_direct: z.array(z.string()).default([]).describe("Tools whose result is the answer"),
   datapipe: z.array(z.string()).default([]).describe("Tools whose result is stored and shown as a key"),
   dependencies: z.record(z.string(), z.array(z.string())).default({}).describe("`{tool: [tools that must run first]}`"),
+  apis: z
+    .array(toolApiSchema)
+    .optional()
+    .describe("`[{openapi, operations, base_url, credential, fixed}]`: APIs, each of whose operations is a tool"),
   mcp_servers: z.array(z.string()).default([]).describe("MCP servers whose tools are added when the spec is stored"),
   ...modelFields,
 });

@@ -5,6 +5,19 @@ import { idempotentField, kindSchema } from "./fields.js";
 export const methodSchema = z.enum(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]);
 export const credentialField = z.string().optional().describe("A configured credential's name");
 
+/** When an HTTP call may be sent again. */
+export const callFields = {
+  idempotent: idempotentField,
+  retry_status: z
+    .array(z.int().min(400).max(599))
+    .optional()
+    .describe("Statuses that say that nothing was done, so that a retry sends the call again, after `Retry-After`"),
+  idempotency_header: z
+    .string()
+    .optional()
+    .describe("The header for a key that is the same at every try of one call, which may then be sent again"),
+};
+
 export const httpSchema = kindSchema("http", "One HTTP request", {
   url: z.string().describe("A template whose origin is literal, or the credential's; placeholders are percent-encoded"),
   method: methodSchema.default("GET").describe("Any but GET and HEAD is an unsafe call"),
@@ -21,7 +34,11 @@ export const httpSchema = kindSchema("http", "One HTTP request", {
     .array(z.int().min(100).max(599))
     .default([])
     .describe("Statuses that are no failure. With a redirect's among them, none is followed"),
-  idempotent: idempotentField,
+  response_headers: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("The response's headers to give as `headers`, in lower case"),
+  ...callFields,
 });
 
 export const fetchSchema = kindSchema("fetch", "The readable text of a public page or file", {
@@ -49,6 +66,7 @@ export const mcpSchema = kindSchema("mcp", "A tool of a configured MCP server", 
   idempotent: idempotentField,
 });
 
+export type CallFields = z.infer<z.ZodObject<typeof callFields>>;
 export type HttpSpec = z.infer<typeof httpSchema>;
 export type FetchSpec = z.infer<typeof fetchSchema>;
 export type CodeSpec = z.infer<typeof codeSchema>;

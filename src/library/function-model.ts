@@ -1,3 +1,4 @@
+import { untilAborted } from "../base/bounded/until-aborted.js";
 import { ChainyardError, messageOf } from "../base/errors.js";
 import type { ModelReply, ModelRequest, Models } from "../connectors/models/model.js";
 
@@ -12,7 +13,8 @@ export function functionModel(answer: ModelFunction): Models {
     names: undefined,
     resolve: (name = "default") => ({ name, id: name, accepts: ["image", "pdf"] }),
     async complete(request, { signal, sink }) {
-      const given = await untilAborted(signal, ask(answer, request, signal));
+      // A function may ignore its signal, and a deadline must fire all the same.
+      const given = await untilAborted(ask(answer, request, signal), signal);
       const finish_reason = given.parts?.some(({ type }) => type === "tool_call") ? "tool_calls" : "stop";
       const reply: ModelReply = { text: "", model: request.model ?? "default", finish_reason, ...given };
       sink?.write(reply.text);
@@ -38,14 +40,4 @@ async function ask(answer: ModelFunction, request: ModelRequest, signal: AbortSi
     "model_failed",
     "The model function must give a string, or an object with `text` or `parts`. Give a typed answer as JSON text.",
   );
-}
-
-/** A function may ignore its signal, and a deadline must fire all the same. */
-function untilAborted<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-    if (signal.aborted) abort();
-    else signal.addEventListener("abort", abort);
-  });
 }

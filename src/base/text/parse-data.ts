@@ -6,13 +6,15 @@ export interface ParseOptions {
   format?: "json" | "yaml";
   /** The most arrays and objects that may enclose one another. */
   maxDepth: number;
+  /** For a reader that has the time for more than usual. */
+  mostYamlItems?: number;
 }
 
 /** Reads JSON or YAML as plain JSON data. What is wrong is an `invalid_request` with its cause, line and column. */
-export function parseData(text: string, { format, maxDepth }: ParseOptions): unknown {
+export function parseData(text: string, { format, maxDepth, mostYamlItems }: ParseOptions): unknown {
   const source = withoutBom(text);
   if (format === "json" || (format === undefined && looksLikeJson(source))) return parseJson(source, maxDepth);
-  return parseYaml(source, { maxDepth, maxDocuments: 1 })[0] ?? null;
+  return parseYaml(source, { maxDepth, maxDocuments: 1, mostYamlItems })[0] ?? null;
 }
 
 /** The longest texts that are read in a moment, however dense they are. */

@@ -8,11 +8,14 @@ import { type YamlAlias, type YamlCollection, type YamlNode, yamlTrees } from ".
 const mostRepeated = 1024 * 1024;
 
 /** The documents of a YAML text that are not empty, as plain JSON data. */
-export function parseYaml(source: string, limits: { maxDepth: number; maxDocuments: number }): unknown[] {
+export function parseYaml(
+  source: string,
+  limits: { maxDepth: number; maxDocuments: number; mostYamlItems?: number },
+): unknown[] {
   const text = source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source;
   const read = readerOf(text, limits.maxDepth);
   const documents: unknown[] = [];
-  for (const root of yamlTrees(text, limits.maxDepth)) {
+  for (const root of yamlTrees(text, limits.maxDepth, limits.mostYamlItems)) {
     const value = read(root);
     if (value !== null && documents.push(value) > limits.maxDocuments) {
       throw syntaxError("YAML", text, root.offset, "a second document starts here, and only one is expected");

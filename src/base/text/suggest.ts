@@ -9,13 +9,13 @@ export function didYouMean(wrong: string, known: Iterable<string>): string {
   return nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
 }
 
-export function nearestName(wrong: string, known: Iterable<string>): string | undefined {
+export function nearestName(wrong: string, known: Iterable<string>, most = mostCandidates): string | undefined {
   if (wrong.length > longestName) return undefined;
   let nearest: string | undefined;
   let least = Math.max(2, Math.floor(wrong.length / 3) + 1) + (wrong.length > 3 ? 1 : 0);
   let compared = 0;
   for (const name of known) {
-    if (++compared > mostCandidates) break;
+    if (++compared > most) break;
     if (name === wrong || name.length > longestName) continue;
     const edits = distance(wrong.toLowerCase(), name.toLowerCase());
     if (edits < least) [nearest, least] = [name, edits];

@@ -21,8 +21,8 @@ export const mostYamlItems = 100_000;
 type Library = typeof import("js-yaml");
 
 /** The root of each document, in bounded time and depth. Duplicate keys and aliases are left to the caller. */
-export function yamlTrees(text: string, maxDepth: number): YamlNode[] {
-  refuseTooManyItems(text);
+export function yamlTrees(text: string, maxDepth: number, mostItems = mostYamlItems): YamlNode[] {
+  refuseTooManyItems(text, mostItems);
   const library: Library = createRequire(import.meta.url)("js-yaml");
   const { EVENT_ID } = library;
   const roots: YamlNode[] = [];
@@ -45,12 +45,12 @@ export function yamlTrees(text: string, maxDepth: number): YamlNode[] {
   return roots;
 }
 
-function refuseTooManyItems(text: string): void {
-  if (text.length <= mostYamlItems) return;
+function refuseTooManyItems(text: string, most: number): void {
+  if (text.length <= most) return;
   const itemStart = /[\n,[{]|[-?] /g;
   for (let count = 1; itemStart.test(text); count++) {
-    if (count <= mostYamlItems) continue;
-    const reason = `it has more than ${mostYamlItems} lines and items, which is slow to read; send it as JSON`;
+    if (count <= most) continue;
+    const reason = `it has more than ${most} lines and items, which is slow to read; send it as JSON`;
     throw syntaxError("YAML", text, itemStart.lastIndex - 1, reason);
   }
 }

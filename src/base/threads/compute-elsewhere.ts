@@ -9,20 +9,22 @@ export interface ComputeJob {
   name: string;
   /** Its arguments, as JSON. */
   json: string;
+  /** One more argument, before those. */
+  bytes?: Uint8Array;
 }
 
 let threads: ThreadPool | undefined;
 
 /** Calls a pure function on another thread. It takes and gives JSON values, and may throw a `ChainyardError`. */
 export async function computeElsewhere<Result>(
-  { module, name }: Omit<ComputeJob, "json">,
+  { module, name, bytes }: Omit<ComputeJob, "json">,
   values: unknown[],
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Result> {
   threads ??= new ThreadPool("src/base/threads/compute-thread.js", 4, {});
   const pieces = await threads.borrow(signal, async (thread) => {
     await yieldIfDue(signal);
-    const job: ComputeJob = { module, name, json: toJson(values) };
+    const job: ComputeJob = { module, name, bytes, json: toJson(values) };
     return thread.ask<JsonPiece[]>(job, signal);
   });
   // The caller knows what the function gives.

@@ -4,7 +4,7 @@ import { toPieces } from "../text/json-pieces.js";
 import type { ComputeJob } from "./compute-elsewhere.js";
 import { serveJobs } from "./thread-pool.js";
 
-serveJobs(async ({ module, name, json }: ComputeJob) => {
+serveJobs(async ({ module, name, json, bytes }: ComputeJob) => {
   const functions = await import(`#built/${module}`);
-  return toPieces(functions[name](...fromJson<unknown[]>(json)));
+  return toPieces(functions[name](...(bytes ? [bytes] : []), ...fromJson<unknown[]>(json)));
 });

@@ -99,6 +99,11 @@ export class CompileContext {
     return this.template((typeOf) => compileData(value, this.at(field), typeOf), options);
   }
 
+  /** The same for a part of the spec that is no chain, with requirements of its own. */
+  within(field: Field, changes?: Partial<Scope>): CompileContext {
+    return new CompileContext(this.compilation, this.at(field), { ...this.scope, ...changes });
+  }
+
   /** Compiles a child with these names on offer. Its needs are not added: only the kind knows when it runs. */
   child(spec: unknown, field: Field, available?: AvailableValues, changes?: Partial<Scope>): Chain {
     const scope = { ...this.scopeWith(available), depth: this.scope.depth + 1, ...changes };

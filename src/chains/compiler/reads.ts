@@ -12,6 +12,7 @@ import type { Scope } from "./scope.js";
 export interface Rendering<Value> {
   requirements: RequiredInputs;
   schema: JsonSchema;
+  reads(name: string): boolean;
   render(values: Values, context: Context): Value;
 }
 
@@ -39,6 +40,7 @@ export function bindTemplate<Value>(
   return {
     requirements,
     schema: small(template.schema),
+    reads: (name) => requirements.has(name),
     render: (values, context) => template.render(new RunBindings(values, context, stepsRead)),
   };
 }

@@ -8,7 +8,7 @@ import type { CompileContext } from "../compiler/compile-context.js";
 import { aString, resultOf, shapeOf } from "../compiler/output-shape.js";
 import type { Context } from "../engine/context.js";
 import { effect } from "../engine/effect.js";
-import { statusFailure, tooLong, toReply } from "./calls/http-call.js";
+import { statusFailure, tooLong, toReply } from "./calls/http-reply.js";
 import { compileUrl, hasLiteralOrigin } from "./calls/url-template.js";
 
 /** The readable text of a page or a file at any public address. */
@@ -49,7 +49,7 @@ async function read(url: URL, context: Context, signal: AbortSignal): Promise<st
   const { outbound, documents } = context.execution.resources;
   const response = await outbound.download(url.href, { signal });
   const { status, headers, bytes, cut } = response;
-  if (status >= 400) throw statusFailure("GET", url, toReply({ ...response, body: "" }, 0), true);
+  if (status >= 400) throw statusFailure("GET", url, toReply({ ...response, body: "" }), true);
   if (cut) throw tooLong(url, context);
   if (bytes.length === 0) return "";
   try {

@@ -1,39 +1,46 @@
 import type { HttpSpec } from "../../../schemas/kinds/tools.js";
-import { parseJson } from "../../base/text/parse-json.js";
 import { isRedirect } from "../../connectors/http/redirects.js";
 import { isSafeMethod } from "../../connectors/http/request.js";
 import type { CompiledKind } from "../compiler/chain.js";
 import type { CompileContext } from "../compiler/compile-context.js";
-import { anything, resultOf, shapeOf } from "../compiler/output-shape.js";
+import { anything, aString, resultOf, shapeOf } from "../compiler/output-shape.js";
+import { callHttp } from "./calls/call-http.js";
+import { checkCallRules } from "./calls/call-rules.js";
 import { checkCredential } from "./calls/configured.js";
-import {
-  callHttp,
-  checkHeaderNames,
-  encodeRequest,
-  type HttpReply,
-  statusFailure,
-  tooLong,
-} from "./calls/http-call.js";
+import { checkHeaderNames, encodeRequest } from "./calls/encode-request.js";
+import { outputOf } from "./calls/http-reply.js";
 import { renderFields } from "./calls/render-fields.js";
 import { compileUrl } from "./calls/url-template.js";
 
-/** One HTTP request, which it never retries by itself. */
+/** One HTTP request. */
 export function http(spec: HttpSpec, compiler: CompileContext): CompiledKind {
-  const { method, idempotent, accept_status } = spec;
+  const { method, accept_status } = spec;
   const reads = isSafeMethod(method);
   const credential = checkCredential(spec.credential, compiler);
   const url = compileUrl(spec.url, "url", compiler, { credential, mayBeEmpty: reads });
   const query = renderFields(spec.query, "query", compiler);
   const headers = renderFields(spec.headers, "headers", compiler);
   const body = spec.body === undefined ? undefined : compiler.data(spec.body, "body");
-  const followRedirects = !accept_status.some(isRedirect);
+  const responseHeaders = spec.response_headers?.map((name) => name.toLowerCase());
+  const rules = {
+    ...checkCallRules(spec, compiler),
+    followRedirects: !accept_status.some(isRedirect),
+    responseHeaders,
+  };
   checkHeaderNames(spec.headers, "headers", compiler);
   if (body && reads)
     compiler.warn("body", "invalid_field", `is never sent with ${method}. Set "method", or use "query".`);
+  const disputed = accept_status.find((status) => rules.retryStatus.includes(status));
+  if (disputed) compiler.error("retry_status", "invalid_field", `has ${disputed}, which accept_status has too.`);
 
+  const properties = Object.fromEntries(responseHeaders?.map((name) => [name, aString]) ?? []);
   return {
-    outputShape: shapeOf({ output: anything, status: { type: "integer" } }),
-    unsafe: !reads && !idempotent,
+    outputShape: shapeOf({
+      output: anything,
+      status: { type: "integer" },
+      ...(responseHeaders && { headers: { type: "object", properties } }),
+    }),
+    unsafe: !reads && !spec.idempotent,
     async run(inputs, context) {
       const draft = {
         method,
@@ -42,22 +49,13 @@ export function http(spec: HttpSpec, compiler: CompileContext): CompiledKind {
         headers: headers(inputs, context),
         body: body?.render(inputs, context),
       };
-      const reply = await callHttp(context, encodeRequest(draft, spec.credential), { idempotent, followRedirects });
-      const { status } = reply;
-      if (status >= 400 && !accept_status.includes(status))
-        throw statusFailure(method, draft.url, reply, reads || idempotent);
-      if (reply.cut) throw tooLong(draft.url, context);
-      return resultOf({ output: parseBody(reply, context.execution.resources.limits.json_depth), status }, "output");
+      const request = encodeRequest(draft, spec.credential);
+      const reply = await callHttp(context, request, rules);
+      const output = outputOf(request, reply, rules, context, accept_status);
+      return resultOf(
+        { output, status: reply.status, ...(responseHeaders && { headers: reply.headers ?? {} }) },
+        "output",
+      );
     },
   };
-}
-
-/** JSON where the response says so or says nothing, and is. Anything else stays text. */
-function parseBody({ body, content_type }: HttpReply, maxDepth: number): unknown {
-  const isJson = content_type === undefined ? /^\s*[[{]/.test(body) : /^[^;]*[/+]json\s*(;|$)/i.test(content_type);
-  try {
-    return isJson ? parseJson(body, maxDepth) : body;
-  } catch {
-    return body;
-  }
 }

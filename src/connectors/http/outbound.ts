@@ -1,14 +1,15 @@
 import { Agent } from "undici";
-import type { Credential, Settings } from "../../../schemas/settings.js";
+import type { Settings } from "../../../schemas/settings.js";
 import { ChainyardError, messageOf } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
 import { isPublicAddress, literalAddress, matchHosts } from "./addresses.js";
 import { decompress } from "./decompress.js";
 import { exchange, type Reply } from "./exchange.js";
+import { OAuth2Client } from "./oauth2.js";
 import { notPublic, publicLookup } from "./public-lookup.js";
-import { createRedactor, type Redactor } from "./redactor.js";
 import { isRedirect, nextHop } from "./redirects.js";
-import { firstHop, type Hop, isSafeMethod, type OutboundRequest, refusal, withQuery } from "./request.js";
+import { firstHop, type Hop, isSafeMethod, type OutboundRequest, refusal } from "./request.js";
+import { type Signer, sign, signerOf, withBearer, withoutSignature, withSecrets } from "./signer.js";
 
 export type { OutboundRequest };
 
@@ -19,6 +20,10 @@ export interface SendOptions {
   allows?(url: URL): boolean;
   /** With `false`, a redirect is the response. */
   followRedirects?: boolean;
+  /** For a credential with `bearer: caller`. */
+  callerToken?: string;
+  /** Values to remove from the response, beside the credential's. */
+  secrets?: string[];
 }
 
 export interface OutboundResponse {
@@ -29,10 +34,11 @@ export interface OutboundResponse {
   body: string;
   /** The body went on past `limits.response_bytes`. */
   cut: boolean;
+  redirected: boolean;
 }
 
 /**
- * The one guarded HTTP client. Any status is a response, and nothing is retried. It fails with `request_not_allowed`,
+ * The one guarded HTTP client. Any status is a response, and only a refused OAuth token is tried again. It fails with `request_not_allowed`,
  * with `tool_failed` (`undelivered` only when nothing was sent), or with the signal's reason.
  */
 export interface Outbound {
@@ -42,26 +48,20 @@ export interface Outbound {
   close(): Promise<void>;
 }
 
-interface Signer extends Credential {
-  redactor: Redactor;
-}
-
 const mostRedirects = 10;
-const defaultHeaders = [
-  ["user-agent", "chainyard"],
-  ["accept", "*/*"],
-  ["accept-encoding", "gzip, deflate, br"],
-] as const;
 
 export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentials" | "limits">): Outbound {
   const { outbound_ms, response_bytes } = settings.limits;
   const isListed = matchHosts(settings.allow_hosts);
   const agents = { listed: openAgents({}), public: openAgents({ lookup: publicLookup() }) };
-  const signers = new Map<string, Signer>();
-  for (const [name, credential] of Object.entries(settings.credentials)) {
-    const redactor = createRedactor([...Object.values(credential.headers), ...Object.values(credential.query)]);
-    signers.set(name, { ...credential, redactor });
-  }
+  const closing = new AbortController();
+  const credentials = new Map(
+    Object.entries(settings.credentials).map(([name, credential]) => {
+      const post = (request: OutboundRequest) => send(request, { signal: closing.signal, followRedirects: false });
+      const client = credential.oauth2 && new OAuth2Client(name, credential.oauth2, post);
+      return [name, { signer: signerOf(credential), client, isCallers: credential.bearer === "caller" }];
+    }),
+  );
 
   function agentFor({ url, method }: Hop): Agent {
     const listed = isListed(url);
@@ -70,7 +70,7 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
     return agents[listed ? "listed" : "public"][isSafeMethod(method) ? "pooled" : "fresh"];
   }
 
-  async function follow(first: Hop, credential: Signer | undefined, options: SendOptions): Promise<Reply> {
+  async function follow(first: Hop, credential: Signer | undefined, options: SendOptions) {
     const { signal, traceparent } = options;
     const deadline = performance.now() + outbound_ms;
     let hop = traceparent ? { ...first, headers: new Map(first.headers).set("traceparent", traceparent) } : first;
@@ -83,14 +83,14 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
         answered += 1;
         const { location } = reply.headers;
         if (!isRedirect(reply.status) || location === undefined || options.followRedirects === false) {
-          return await unpack(reply, hop.url, response_bytes);
+          return { ...(await unpack(reply, hop.url, response_bytes)), redirected: answered > 1 };
         }
         if (answered > mostRedirects) {
           throw new ChainyardError("tool_failed", `${first.url.host} redirected more than ${mostRedirects} times.`);
         }
         hop = nextHop(hop, reply.status, Buffer.from(location, "latin1").toString());
         if (signer && hop.url.origin !== signer.origin) {
-          hop = { ...hop, url: withoutSecrets(hop.url, signer) };
+          hop = { ...hop, url: withoutSignature(hop.url, signer) };
           signer = undefined;
         }
         if (options.allows?.(hop.url) === false) {
@@ -106,53 +106,56 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
     }
   }
 
-  function signerFor(name: string, url: URL): Signer {
-    const signer = signers.get(name);
-    if (!signer) throw refusal(`No credential named "${name}" is configured.`);
-    if (signer.origin === url.origin) return signer;
-    throw refusal(`The credential "${name}" goes only to ${signer.origin}, not to ${url.origin}.`);
+  async function sendSigned(hop: Hop, signer: Signer | undefined, options: SendOptions): Promise<OutboundResponse> {
+    const { status, headers, bytes, cut, redirected } = await follow(hop, signer, options);
+    const body = decodeText(bytes, /;\s*charset="?([^";\s]+)/i.exec(headers["content-type"] ?? "")?.[1]);
+    const redactor = options.secrets?.length ? withSecrets(signer?.redactor, options.secrets) : signer?.redactor;
+    if (!redactor) return { status, headers, body, cut, redirected };
+    for (const [name, value] of Object.entries(headers)) headers[name] = redactor.text(value);
+    return { status, headers, body: redactor.text(body, cut), cut, redirected };
+  }
+
+  function credentialFor(name: string, url: URL) {
+    const credential = credentials.get(name);
+    if (!credential) throw refusal(`No credential named "${name}" is configured.`);
+    if (credential.signer.origin === url.origin) return credential;
+    throw refusal(`The credential "${name}" goes only to ${credential.signer.origin}, not to ${url.origin}.`);
+  }
+
+  async function send(request: OutboundRequest, options: SendOptions): Promise<OutboundResponse> {
+    const hop = firstHop(request);
+    if (request.credential === undefined) return sendSigned(hop, undefined, options);
+    const { signer, client, isCallers } = credentialFor(request.credential, hop.url);
+    if (isCallers)
+      return sendSigned(hop, withBearer(signer, options.callerToken ?? noToken(request.credential)), options);
+    if (!client) return sendSigned(hop, signer, options);
+    const token = await client.token(options.signal);
+    const response = await sendSigned(hop, withBearer(signer, token), options);
+    // A 401 did nothing, unless it came after a redirect from a request that had done its work.
+    if (response.status !== 401 || (response.redirected && !isSafeMethod(hop.method))) return response;
+    client.refused(token);
+    return sendSigned(hop, withBearer(signer, await client.token(options.signal)), options);
   }
 
   return {
-    async send(request, options) {
-      const hop = firstHop(request);
-      const signer = request.credential === undefined ? undefined : signerFor(request.credential, hop.url);
-      const { status, headers, bytes, cut } = await follow(hop, signer, options);
-      const body = decodeText(bytes, /;\s*charset="?([^";\s]+)/i.exec(headers["content-type"] ?? "")?.[1]);
-      if (!signer) return { status, headers, body, cut };
-      for (const [name, value] of Object.entries(headers)) headers[name] = signer.redactor.text(value);
-      return { status, headers, body: signer.redactor.text(body, cut), cut };
-    },
+    send,
     download: async (url, options) => follow(firstHop({ method: "GET", url }), undefined, options),
     async close() {
+      closing.abort(new ChainyardError("interrupted", "The service is shutting down."));
       await Promise.all(Object.values(agents).flatMap(({ pooled, fresh }) => [pooled.destroy(), fresh.destroy()]));
     },
   };
+}
+
+function noToken(credential: string): never {
+  const message = `The credential "${credential}" is the caller's own. Give its token in the request, as tokens.${credential}.`;
+  throw new ChainyardError("missing_input", message, { undelivered: true });
 }
 
 /** An unsafe request gets a connection of its own: on a reused one that the server has just closed, its fate is unknown. */
 function openAgents(connect: Agent.Options["connect"]) {
   const options = { connect, headersTimeout: 0, bodyTimeout: 0 };
   return { pooled: new Agent(options), fresh: new Agent({ ...options, pipelining: 0 }) };
-}
-
-function sign(hop: Hop, credential: Credential | undefined): Hop {
-  const headers = new Map<string, string>([...defaultHeaders, ...hop.headers]);
-  if (!credential) return { ...hop, headers };
-  // A part of a response could hold a part of an echoed secret, which would not be recognised.
-  headers.delete("range");
-  for (const [name, value] of Object.entries(credential.headers)) headers.set(name.toLowerCase(), value);
-  const query = Object.entries(credential.query).map(([name, value]) => [name, [value]] as const);
-  return { ...hop, headers, url: withQuery(hop.url, query) };
-}
-
-/** A server that redirects elsewhere often copies the query along, key and all. */
-function withoutSecrets(url: URL, { query, redactor }: Signer): URL {
-  const isClean = ({ href }: URL) => redactor.text(href) === href;
-  if (isClean(url)) return url;
-  const stripped = withQuery(url, new Map(Object.keys(query).map((name) => [name, []])));
-  if (isClean(stripped)) return stripped;
-  throw refusal("A redirect would carry the credential to another origin.");
 }
 
 async function unpack(reply: Reply, url: URL, maxBytes: number): Promise<Reply> {

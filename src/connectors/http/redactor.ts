@@ -7,6 +7,8 @@ export interface Redactor {
   value(value: unknown): unknown;
 }
 
+export const redacted = "[redacted]";
+
 /** A shorter value, such as an API's version, is no secret, and removing it would shred every response. */
 const shortestSecret = 4;
 const longestEscape = 6;
@@ -23,7 +25,7 @@ export function createRedactor(values: readonly string[]): Redactor {
   const pattern = new RegExp(secrets.map((secret) => secret.replace(/[^A-Za-z0-9]/gu, spellings)).join("|"), "g");
 
   function text(source: string, cut = false): string {
-    const clean = source.replace(pattern, "[redacted]");
+    const clean = source.replace(pattern, redacted);
     return cut ? clean.slice(0, -margin) : clean;
   }
   function value(source: unknown): unknown {

@@ -3,6 +3,7 @@ import type { Values } from "../../../schemas/json.js";
 import { IntegerMarks } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
 import type { McpServer } from "../../../schemas/settings.js";
+import { untilAborted } from "../../base/bounded/until-aborted.js";
 import { abortedUnsent, ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
 import { createRedactor, type Redactor } from "../http/redactor.js";
 import { connect } from "./connect.js";
@@ -57,7 +58,7 @@ export class McpConnection {
     signal.throwIfAborted();
     this.#session ??= this.#open();
     const session = this.#session;
-    const client = await untilAborted(session, signal);
+    const client = await untilAborted(session, signal, abortedUnsent);
     try {
       return await send(client);
     } catch (error) {
@@ -146,13 +147,4 @@ function rootOf(error: unknown): unknown {
 function reasonOf(error: unknown): string {
   const root = rootOf(error);
   return root instanceof Error && "syscall" in root && "code" in root ? String(root.code) : messageOf(root);
-}
-
-/** One caller's abort must not end the handshake that others wait for. */
-function untilAborted(ready: Session, signal: AbortSignal): Promise<Client> {
-  return new Promise((resolve, reject) => {
-    const onAbort = () => reject(abortedUnsent(signal));
-    signal.addEventListener("abort", onAbort, { once: true });
-    ready.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
-  });
 }

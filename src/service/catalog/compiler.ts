@@ -6,6 +6,7 @@ import { ChainyardError, type Fault, hasCode } from "../../base/errors.js";
 import { summaryOf } from "../../base/text/zod-faults.js";
 import type { CheckedChain, Environment } from "../../chains/compiler/chain.js";
 import { checkSpec, type Verdict } from "../../chains/compiler/check-spec.js";
+import { withChosenOperations } from "../../chains/kinds/api/chosen-operations.js";
 import { kinds } from "../../chains/kinds/kinds.js";
 import { serversOf } from "../../chains/kinds/orchestrator/tools.js";
 import type { McpClients } from "../../connectors/mcp/mcp-clients.js";
@@ -38,11 +39,15 @@ export class Compiler {
   ) {}
 
   /**
-   * The spec as it is stored: with its MCP servers' tools, and each ref naming the version that it stands for now.
+   * The spec as it is stored: with only its chosen operations, with its MCP servers' tools, and each ref naming the version that it stands for now.
    * One that stands for none is left.
    */
   async pin(namespace: string, given: Values): Promise<{ spec: Values; pins: VersionKey[] }> {
-    const spec = await withMcpTools(given, serversOf({ ...this.known, namespace }), this.mcp);
+    const spec = await withMcpTools(
+      withChosenOperations(given, this.known.settings.limits),
+      serversOf({ ...this.known, namespace }),
+      this.mcp,
+    );
     const { spec_bytes } = this.known.settings.limits;
     if (Buffer.byteLength(toJson(spec)) > spec_bytes) {
       throw new ChainyardError(

@@ -52,6 +52,7 @@ function secretsOf(settings: Settings): string[] {
     ...Object.values(settings.tracing?.headers ?? {}),
     ...Object.values(providers).flatMap((provider) => [provider.api_key, ...Object.values(provider.headers ?? {})]),
     ...Object.values(credentials).flatMap(({ headers, query }) => [...Object.values(headers), ...Object.values(query)]),
+    ...Object.values(credentials).map(({ oauth2 }) => oauth2?.client_secret),
     ...Object.values(mcp_servers).flatMap((server) => Object.values("url" in server ? server.headers : server.env)),
   ];
   const forms = values

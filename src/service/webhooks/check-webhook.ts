@@ -20,6 +20,8 @@ export function checkWebhook(
   if (name === undefined) return undefined;
   const offered = new Map(Object.entries(credentials).filter(([, { namespaces }]) => namespaces.includes(namespace)));
   const credential = offered.get(name);
+  if (credential?.bearer)
+    throw refusal(`The webhook's credential "${name}" is a caller's token, which ends with its run.`);
   if (credential?.origin === url.origin) return credential;
   throw refusal(
     credential

@@ -1,7 +1,7 @@
 import { isObject, type Values } from "../../../../schemas/json.js";
 import type { ApiSpec } from "../../../../schemas/kinds/api.js";
 import { ChainyardError } from "../../../base/errors.js";
-import { firstHop, isSafeMethod, type OutboundRequest } from "../../../connectors/http/request.js";
+import { isSafeMethod } from "../../../connectors/http/request.js";
 import type { CompiledKind } from "../../compiler/chain.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { aString, resultOf, shapeOf } from "../../compiler/output-shape.js";
@@ -9,12 +9,16 @@ import { callModelForAnswer } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
 import { type Attempt, callsForAnObject, callUntilUsable, quoteAnswer, refuse } from "../../engine/repair.js";
 import { paragraphs } from "../../prompts/form.js";
-import { callHttp, encodeRequest, type HttpReply, isRejection } from "../calls/http-call.js";
+import { callHttp } from "../calls/call-http.js";
+import { checkCallRules } from "../calls/call-rules.js";
+import { type HttpReply, isRejection } from "../calls/http-reply.js";
 import { compileAreas } from "./areas.js";
 import { allowsRedirect, type Bounds, placeRequest } from "./bounds.js";
-import { applyFixed, compileFixed, type Fixed } from "./fixed.js";
-import { checkOpenApi } from "./openapi.js";
-import { type ApiRequest, answerPrompt, quoteResponse, requestPrompt } from "./prompts.js";
+import { type ApiRequest, type BuiltRequest, buildRequest } from "./build-request.js";
+import { describeApi } from "./describe-api.js";
+import { compileFixed, type Fixed } from "./fixed.js";
+import { checkOpenApi, reportingFaults } from "./openapi.js";
+import { answerPrompt, quoteResponse, requestPrompt } from "./prompts.js";
 
 const quotedRejection = 2000;
 const aRequest = {
@@ -34,24 +38,29 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
     compiler.error([], "invalid_field", 'needs "api_docs" or "openapi", to tell the model about the API.');
   }
   const model = compiler.model(spec);
-  const openApi = spec.openapi === undefined ? undefined : checkOpenApi(spec, compiler);
-  const docs = paragraphs(spec.api_docs, openApi?.docs);
+  if (spec.operations && spec.openapi === undefined) {
+    compiler.error("operations", "invalid_field", 'picks from an OpenAPI document. Give one in "openapi".');
+  }
+  const allowed = spec.methods ?? (spec.operations ? undefined : ["GET"]);
+  const openApi = spec.openapi === undefined ? undefined : checkOpenApi({ ...spec, methods: allowed }, compiler);
+  const methods = allowed ?? [...new Set(openApi?.operations.map(({ method }) => method))];
+  const docs = paragraphs(spec.api_docs, openApi && reportingFaults(compiler, () => describeApi(openApi, spec)));
   const areasOf = compileAreas(spec, openApi, compiler);
   const fixedOf = compileFixed(spec, openApi, compiler);
-  const asking = requestPrompt(spec, docs, compiler);
+  const asking = requestPrompt(spec, methods, docs, compiler);
   const answering = answerPrompt(spec, docs, compiler);
-  const { methods, idempotent, max_response_chars: maxChars } = spec;
+  const rules = { ...checkCallRules(spec, compiler), maxChars: spec.max_response_chars };
 
   /** A request that cannot be used, or that the API rejects, is sent back once with the reason. */
   async function consult(inputs: Values, context: Context) {
     const fixed = fixedOf(inputs, context);
-    const bounds = { areas: areasOf(inputs, context), methods, operations: openApi?.operations, fixedPath: fixed.path };
+    const bounds = { areas: areasOf(inputs, context), methods, routes: openApi?.routes, fixedPath: fixed.path };
     const allows = (url: URL) => allowsRedirect(url, bounds);
     const messages = asking.messages(inputs, context, bounds.areas);
     return callUntilUsable<Consulted>(context, { ...model, messages, schema: asking.schema }, async (written) => {
       const read = readRequest(written, bounds, fixed, spec.credential);
       if (read instanceof ChainyardError) return refuse(read.message, gaveUp(read, written));
-      const reply = await callHttp(context, read.request, { idempotent, maxChars, allows });
+      const reply = await callHttp(context, read.request, { ...rules, pinned: read.pinned, allows });
       const value = { api_request: read.shown, reply };
       if (!isRejection(reply)) return { value };
       const reason = `the API rejected it with status ${reply.status}.\n${quoteResponse(reply.body.slice(0, quotedRejection))}`;
@@ -62,7 +71,7 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
   return {
     outputShape: shapeOf({ output: aString, api_request: aRequest, api_status: { type: "integer" } }),
     maxModelCalls: callsForAnObject + 1,
-    unsafe: !idempotent && !methods.every(isSafeMethod),
+    unsafe: !spec.idempotent && !methods.every(isSafeMethod),
     async run(inputs, context) {
       const { api_request, reply } = await consult(inputs, context);
       const messages = answering(inputs, context, api_request, reply);
@@ -78,7 +87,7 @@ function readRequest(
   bounds: Bounds,
   fixed: Fixed,
   credential: string | undefined,
-): { request: OutboundRequest; shown: ApiRequest } | ChainyardError {
+): BuiltRequest | ChainyardError {
   const malformed = (reason: string) => new ChainyardError("invalid_model_output", reason);
   if (typeof answer === "string") return malformed(answer);
   const [verb, query, headers] = [answer.method ?? "GET", answer.query ?? {}, answer.headers ?? {}];
@@ -88,14 +97,8 @@ function readRequest(
   try {
     const method = verb.trim().toUpperCase();
     const body = isSafeMethod(method) ? undefined : (answer.body ?? undefined);
-    const draft = applyFixed({ method, url: placeRequest(method, answer.url, bounds), query, headers, body }, fixed);
-    const request = encodeRequest(draft, credential);
-    // The client would refuse a bad header too, but too late for the model to mend it.
-    firstHop(request);
-    const shown: ApiRequest = { method, url: request.url };
-    if (request.headers) shown.headers = request.headers;
-    if (request.body !== undefined) shown.body = draft.body;
-    return { request, shown };
+    const { url, operation } = placeRequest(method, answer.url, bounds);
+    return buildRequest({ method, url, query, headers, body }, operation, fixed, credential);
   } catch (error) {
     if (error instanceof ChainyardError) return error;
     throw error;

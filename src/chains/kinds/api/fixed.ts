@@ -4,7 +4,7 @@ import { didYouMean } from "../../../base/text/suggest.js";
 import { refusal, withQuery } from "../../../connectors/http/request.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import type { Context } from "../../engine/context.js";
-import { checkHeaderNames, type Draft } from "../calls/http-call.js";
+import { checkHeaderNames, type Draft } from "../calls/encode-request.js";
 import { renderFields } from "../calls/render-fields.js";
 import type { OpenApi } from "./openapi.js";
 import { parametersOf } from "./path-pattern.js";
@@ -12,7 +12,7 @@ import { parametersOf } from "./path-pattern.js";
 export type Fixed = Record<"path" | "query" | "headers" | "body", Values>;
 
 export function compileFixed(
-  spec: ApiSpec,
+  spec: Pick<ApiSpec, "fixed" | "openapi">,
   openApi: OpenApi | undefined,
   compiler: CompileContext,
 ): (inputs: Values, context: Context) => Fixed {
@@ -24,7 +24,7 @@ export function compileFixed(
       'fills the parameters of "openapi" operations. Without that, put the value in the path of "base_url".';
     compiler.error(["fixed", "path"], "invalid_field", complaint);
   } else if (spec.fixed?.path && openApi) {
-    const known = new Set(openApi.operations.flatMap(({ pattern }) => parametersOf(pattern)));
+    const known = new Set(openApi.routes.flatMap(({ pattern }) => parametersOf(pattern)));
     for (const name of Object.keys(spec.fixed.path).filter((name) => !known.has(name))) {
       compiler.error(["fixed", "path", name], "invalid_field", `is in no operation's path.${didYouMean(name, known)}`);
     }

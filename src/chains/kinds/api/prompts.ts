@@ -7,32 +7,25 @@ import { anything, aString, availableValues } from "../../compiler/output-shape.
 import type { Context } from "../../engine/context.js";
 import { conversationMessages, quotedHistory } from "../../engine/memory.js";
 import { paragraphs } from "../../prompts/form.js";
-import type { HttpReply } from "../calls/http-call.js";
+import type { HttpReply } from "../calls/http-reply.js";
 import type { Area } from "./areas.js";
 import { describeAreas } from "./bounds.js";
-
-/** The request that was sent, as templates and callers see it. */
-export interface ApiRequest {
-  method: string;
-  url: string;
-  headers?: Record<string, string>;
-  body?: unknown;
-}
+import type { ApiRequest } from "./build-request.js";
 
 /** Short docs often explain the response's fields. Long ones are not worth paying for twice. */
 const longestRepeatedDocs = 4000;
 const anObject = { type: "object", additionalProperties: true };
 
 /** The first call, which writes the request. */
-export function requestPrompt(spec: ApiSpec, api_docs: string, compiler: CompileContext) {
+export function requestPrompt(spec: ApiSpec, methods: readonly string[], api_docs: string, compiler: CompileContext) {
   const custom = spec.request_prompt;
   const available = availableValues([["api_docs", aString]]);
   const prompt = compiler.text(custom ?? "{{input}}", custom === undefined ? [] : "request_prompt", { available });
-  const takesBody = !spec.methods.every(isSafeMethod);
+  const takesBody = !methods.every(isSafeMethod);
   // A model that is held to a schema fills every field of it, so it is offered only those that it may need.
   const takesHeaders = /header|x-www-form/i.test(api_docs + custom);
   const properties: Record<string, JsonSchema> = {
-    method: { type: "string", enum: spec.methods },
+    method: { type: "string", enum: methods },
     url: aString,
     query: anObject,
   };
@@ -41,7 +34,7 @@ export function requestPrompt(spec: ApiSpec, api_docs: string, compiler: Compile
   // The fields are told in words, since a small model copies an example's placeholders.
   const form = [
     "Answer with one JSON object and nothing else.",
-    `Its "method" is ${spec.methods.map((method) => `"${method}"`).join(" or ")}.`,
+    `Its "method" is ${methods.map((method) => `"${method}"`).join(" or ")}.`,
     'Its "url" is the full URL, without the query.',
     'Its "query" is an object of the parameters, not encoded.',
     takesHeaders && 'Add "headers" only if they are needed.',
@@ -54,7 +47,7 @@ export function requestPrompt(spec: ApiSpec, api_docs: string, compiler: Compile
       const [{ origin = "", root = "" } = {}] = areas;
       const system = paragraphs(
         "Write the one HTTP request that best serves the user's message. Do not answer the message.",
-        !custom?.includes("api_docs") && `The API's documentation:\n${api_docs}`,
+        !prompt.reads("api_docs") && `The API's documentation:\n${api_docs}`,
         spec.openapi !== undefined && `Its paths are relative to ${origin}${root}`,
         `The URL must be under ${describeAreas(areas)}`,
         spec.credential !== undefined && "Authentication is added for you: write no key or token.",
@@ -81,7 +74,7 @@ export function answerPrompt(spec: ApiSpec, api_docs: string, compiler: CompileC
   );
   const prompt = compiler.text(custom ?? "{{input}}", custom === undefined ? [] : "answer_prompt", { available });
   const showsDocs = custom === undefined && spec.api_docs !== undefined && api_docs.length <= longestRepeatedDocs;
-  const placesResponse = custom?.includes("api_response") ?? false;
+  const placesResponse = prompt.reads("api_response");
 
   return (inputs: Values, context: Context, api_request: ApiRequest, reply: HttpReply): Message[] => {
     const system = paragraphs(

@@ -1,5 +1,7 @@
 import { didYouMean } from "../../../base/text/suggest.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
+import { anything } from "../../compiler/output-shape.js";
+import { tokenPrefix } from "../../compiler/required-inputs.js";
 
 const sections = {
   credential: { section: "credentials", code: "unknown_credential" },
@@ -33,5 +35,10 @@ export interface CredentialUse {
 export function checkCredential(name: string | undefined, compiler: CompileContext): CredentialUse | undefined {
   if (name === undefined) return undefined;
   const isOffered = checkConfigured("credential", name, compiler);
-  return { name, origin: isOffered ? compiler.environment.settings.credentials[name]?.origin : undefined };
+  const credential = isOffered ? compiler.environment.settings.credentials[name] : undefined;
+  if (credential?.bearer === "caller") {
+    const readers = [{ pointer: compiler.at("credential") }];
+    compiler.require(new Map([[tokenPrefix + name, { presence: "always", schema: anything, readers }]]));
+  }
+  return { name, origin: credential?.origin };
 }

@@ -43,9 +43,15 @@ export function fitPlan(answer: Values, tools: Tools, fit: Attempt["fit"]): Valu
   const actions = plan.actions.map((entry) => {
     const tool = isObject(entry) && typeof entry.tool === "string" && tools.get(entry.tool);
     if (!tool || !isObject(entry.inputs)) return entry;
+    // An operation's tool takes the fields of its body one by one, and a planner may still wrap them.
+    const { body, ...beside } = entry.inputs;
+    const isWrapped = tool.isOperation && isObject(body) && !tool.inputs.has("body");
     return {
       ...entry,
-      inputs: fit(entry.inputs, { properties: Object.fromEntries(tool.inputs), required: tool.required }),
+      inputs: fit(isWrapped ? { ...body, ...beside } : entry.inputs, {
+        properties: Object.fromEntries(tool.inputs),
+        required: tool.required,
+      }),
     };
   });
   return { ...plan, actions };

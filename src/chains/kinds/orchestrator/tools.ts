@@ -1,4 +1,4 @@
-import { isObject, type Values } from "../../../../schemas/json.js";
+import { isObject, type JsonSchema, type Values } from "../../../../schemas/json.js";
 import type { OrchestratorSpec } from "../../../../schemas/kinds/orchestrator.js";
 import type { Fault } from "../../../base/errors.js";
 import { didYouMean } from "../../../base/text/suggest.js";
@@ -8,6 +8,7 @@ import { mismatchFinder, pick } from "../../compiler/declared.js";
 import { asOptional, inputNames, inputSchemaOf, isPlainName } from "../../compiler/required-inputs.js";
 import { untyped } from "../../compiler/scope.js";
 import { asSchema } from "../../json-schema/keywords.js";
+import { operationTools, plannedInputs } from "../api/operation-tools.js";
 import { neverReady } from "./never-ready.js";
 
 /** A chain that the planner may use. */
@@ -24,6 +25,8 @@ export interface Tool {
   dependencies: string[];
   returnsDirect: boolean;
   piped: boolean;
+  /** It comes from `apis`. */
+  isOperation?: boolean;
 }
 
 export type Tools = ReadonlyMap<string, Tool>;
@@ -37,6 +40,7 @@ export const wholeArguments = "{{arguments}}";
 export function checkTools(spec: OrchestratorSpec, compiler: CompileContext): Tools {
   const entries = Object.entries(spec.tools);
   const tools = new Map(entries.map(([name, child], index) => [name, checkTool(name, child, index, spec, compiler)]));
+  addOperations(tools, spec, compiler);
   // A server's tools replace its name when the spec is pinned. Where one is left, the tools' names are not all known.
   if (spec.mcp_servers.length > 0) {
     checkServers(spec.mcp_servers, compiler);
@@ -66,10 +70,44 @@ function checkTool(
   );
   const spreads =
     isObject(child) && child.arguments === wholeArguments && offered.has("arguments") && offered.size === 1;
-  const { properties, required } = (spreads && offered.get("arguments")?.schema) || inputSchemaOf(offered);
+  const schema = (spreads && offered.get("arguments")?.schema) || inputSchemaOf(offered);
+  const inheritedNames = inputNames(inherited);
+  return {
+    ...toolOf(name, index, chain, schema, spec),
+    valuesFor: (planned, own) => ({ ...(spreads ? { arguments: planned } : planned), ...pick(own, inheritedNames) }),
+  };
+}
+
+/** What `fixed` and `base_url` read is the orchestrator's own, as what a tool's `with` reads is. */
+function addOperations(tools: Map<string, Tool>, spec: OrchestratorSpec, compiler: CompileContext): void {
+  for (const [position, api] of spec.apis?.entries() ?? []) {
+    const own = compiler.within(["apis", position]);
+    const operations = operationTools(api, own);
+    compiler.require(asOptional(own.requirements));
+    const inheritedNames = inputNames(own.requirements);
+    for (const { name, chain, inputSchema } of operations) {
+      if (tools.has(name))
+        own.error([], "duplicate_name", `has an operation "${name}", which is the name of another tool too.`);
+      compiler.hasUnsafeChild ||= chain.unsafe;
+      tools.set(name, {
+        ...toolOf(name, tools.size, chain, inputSchema, spec),
+        isOperation: true,
+        valuesFor: (planned, given) => ({ ...pick(given, inheritedNames), [plannedInputs]: planned }),
+      });
+    }
+  }
+}
+
+function toolOf(
+  name: string,
+  index: number,
+  chain: Chain,
+  schema: JsonSchema,
+  spec: OrchestratorSpec,
+): Omit<Tool, "valuesFor"> {
+  const { properties, required } = schema;
   const fields = Object.entries(asSchema(properties)).filter(([input]) => input !== "__proto__");
   const inputs = new Map(fields.map(([input, schema]) => [input, asSchema(schema)]));
-  const inheritedNames = inputNames(inherited);
   return {
     name,
     index,
@@ -77,7 +115,6 @@ function checkTool(
     inputs,
     required: [...inputs.keys()].filter((input) => Array.isArray(required) && required.includes(input)),
     findMismatches: mismatchFinder(inputs, "invalid_input"),
-    valuesFor: (planned, own) => ({ ...(spreads ? { arguments: planned } : planned), ...pick(own, inheritedNames) }),
     dependencies: (Object.hasOwn(spec.dependencies, name) && spec.dependencies[name]) || [],
     returnsDirect: spec.return_direct.includes(name),
     piped: spec.datapipe.includes(name),

@@ -1,0 +1,114 @@
+import { asText, isObject, type Values } from "../../../../schemas/json.js";
+import { toJson } from "../../../../schemas/json-text.js";
+import { digestOf } from "../../../base/digest.js";
+import { scanJson } from "../../../base/text/scan-json.js";
+import { isSafeMethod, percentEncode, withQuery } from "../../../connectors/http/request.js";
+import type { Draft } from "../calls/encode-request.js";
+import {
+  essenceOf,
+  formType,
+  multipartType,
+  type Operation,
+  type Parameter,
+  type RequestBody,
+  type Style,
+} from "./operations.js";
+import { joined, pairsOf } from "./styles.js";
+
+const unchanged = (text: string) => text;
+const formEncode = (text: string) => new URLSearchParams({ "": text }).toString().slice(1);
+
+export function parameterAt({ parameters }: Operation, place: string, name: string): Parameter | undefined {
+  const isSame = (other: string) => (place === "header" ? other.toLowerCase() === name.toLowerCase() : other === name);
+  return parameters.find((parameter) => parameter.in === place && isSame(parameter.name));
+}
+
+/**
+ * The draft with each name as the API will see it, so that fixed values can be laid over them: an object that is sent
+ * as its fields is replaced by them, and a list that was written into the URL is taken out to be written in its style.
+ */
+export function withNamesAsSent(draft: Draft, operation: Operation): Draft {
+  const { url, body } = draft;
+  const styleOf = (name: string) => parameterAt(operation, "query", name);
+  const lists = operation.parameters
+    .filter(({ in: place, name, explode }) => place === "query" && !explode && url.searchParams.getAll(name).length > 1)
+    .map(({ name }) => [name, url.searchParams.getAll(name)]);
+  const isForm = isObject(body) && essenceOf(mediaTypeOf(draft, operation.body) ?? "") === formType;
+  return {
+    ...draft,
+    query: spread({ ...Object.fromEntries(lists), ...draft.query }, styleOf),
+    body: isForm ? spread(body, (name) => operation.body?.styles.get(name)) : body,
+  };
+}
+
+function spread(values: Values, styleOf: (name: string) => Style | undefined): Values {
+  const entries = Object.entries(values).flatMap(([name, value]) => {
+    const { style, explode } = styleOf(name) ?? {};
+    return isObject(value) && explode && style !== "deepObject" && style !== "json"
+      ? Object.entries(value)
+      : [[name, value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The draft with its query, headers and body written as the operation says. */
+export function inOperationStyle(draft: Draft, operation: Operation): Draft {
+  const { method, query = {} } = draft;
+  const url = new URL(
+    withQuery(
+      draft.url,
+      Object.keys(query).map((name) => [name, []]),
+    ),
+  );
+  const pairs = encodedPairs(query, (name) => parameterAt(operation, "query", name), percentEncode);
+  url.search = [url.search.slice(1), pairs].filter(Boolean).join("&");
+  const headers: Values = Object.fromEntries(
+    Object.entries(draft.headers ?? {}).map(([name, value]) => [
+      name.toLowerCase(),
+      value === null ? null : joined(name, value, parameterAt(operation, "header", name), unchanged),
+    ]),
+  );
+  const mediaType = mediaTypeOf(draft, operation.body);
+  if (draft.body === undefined || isSafeMethod(method) || mediaType === undefined) {
+    return { method, url, headers, body: draft.body };
+  }
+  const { type, text } = writeBody(draft.body, mediaType, (name) => operation.body?.styles.get(name));
+  return { method, url, headers: { ...headers, "content-type": type }, body: text };
+}
+
+/** The draft's own type if the operation takes it, and else the operation's best. A wildcard says nothing. */
+function mediaTypeOf({ headers = {} }: Draft, body: RequestBody | undefined): string | undefined {
+  const [, own] = Object.entries(headers).findLast(([name]) => name.toLowerCase() === "content-type") ?? [];
+  const taken = body?.mediaTypes.map(essenceOf) ?? [];
+  if (typeof own === "string" && taken.some((type) => type === essenceOf(own) || type.includes("*"))) return own;
+  return taken.find((type) => !type.includes("*"));
+}
+
+function writeBody(body: unknown, type: string, styleOf: (name: string) => Style | undefined) {
+  const essence = essenceOf(type);
+  if (essence === formType && isObject(body)) return { type, text: encodedPairs(body, styleOf, formEncode) };
+  if (essence === multipartType && isObject(body)) return multipart(body, styleOf);
+  const isBareText = typeof body === "string" && /[/+]json$/.test(essence) && scanJson(body) !== undefined;
+  const isUnlabelled = essence.startsWith("text/") && type === essence;
+  return { type: isUnlabelled ? `${type}; charset=utf-8` : type, text: isBareText ? toJson(body) : asText(body) };
+}
+
+function encodedPairs(values: Values, styleOf: (name: string) => Style | undefined, encode: (text: string) => string) {
+  const pairs = Object.entries(values).flatMap(([name, value]) => pairsOf(name, value, styleOf(name), encode));
+  return pairs.map((pair) => pair.join("=")).join("&");
+}
+
+/** The boundary comes from the content, which therefore cannot hold it, and is the same when the run is recovered. */
+function multipart(fields: Values, styleOf: (name: string) => Style | undefined) {
+  const boundary = digestOf(toJson(fields)).slice(0, 40);
+  const parts = Object.entries(fields).flatMap(([field, value]) => {
+    const given = styleOf(field);
+    const style = isObject(value) && given?.style !== "deepObject" ? { style: "json", explode: false } : given;
+    const type = style?.style === "json" ? "Content-Type: application/json\r\n" : "";
+    return pairsOf(field, value, style, unchanged).map(([name, text]) => {
+      const quoted = name.replace(/["\\\r\n]/g, percentEncode);
+      return `--${boundary}\r\nContent-Disposition: form-data; name="${quoted}"\r\n${type}\r\n${text}\r\n`;
+    });
+  });
+  return { type: `${multipartType}; boundary=${boundary}`, text: `${parts.join("")}--${boundary}--\r\n` };
+}
