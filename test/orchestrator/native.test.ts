@@ -178,3 +178,25 @@ test("a retry does not order again in other words", async () => {
   await run(native({ order: order(service.api) }, { max_attempts: 2 }));
   expect(ordered(service.api)).toEqual(["pen"]);
 });
+
+test("later turns see the calls and results of the turns in their window, and the conversation shows only its words", async () => {
+  const name = await service.define(native({ echo }, { memory: { window: 1 } }));
+  const chat = async (message, conversation_id = undefined) =>
+    ok(await service.send("POST", `/v1/chains/${name}/chat`, { message, conversation_id }));
+  service.model.script(calling("Looking.", ["echo", { input: "A17" }]), "Found.", "Welcome.", "Bye.");
+  const { conversation_id } = await chat("Find it");
+  await service.restart();
+  await chat("Thanks", conversation_id);
+  await chat("Bye", conversation_id);
+  expect(sent(2).messages.map(({ role }) => role)).toEqual([
+    "system",
+    "user",
+    "assistant",
+    "tool",
+    "assistant",
+    "user",
+  ]);
+  expect([resultsIn(2), resultsIn(3)]).toEqual([["A17"], []]);
+  const { data } = ok(await service.send("GET", `/v1/conversations/${conversation_id}/messages`));
+  expect(data.slice(0, 3).map(({ content }) => content)).toEqual(["Find it", "Looking.\n\nFound.", "Thanks"]);
+});

@@ -1,4 +1,4 @@
-import { toJson } from "../../../schemas/json-text.js";
+import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Execution } from "../../chains/engine/execution.js";
 import type { Exchange } from "../../chains/engine/history.js";
 import { appendMessage, type ConversationStore } from "../store/conversations.js";
@@ -48,7 +48,9 @@ async function readRange(
     count === 0 ? [] : await conversations.lastMessages({ namespace, conversation, thread }, count, last);
   const exchanges: Exchange[] = [];
   for (let index = messages.length - 1; index > 0; index -= 2) {
-    exchanges.push({ input: messages[index]?.content ?? "", output: messages[index - 1]?.content ?? "" });
+    const [asked, answer] = [messages[index], messages[index - 1]];
+    const attached = answer?.attached && fromJson<Pick<Exchange, "toolCalls">>(answer.attached);
+    exchanges.push({ input: asked?.content ?? "", output: answer?.content ?? "", ...attached });
   }
   return { exchanges: [thread, exchanges], range: [thread, messages.length, messages[0]?.position ?? 0] };
 }
@@ -59,23 +61,34 @@ async function readRange(
  */
 export function historyTexts(history: Threads): string[] {
   return history.flatMap(([, exchanges]) => {
-    const messages = exchanges.flatMap(({ input, output }) => [
-      { role: "user", content: input },
-      { role: "assistant", content: output },
-    ]);
+    const messages = (withToolCalls: boolean) =>
+      exchanges.flatMap(({ input, output, toolCalls = [] }) => [
+        { role: "user", content: input },
+        ...(withToolCalls ? toolCalls : []),
+        { role: "assistant", content: output },
+      ]);
     const lines = exchanges.map(({ input, output }) => `User: ${toJson(input)}\nAssistant: ${toJson(output)}`);
-    return [toJson(messages), toJson(lines.join("\n"))];
+    const texts = [toJson(messages(false)), toJson(lines.join("\n"))];
+    return exchanges.some(({ toolCalls }) => toolCalls) ? [...texts, toJson(messages(true))] : texts;
   });
 }
 
 /** What a run that succeeded adds to its conversation, and to the memories of its chains. */
 export function historyWrites(
-  { facts: { namespace, run }, remembered }: Execution,
+  { facts: { namespace, run }, remembered, toolCalls }: Execution,
   conversation: string,
   turn: Exchange,
 ): Statement[] {
-  return [{ thread: "", ...turn }, ...remembered.values()].flatMap(({ thread, input, output }) => [
-    ...appendMessage({ namespace, conversation, thread }, "user", input, run.id),
-    ...appendMessage({ namespace, conversation, thread }, "assistant", output, run.id),
-  ]);
+  const exchanges = [{ thread: "", ...turn }, ...remembered.values()];
+  return exchanges.flatMap((exchange) => {
+    const { thread, input, output } = exchange;
+    // A chain in a loop adds several exchanges to its own memory, and its calls go with the last.
+    const isLast = exchange === exchanges.findLast((other) => other.thread === thread);
+    const calls = [...toolCalls.values()].flatMap((kept) => (isLast && kept.thread === thread ? kept.messages : []));
+    const attached = calls.length > 0 ? toJson({ toolCalls: calls }) : undefined;
+    return [
+      ...appendMessage({ namespace, conversation, thread }, "user", input, run.id),
+      ...appendMessage({ namespace, conversation, thread }, "assistant", output, run.id, attached),
+    ];
+  });
 }

@@ -68,12 +68,13 @@ export function appendMessage(
   role: string,
   content: string,
   runId: string,
+  attached?: string,
 ): Statement[] {
   const key = [namespace, conversation, thread];
   const insert = (inline: string, digest: string | null) => ({
-    sql: `insert into messages (namespace, conversation_id, thread, ${messageColumns}, digest)
-          values (?, ?, ?, coalesce((select max(position) from messages where ${ofThread}), 0) + 1, ?, ?, ?, ?, ?)`,
-    parameters: [...key, ...key, role, inline, runId, Date.now(), digest],
+    sql: `insert into messages (namespace, conversation_id, thread, ${messageColumns}, digest, attached)
+          values (?, ?, ?, coalesce((select max(position) from messages where ${ofThread}), 0) + 1, ?, ?, ?, ?, ?, ?)`,
+    parameters: [...key, ...key, role, inline, runId, Date.now(), digest, attached ?? null],
   });
   if (content.length < longTextLength) return [insert(content, null)];
   const text = toJson(content).slice(1, -1);
@@ -116,8 +117,8 @@ export function conversationStore(database: Database) {
 
     /** Newest first. It reads no more than these rows, however long the conversation is. */
     async lastMessages({ namespace, conversation, thread }: MemoryThread, count: number, lastPosition: number) {
-      const rows = await database.all<Stored<Pick<MessageRow, "position" | "content">>>(
-        `select position, content, ${longContent} from messages
+      const rows = await database.all<Stored<Pick<MessageRow, "position" | "content"> & { attached: string | null }>>(
+        `select position, content, attached, ${longContent} from messages
          where ${ofThread} and position <= ? order by position desc limit ?`,
         [namespace, conversation, thread, lastPosition, count],
       );

@@ -7,6 +7,7 @@ import { migration as evaluation } from "./006-evaluation.js";
 import { migration as queues } from "./007-queues.js";
 import { migration as search } from "./008-search.js";
 import { migration as blobs } from "./009-blobs.js";
+import { migration as messages } from "./010-messages.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -19,4 +20,5 @@ export const migrations: Migration[] = [
   queues,
   search,
   blobs,
+  messages,
 ];
