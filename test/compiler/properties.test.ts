@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { suspendable } from "../../src/base/bounded/suspension.js";
+import { checkSpec } from "../../src/chains/compiler/check-spec.js";
+import { kinds } from "../../src/chains/kinds/kinds.js";
 import { textOf } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
@@ -68,4 +71,22 @@ test("a spec that passes keeps to its bound and its schema, and streams its bloc
   expect(seen.passed).toBeGreaterThan(specCount / 4);
   expect(seen.succeeded).toBeGreaterThan(specCount / 6);
   expect(seen.calls).toBeGreaterThan(specCount / 6);
+});
+
+test("a check that is suspended at every few parts finds what one that never is does", async () => {
+  const { settings } = service.running;
+  const environment = { namespace: "default", settings, models: undefined, pinned: () => "which is not stored." };
+  const remembering = { type: "llm", name: "notes", memory: { scope: "own" }, fallback: { type: "llm" } };
+  const found = ({ chain, errors, warnings }) =>
+    chain ? [chain.warnings, chain.inputSchema, chain.outputSchema, chain.size, chain.windows] : [errors, warnings];
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 4));
+  onTestFinished(() => clock.mockRestore());
+  const property = fc.asyncProperty(specs, async (generated) => {
+    const spec = { type: "pipeline", steps: [remembering, generated] };
+    const suspended = suspendable(() => checkSpec(spec, kinds, environment));
+    expect(suspended).toBeInstanceOf(Promise);
+    expect(found(await suspended)).toEqual(found(checkSpec(spec, kinds, environment)));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });

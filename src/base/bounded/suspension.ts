@@ -1,23 +1,27 @@
-// Templates and validators are synchronous, yet one may take long. So the task that uses them can be suspended: it is
-// thrown out of, and started again once the result is there. Like a run over its journal, it then gets back all that it
-// had computed. That is sound for as long as it has changed nothing outside itself.
+// Checking, rendering and validating are synchronous, yet may take long. So a task that does them can be suspended: it is
+// thrown out of, and started again in a later turn. Like a run over its journal, it then gets back the parts that it had
+// finished. All that it does outside those parts is done again, and so must do no harm the second time.
 import { sliceMs, yieldIfDue } from "./time-slice.js";
 import { briefly, NotBrief } from "./work.js";
 
 interface Task {
-  /** Each gives, or throws, what the computation at its position did. */
+  /** Each gives, or throws, what the part at its position did. */
   outcomes: (() => unknown)[];
   position: number;
-  computedMs: number;
+  startedAt: number;
+  /** When it must stop, which is set once it has finished a part that is new. */
+  endsAt?: number;
   /** What a task that has been suspended waits for. */
   awaited?: (signal: AbortSignal) => Promise<void> | undefined;
 }
 
+/** A task that takes long to get back to where it was gets a longer slice, up to this. */
+const longestSliceMs = 25;
 const suspended = Symbol("suspended");
 const neverAborted = new AbortController().signal;
 let current: Task | undefined;
 
-/** Runs a task that can be suspended until it first awaits, or calls `forbidSuspension`. It is seldom given a promise. */
+/** Runs a task that can be suspended until it first awaits, or calls `forbidSuspension`. Unless it was suspended, this adds no promise. */
 export function suspendable<Value>(
   run: () => Value,
   signal: AbortSignal = neverAborted,
@@ -30,27 +34,36 @@ export function forbidSuspension(): void {
   current = undefined;
 }
 
-/** Computes a value here, or, where that takes long and the task can be suspended, on another thread. */
+/** A part of a task, which is not done again once it has finished. The task may be suspended before it. Parts may nest. */
+export function once<Value>(part: () => Value): Value {
+  const task = current;
+  if (!task) return part();
+  const position = task.position++;
+  const known = task.outcomes[position];
+  // A task that starts again asks for the same parts in the same order.
+  if (known) return known() as Value;
+  const now = performance.now();
+  if (now >= (task.endsAt ?? Number.POSITIVE_INFINITY)) suspend(task, () => undefined);
+  const value = part();
+  // The parts inside it will not be asked for again.
+  task.position = task.outcomes.length = position + 1;
+  task.outcomes[position] = () => value;
+  task.endsAt ??= now + Math.min(Math.max(now - task.startedAt, sliceMs), longestSliceMs);
+  return value;
+}
+
+/** A part that is computed here or, where that takes long and the task can be suspended, on another thread. */
 export function compute<Value>(here: () => Value, elsewhere: (signal: AbortSignal) => Promise<Value>): Value {
   const task = current;
   if (!task) return here();
-  const position = task.position++;
-  const known = task.outcomes[position];
-  // A task that starts again asks for the same computations in the same order.
-  if (known) return known() as Value;
-  if (task.computedMs >= sliceMs) suspend(task, () => undefined);
-  const startedAt = performance.now();
+  const { position } = task;
   try {
-    const value = briefly(here);
-    task.outcomes[position] = () => value;
-    return value;
+    return once(() => briefly(here));
   } catch (error) {
     if (!(error instanceof NotBrief)) throw error;
     return suspend(task, async (signal) => {
       task.outcomes[position] = await outcomeOf(elsewhere(signal));
     });
-  } finally {
-    task.computedMs += performance.now() - startedAt;
   }
 }
 
@@ -59,7 +72,7 @@ function attempt<Value>(
   signal: AbortSignal,
   outcomes: Task["outcomes"],
 ): Value | Promise<Awaited<Value>> {
-  const task: Task = { outcomes, position: 0, computedMs: 0 };
+  const task: Task = { outcomes, position: 0, startedAt: performance.now() };
   current = task;
   try {
     const value = run();

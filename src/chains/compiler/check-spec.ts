@@ -1,4 +1,5 @@
 import { isObject } from "../../../schemas/json.js";
+import { once } from "../../base/bounded/suspension.js";
 import type { Fault } from "../../base/errors.js";
 import { rootMemory } from "../engine/history.js";
 import { admissionOf } from "./admission.js";
@@ -16,12 +17,12 @@ export type Verdict =
 
 /** Checks a whole spec, with no I/O, and compiles it if nothing is wrong. */
 export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment): Verdict {
-  const findings = new Findings();
+  const findings = once(() => new Findings());
   findings.readHistory("", isObject(spec) && spec.memory !== undefined ? 0 : rootMemory.window);
   const compilation: Compilation = {
     environment,
     findings,
-    compile: (child, pointer, scope) => compileChain(child, pointer, scope, kinds, compilation),
+    compile: (child, pointer, scope) => once(() => compileChain(child, pointer, scope, kinds, compilation)),
   };
   const chain = compilation.compile(spec, "", rootScope);
   const requirements = publicRequirements(

@@ -1,7 +1,7 @@
 import { isObject } from "../../../schemas/json.js";
 import type { CommonSpec } from "../../../schemas/kinds/fields.js";
 import { type ChainType, mapChildren, type Specs } from "../../../schemas/spec.js";
-import { suspendable } from "../../base/bounded/suspension.js";
+import { once, suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
 import { runStep, type StepDefinition } from "../engine/step.js";
 import { withAttempts } from "./attempts.js";
@@ -31,7 +31,10 @@ export const brokenChain: Chain = {
   run: () => Promise.reject(new ChainyardError("invalid_chain", "The chain did not pass its check.")),
 };
 
-/** Checks and compiles one chain: its kind's own part, inside the fields that every chain has. */
+/**
+ * Checks and compiles one chain: its kind's own part, inside the fields that every chain has. A long check is suspended and
+ * starts again, so whatever counts or claims something in the findings is done `once`.
+ */
 export function compileChain(
   value: unknown,
   pointer: string,
@@ -40,8 +43,8 @@ export function compileChain(
   compilation: Compilation,
 ): Chain {
   const outside = new CompileContext(compilation, pointer, scope);
-  if (!countSteps(outside, 1, 1)) return brokenChain;
-  const parsed = parseSpec(value, pointer, compilation.findings);
+  if (!once(() => countSteps(outside, 1, 1))) return brokenChain;
+  const parsed = once(() => parseSpec(value, pointer, compilation.findings));
   if (!parsed) return checkChildrenOnly(value, outside, compilation);
   const spec: CommonSpec = parsed.spec;
 
@@ -51,13 +54,13 @@ export function compileChain(
     ...scope,
     typeOf: compiledInputs.typeOf,
     typeOfGiven: keepsInputs ? compiledInputs.typeOf : scope.typeOfGiven,
-    thread: checkMemory(spec, outside),
+    thread: once(() => checkMemory(spec, outside)),
   };
   const outputs = checkDeclared(spec.outputs, "outputs", outside);
   const compiler = new CompileContext(compilation, pointer, inside, { inputs: compiledInputs.declared, outputs });
 
   const { scopeReads } = compilation.findings;
-  const readsBefore = scopeReads.length;
+  const readsBefore = once(() => scopeReads.length);
   let kind = compileKind(parsed, compiler, kinds);
   // Its default prompt, which reads `input`, may only be standing in for one with a fault.
   if (parsed.partial) compiler.requirements.delete("input");

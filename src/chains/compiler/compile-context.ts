@@ -1,5 +1,6 @@
 import { isObject, type JsonSchema, pointerTo } from "../../../schemas/json.js";
 import type { ModelFields } from "../../../schemas/kinds/fields.js";
+import { once } from "../../base/bounded/suspension.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { ModelChoice } from "../engine/call-model.js";
 import { compileData, compileText, type Template, type TypeOf } from "../expressions/template.js";
@@ -147,7 +148,7 @@ export class CompileContext {
   }
 
   private template<Value>(compile: (typeOf: TypeOf) => Template<Value>, options: TemplateOptions): Rendering<Value> {
-    const rendering = bindTemplate(compile, this.scopeWith(options.available), this.findings);
+    const rendering = once(() => bindTemplate(compile, this.scopeWith(options.available), this.findings));
     const requirements = options.available ? supply(rendering.requirements, options.available) : rendering.requirements;
     if (!options.detached) this.require(requirements);
     return { ...rendering, requirements };

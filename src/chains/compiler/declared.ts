@@ -1,5 +1,6 @@
 import type { JsonSchema, Values } from "../../../schemas/json.js";
 import { pointerTo } from "../../../schemas/json.js";
+import { once } from "../../base/bounded/suspension.js";
 import { ChainyardError, type Fault } from "../../base/errors.js";
 import { checkSchema, validatorOf } from "../json-schema/user-schema.js";
 import type { CompileContext, Schemas } from "./compile-context.js";
@@ -13,7 +14,7 @@ export function checkDeclared(
   if (!declared) return undefined;
   const schemas = new Map<string, JsonSchema>();
   for (const [name, given] of Object.entries(declared)) {
-    const { schema, faults } = checkSchema(given, compiler.at([field, name]));
+    const { schema, faults } = once(() => checkSchema(given, compiler.at([field, name])));
     compiler.findings.adopt(faults);
     if (field === "outputs" || compiler.allowsInputName(name, [field, name])) schemas.set(name, schema);
   }

@@ -1,3 +1,4 @@
+import { once } from "../../base/bounded/suspension.js";
 import type { RefSpec } from "../../../schemas/kinds/flow.js";
 import type { CompiledKind } from "../compiler/chain.js";
 import { brokenChain, countSteps } from "../compiler/compile-chain.js";
@@ -10,7 +11,7 @@ import { emptyScope } from "../engine/template-scope.js";
 export function ref(spec: RefSpec, compiler: CompileContext): CompiledKind {
   const chain = compiler.environment.pinned(spec.chain);
   if (typeof chain === "string") compiler.error("chain", "unknown_ref", `is "${spec.chain}", ${chain}`);
-  if (typeof chain === "string" || !countSteps(compiler, chain.size, chain.depth + 1)) return brokenChain;
+  if (typeof chain === "string" || !once(() => countSteps(compiler, chain.size, chain.depth + 1))) return brokenChain;
 
   const readHere = (requirement: RequiredInput): RequiredInput => ({
     ...requirement,
@@ -18,7 +19,7 @@ export function ref(spec: RefSpec, compiler: CompileContext): CompiledKind {
   });
   compiler.require(new Map(Array.from(chain.requirements, ([name, requirement]) => [name, readHere(requirement)])));
   for (const [thread, window] of chain.windows) {
-    if (thread !== "") compiler.findings.claimThread(thread, compiler.pointer, compiler.scope.underMap);
+    if (thread !== "") once(() => compiler.findings.claimThread(thread, compiler.pointer, compiler.scope.underMap));
     compiler.findings.readHistory(thread || compiler.scope.thread, window);
   }
 

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { parseChainRef } from "../../../schemas/names.js";
+import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError, type Fault, hasCode } from "../../base/errors.js";
 import { summaryOf } from "../../base/text/zod-faults.js";
 import type { CheckedChain, Environment } from "../../chains/compiler/chain.js";
@@ -79,7 +80,7 @@ export class Compiler {
       loaded.set(`${pin.name}@${pin.version}`, chain);
     }
     const pinned = (ref: string) => loaded.get(ref) ?? "which is not stored in this namespace. Store it first.";
-    return checkSpec(spec, kinds, { ...this.known, namespace, pinned });
+    return suspendable(() => checkSpec(spec, kinds, { ...this.known, namespace, pinned }));
   }
 
   /** A stored version, which is checked and compiled once. */
