@@ -4,10 +4,10 @@ import { ChainyardError, toChainyardError } from "../base/errors.js";
 import type { CheckedChain } from "./compiler/chain.js";
 import { pick } from "./compiler/declared.js";
 import { pendingApprovalOf } from "./decide-approval.js";
-import { Waiting } from "./engine/approval.js";
 import { rootContext } from "./engine/context.js";
 import { toRunError } from "./engine/entry.js";
 import type { Execution } from "./engine/execution.js";
+import { Waiting } from "./engine/waiting.js";
 
 export type RestedRun = Run & { status: RunStatus };
 
@@ -41,7 +41,10 @@ export async function executeChain(
     execution.answer.complete(text);
     return { status: "succeeded", text, outputs };
   } catch (thrown) {
-    if (thrown instanceof Waiting) return { status: "waiting", questions: thrown.questions };
+    if (thrown instanceof Waiting) {
+      const error = execution.windDown.stoppedBy;
+      return error ? { status: "failed", error } : { status: "waiting", questions: thrown.questions };
+    }
     // A call that the abort cut short fails in its own way, but the run ends for the abort's reason.
     const { aborted, reason } = execution.signal;
     const error = toChainyardError(thrown);

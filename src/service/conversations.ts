@@ -6,16 +6,16 @@ import type {
 } from "../../schemas/conversation.js";
 import { type Page, pageOf } from "../../schemas/page.js";
 import { ChainyardError } from "../base/errors.js";
+import type { Executor } from "./runs/executor.js";
 import type { RunDeps } from "./runs/run-deps.js";
-import type { Runs } from "./runs/runs.js";
 import type { ConversationRow } from "./store/conversations.js";
-import { eraseCases } from "./store/datasets.js";
+import { eraseOwnRows, eraseRuns } from "./store/erase-user.js";
 
 /** Conversations and their messages, and the erasure of a user. A turn in one is a run. */
 export class Conversations {
   constructor(
     private readonly parts: RunDeps,
-    private readonly runs: Runs,
+    private readonly executor: Executor,
   ) {}
 
   /** Given a user, another user's conversation is not found. */
@@ -62,22 +62,27 @@ export class Conversations {
 
   /** Erases the user's conversations, runs and traces. Erasing an unknown user succeeds. */
   async eraseUser(namespace: string, user: string): Promise<void> {
-    const { conversations, runs, changes } = this.parts;
-    await this.runs.stopLive(namespace, (run) => run.user === user);
+    const { store, queue, conversations, runs, changes } = this.parts;
+    // A worker that comes free must find none of the user's runs, so those that other replicas execute go last.
+    await queue.whilePaused(namespace, async () => {
+      await Promise.all([
+        this.executor.cancelForErasure(namespace, (run) => run.user === user),
+        eraseOwnRows(store.database, namespace, user),
+      ]);
+      for (const status of ["waiting", "queued", "running"] as const)
+        await eraseRuns(store.database, { namespace, user, status }, (id) => changes.announce(id));
+    });
     for (let more = true; more; ) {
       const { rows } = await conversations.list(namespace, { user, limit: 100 });
       for (const { id } of rows) await this.erase(namespace, id);
       more = rows.length > 0;
     }
-    const elsewhere = await runs.list(namespace, { user, status: "running" }, 1000);
     await runs.removeOfUser(namespace, user);
-    await this.parts.store.database.commit(eraseCases(namespace, user));
-    for (const { id } of elsewhere.rows) changes.announce(id);
   }
 
   private async erase(namespace: string, id: string): Promise<void> {
     const { conversations, runs, changes } = this.parts;
-    await this.runs.stopLive(namespace, (run) => run.conversation_id === id);
+    await this.executor.cancelForErasure(namespace, (run) => run.conversation_id === id);
     const elsewhere = await runs.unfinishedIn(namespace, id);
     await conversations.remove(namespace, id);
     if (elsewhere) changes.announce(elsewhere.id);

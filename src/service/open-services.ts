@@ -98,7 +98,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
   return {
     catalog,
     runs,
-    conversations: new Conversations(deps, runs),
+    conversations: new Conversations(deps, executor),
     webhooks: deps.webhooks,
     knowledge,
     datasets: new Datasets(datasetStore(store.database), deps),

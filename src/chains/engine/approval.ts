@@ -3,10 +3,7 @@ import { answerFrom, recall } from "./effect.js";
 import type { CallEntry, Decision, Question } from "./entry.js";
 import { nextEffectKey } from "./position.js";
 
-/** Thrown up through a run that has to wait for people. It is no failure: nothing retries it or falls back from it. */
-export class Waiting {
-  constructor(readonly questions: CallEntry<"approval">[]) {}
-}
+import { Waiting } from "./waiting.js";
 
 /** A person's decision. Until it is in the journal the run waits; it then runs again, and finds it there. */
 export function askPerson(context: Context, question: Question): Promise<Decision> {

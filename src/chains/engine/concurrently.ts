@@ -1,7 +1,7 @@
 import { toChainyardError } from "../../base/errors.js";
-import { Waiting } from "./approval.js";
 import type { Context } from "./context.js";
 import { interruptible } from "./interruptible.js";
+import { Waiting } from "./waiting.js";
 
 /**
  * Runs a task for each item, at most `most` at once, and gives the results in the items' order. The first failure

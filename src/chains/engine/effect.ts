@@ -10,8 +10,10 @@ import {
   recordError,
   reviveError,
 } from "./entry.js";
+import { giveWay } from "./give-way.js";
 import { nextEffectKey } from "./position.js";
 import { unsafeMarkAt } from "./unsafe-calls.js";
+import { Waiting } from "./waiting.js";
 
 export interface EffectOptions {
   signal: AbortSignal;
@@ -122,13 +124,15 @@ function refuseSecondCall(context: Context, { key, started_at }: Entry): Chainya
 }
 
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEntry): Promise<Reply> {
-  const { journal, gate, clock, answer, slice, observer } = context.execution;
+  const { journal, gate, clock, answer, windDown, observer } = context.execution;
   const { signal, deadline } = context;
   const turn = gate.enter(signal);
   if (turn) await turn;
   let failure: ChainyardError | undefined;
   try {
     signal.throwIfAborted();
+    // Like a wait for a person, this cancels no other lane, and nothing retries it.
+    if (windDown.withholds(call.unsafe ?? false)) throw new Waiting([]);
     journal.keepRequest(entry);
     call.admit?.();
     clock.reachPresent();
@@ -141,7 +145,6 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
   }
   entry.duration_ms = Date.now() - entry.started_at;
   observer?.callEnded(entry, context.streamsAnswer ? answer.firstTextAt : undefined);
-  slice.restart();
   try {
     if (failure) throw failure;
     journal.keep(entry, "reply", entry.reply);
@@ -149,6 +152,8 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
     const saved = journal.record(entry);
     if (saved) await saved;
   }
+  const nextTurn = giveWay(context);
+  if (nextTurn) await nextTurn;
   return outcomeOf(entry);
 }
 

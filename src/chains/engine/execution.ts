@@ -17,8 +17,8 @@ import { ReplayClock } from "./replay-clock.js";
 import type { Resources } from "./resources.js";
 import { Spending } from "./spending.js";
 import { StepTrace } from "./step-trace.js";
-import { TimeSlice } from "./time-slice.js";
 import { UnsafeCalls } from "./unsafe-calls.js";
+import { WindDown } from "./wind-down.js";
 
 /** What a run was asked, besides its inputs. It is the same at each execution of the run. */
 export interface RunFacts {
@@ -57,7 +57,7 @@ export class Execution {
   readonly observer: Observer | undefined;
   readonly progress = new Progress();
   readonly answer = new Answer(this.progress);
-  readonly slice = new TimeSlice();
+  readonly windDown = new WindDown();
   readonly clock: ReplayClock;
   readonly trace: StepTrace;
   readonly spending: Spending;

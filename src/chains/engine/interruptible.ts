@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
-import { Waiting } from "./approval.js";
 import type { Context } from "./context.js";
 import { recall } from "./effect.js";
 import { type Interruption, isServiceFault, recordError } from "./entry.js";
 import { nextEffectKey } from "./position.js";
+import { Waiting } from "./waiting.js";
 
 const inTime = "in time";
 

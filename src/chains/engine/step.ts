@@ -1,10 +1,10 @@
 import type { Values } from "../../../schemas/json.js";
 import { forbidSuspension, suspendable } from "../../base/bounded/suspension.js";
 import { toChainyardError } from "../../base/errors.js";
-import { Waiting } from "./approval.js";
 import type { Context } from "./context.js";
 import { toRunError } from "./entry.js";
 import { giveWay } from "./give-way.js";
+import { Waiting } from "./waiting.js";
 
 /** What a chain gives: its outputs, its main output, and that output's name where it has one. */
 export interface Result {

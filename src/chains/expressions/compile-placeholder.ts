@@ -70,7 +70,11 @@ function analyse(placeholder: Placeholder, site: CompileContext): { schema: Json
     if (findings.faults.length < mostFaults) {
       const { paths, usesClock, ...compiled } = once(() => {
         const expression = parseExpression(placeholder.expression);
-        return { ...findReads(expression), schema: inferSchema(expression, site.typeOf), evaluate: compileExpression(expression) };
+        return {
+          ...findReads(expression),
+          schema: inferSchema(expression, site.typeOf),
+          evaluate: compileExpression(expression),
+        };
       });
       findings.usesClock ||= usesClock;
       for (const { path, tested } of paths) {

@@ -1,5 +1,5 @@
-import { once } from "../../base/bounded/suspension.js";
 import type { RefSpec } from "../../../schemas/kinds/flow.js";
+import { once } from "../../base/bounded/suspension.js";
 import type { CompiledKind } from "../compiler/chain.js";
 import { brokenChain, countSteps } from "../compiler/compile-chain.js";
 import type { CompileContext } from "../compiler/compile-context.js";

@@ -1,5 +1,5 @@
 import type { Dispatcher } from "undici";
-import { ChainyardError, messageOf } from "../../base/errors.js";
+import { abortedUnsent, ChainyardError, messageOf } from "../../base/errors.js";
 import type { Body } from "./decompress.js";
 import { isRedirect } from "./redirects.js";
 import type { Hop } from "./request.js";
@@ -42,7 +42,7 @@ export function exchange(dispatcher: Dispatcher, hop: Hop, { signal, timeoutMs, 
       const details = connection ? { transient: true } : { transient: true, undelivered: true };
       settle(() => reject(new ChainyardError("tool_failed", message, details)), true);
     }
-    const onAbort = () => settle(() => reject(signal.reason), true);
+    const onAbort = () => settle(() => reject(connection ? signal.reason : abortedUnsent(signal)), true);
     const timer = setTimeout(fail, timeoutMs, "it took longer than limits.outbound_ms");
     signal.addEventListener("abort", onAbort);
 

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Run } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
@@ -6,6 +5,7 @@ import { isRecorded } from "../../chains/engine/entry.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import type { RunSignal } from "../store/cluster.js";
 import { claimRun } from "../store/run-writes.js";
+import { drain } from "./drain.js";
 import { LiveRun } from "./live-run.js";
 import { readRequest, readTrace } from "./read-run.js";
 import { runOf } from "./record.js";
@@ -22,12 +22,6 @@ export interface Executing {
 export function cancelled(why: string): ChainyardError {
   return new ChainyardError("cancelled", `The run was cancelled: ${why}.`);
 }
-
-const drainPollMs = 20;
-/** The share of the shutdown's time after which runs are stopped between unsafe calls, rather than during one. */
-const patientShare = 0.8;
-/** How long the runs that were stopped last may take to be written. After that they are left to a sweep. */
-const lastWritesMs = 2000;
 
 /** The runs that this process executes. */
 export class Executor {
@@ -125,23 +119,23 @@ export class Executor {
     await executing?.done.catch(() => {});
   }
 
-  /** Lets the runs finish for as long as is allowed. Of the rest, durable ones are handed back and others fail. */
-  async drain(): Promise<void> {
+  drain(): Promise<void> {
     this.draining = true;
-    const { shutdown_ms } = this.deps.limits;
-    const started = Date.now();
-    const stop = new ChainyardError("interrupted", "The service shut down before the run had finished.");
-    while (this.size > 0) {
-      const spent = Date.now() - started;
-      if (spent >= shutdown_ms + lastWritesMs) {
-        for (const { live } of this.all()) live.abandon();
-        return;
-      }
-      if (spent >= shutdown_ms * patientShare) {
-        for (const { live } of this.all()) if (spent >= shutdown_ms || !live.hasUnsafeCallInFlight) live.abort(stop);
-      }
-      await sleep(drainPollMs);
-    }
+    return drain(this, this.deps.limits.shutdown_ms);
+  }
+
+  /** Cancels the runs that match and are about to be deleted, with no webhook, and waits for their end. Some have no row yet. */
+  async cancelForErasure(namespace: string, matches: (run: Run) => boolean): Promise<void> {
+    const cancelAll = () =>
+      this.all().flatMap(({ live, done }) => {
+        const { assignment } = live;
+        if (assignment.namespace !== namespace || !matches(assignment.run)) return [];
+        assignment.request.webhook = undefined;
+        live.abort(cancelled("its conversation or its user was deleted"));
+        return [done];
+      });
+    const justStarted = Array.from(this.starting.values(), (starting) => starting.then(() => Promise.all(cancelAll())));
+    await Promise.allSettled([...cancelAll(), ...justStarted]);
   }
 
   private async claim(id: string): Promise<Executing | undefined> {

@@ -101,15 +101,6 @@ export class Runs {
     await this.deps.store.database.commit([deleteRun(id)]);
   }
 
-  /** Cancels the runs in this process that match, which may have no row yet, and waits for their end. */
-  async stopLive(namespace: string, matches: (run: Run) => boolean): Promise<void> {
-    const stopping = this.executor
-      .all()
-      .filter(({ live }) => live.assignment.namespace === namespace && matches(live.assignment.run));
-    for (const { live } of stopping) live.abort(cancelled("its conversation or its user was deleted"));
-    await Promise.allSettled(stopping.map(({ done }) => done));
-  }
-
   async resume(namespace: string, id: string, answer: ResumeRequest, keyName: string | undefined): Promise<Run> {
     await answerApproval(this.deps, namespace, id, answer, keyName);
     return this.watcher.get(namespace, id);
