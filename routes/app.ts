@@ -4,6 +4,7 @@ import type { Services } from "../src/service/open-services.js";
 import { Answers } from "./answers.js";
 import { arcadiaChatRoute } from "./arcadia/chat.js";
 import { arcadiaImportRoute } from "./arcadia/import.js";
+import { batchRoutes } from "./batches.js";
 import { chainOpenApiRoute } from "./chain-openapi.js";
 import { chainRoutes } from "./chains.js";
 import { consoleRoutes } from "./console.js";
@@ -40,6 +41,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   conversationRoutes(server, services.conversations);
   knowledgeRoutes(server, services.knowledge, settings.limits);
   datasetRoutes(server, services.datasets, settings.limits);
+  batchRoutes(server, services.batches);
   consoleRoutes(server);
   openAiRoutes(server, services.catalog, answers);
   arcadiaChatRoute(server, answers);

@@ -15,14 +15,14 @@ import type { RunReplies } from "./run-replies.js";
 const ofRun = { tags: ["runs"], params: z.object({ id: callerIdSchema }) };
 const givesRun = { response: { 200: runSchema } };
 
-const waitQuerySchema = z.object({
+export const waitQuerySchema = z.object({
   wait_ms: z.coerce
     .number()
     .int()
     .min(0)
     .max(600_000)
     .optional()
-    .describe("Holds the answer until the run ends or waits"),
+    .describe("Holds the answer until it ends or waits"),
 });
 
 const resumptionSchema = z.looseObject({

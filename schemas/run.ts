@@ -62,6 +62,7 @@ export const runSchema = z
     conversation_id: z.string().optional(),
     user: z.string().optional(),
     metadata: z.record(z.string(), z.string()).optional(),
+    batch_id: z.string().optional().describe("The batch that it is a case or a scorer of"),
     replay_of: z.string().optional().describe("The run that this one replays"),
     differences: z
       .array(differenceSchema)

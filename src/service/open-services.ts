@@ -5,10 +5,14 @@ import type { Resources } from "../chains/engine/resources.js";
 import { openDocumentReader } from "../connectors/documents/document-reader.js";
 import { openOutbound } from "../connectors/http/outbound.js";
 import { openMcpClients } from "../connectors/mcp/mcp-clients.js";
+import type { Models } from "../connectors/models/model.js";
 import { openModels } from "../connectors/models/open-models.js";
 import { openSandbox } from "../connectors/sandbox/sandbox.js";
 import type { ImportArcadia } from "./arcadia/arcadia-import.js";
 import { arcadiaImporter } from "./arcadia/arcadia-importer.js";
+import { Batches } from "./batches/batches.js";
+import { batchCaseStore } from "./store/batch-cases.js";
+import { batchStore } from "./store/batches.js";
 import { Catalog } from "./catalog/catalog.js";
 import { Compiler } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
@@ -40,6 +44,7 @@ export interface Services {
   webhooks: Webhooks;
   knowledge: Knowledge;
   datasets: Datasets;
+  batches: Batches;
   importArcadia: ImportArcadia;
   /** In place of `start`: fails every run that is queued or running, and gives their ids. */
   abandonRuns(): Promise<string[]>;
@@ -54,12 +59,12 @@ export interface Services {
   close(): Promise<void>;
 }
 
-/** Opens the store and wires the parts together. */
-export async function openServices(settings: Settings, log: Logger): Promise<Services> {
+/** Opens the store and wires the parts together. `standIn` takes the place of the configured models. */
+export async function openServices(settings: Settings, log: Logger, standIn?: Models): Promise<Services> {
   const { limits } = settings;
   const store = await openStore(settings, log);
   const telemetry = await openTelemetry(settings, log);
-  const models = openModels(settings, log, telemetry);
+  const models = standIn ?? openModels(settings, log, telemetry);
   const reader = openDocumentReader(limits);
   const knowledge = openKnowledge({ database: store.database, cluster: store.cluster, models, reader, settings, log });
   const resources: Resources = {
@@ -94,6 +99,8 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
   const watcher = new Watcher(deps, executor);
   const sweeper = new RunSweeper(deps, executor, chains);
   const runs = new Runs(deps, executor, watcher);
+  const datasets = new Datasets(datasetStore(store.database), deps, reader);
+  const batches = new Batches({ ...deps, batches: batchStore(store.database), cases: batchCaseStore(store.database), datasets, runService: runs, providers: settings.providers });
 
   return {
     catalog,
@@ -101,15 +108,17 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
     conversations: new Conversations(deps, executor),
     webhooks: deps.webhooks,
     knowledge,
-    datasets: new Datasets(datasetStore(store.database), deps),
+    datasets,
+    batches,
     importArcadia: arcadiaImporter({ database: store.database, catalog, knowledge, limits, models: models.names }),
 
-    abandonRuns: () => abandonRuns(deps),
+    abandonRuns: () => batches.abandon().then(() => abandonRuns(deps)),
 
     async start() {
       await sweeper.start();
       knowledge.start();
       deps.webhooks.start();
+      batches.open();
       deps.queue.start((runId) => executor.executeQueued(runId));
     },
 
@@ -125,6 +134,7 @@ export async function openServices(settings: Settings, log: Logger): Promise<Ser
 
     async drain() {
       deps.queue.stop();
+      await batches.close();
       await Promise.all([executor.drain(), sweeper.stop()]);
       watcher.close();
       await deps.webhooks.stop();

@@ -15,7 +15,10 @@ export async function stock(client) {
   });
   await send("PUT", "/v1/datasets/samples", [{ input: mark }]);
   const ended = ok(await client.chat("greeter", mark, { user: "ada", conversation_id: "talk" })).id;
-  return { ended, waiting: ok(await client.run("gate")).id };
+  const { id: batch } = await send("POST", "/v1/batches", { chain: "greeter", dataset: "samples" });
+  const { id: heldBatch } = await send("POST", "/v1/batches", { chain: "gate", dataset: "samples" });
+  for (const id of [batch, heldBatch]) await client.get(`/v1/batches/${id}?wait_ms=25000`);
+  return { ended, batch, heldBatch, waiting: ok(await client.run("gate")).id };
 }
 
 const spec = { type: "transform", output: { output: "{{input}}" } };
@@ -28,7 +31,7 @@ const messages = [{ role: "user", content: "hello" }];
  * A request for each route that needs a key, about what `stock` stored, with the scopes that it needs. In another
  * namespace it is 404, unless it has its own `refusal`, or works `anywhere` on that namespace's own data.
  */
-export const routeCalls = ({ ended = "", waiting = "" } = {}) => ({
+export const routeCalls = ({ ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
   "GET /metrics": { scopes: [], anywhere: true },
   "GET /v1/chains": { scopes: ["read"], anywhere: true },
   "GET /v1/chains/:ref": { scopes: ["read"], path: "/v1/chains/greeter@live" },
@@ -106,6 +109,13 @@ export const routeCalls = ({ ended = "", waiting = "" } = {}) => ({
     path: "/v1/datasets/samples/cases",
     body: { run_id: ended },
   },
+  "POST /v1/batches": { scopes: ["run", "read"], body: { chain: "greeter", dataset: "samples" } },
+  "GET /v1/batches": { scopes: ["read"], anywhere: true },
+  "GET /v1/batches/:id": { scopes: ["read"], path: `/v1/batches/${batch}` },
+  "DELETE /v1/batches/:id": { scopes: ["write"], path: `/v1/batches/${batch}` },
+  "GET /v1/batches/:id/results": { scopes: ["read"], path: `/v1/batches/${batch}/results?format=csv` },
+  "POST /v1/batches/:id/cancel": { scopes: ["run"], path: `/v1/batches/${heldBatch}/cancel` },
+  "POST /v1/batches/:id/retry": { scopes: ["run"], path: `/v1/batches/${batch}/retry` },
 
   "GET /v1/models": { scopes: ["run"], anywhere: true },
   "GET /v1/models/:id": { scopes: ["run"], path: "/v1/models/greeter" },

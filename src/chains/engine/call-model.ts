@@ -28,7 +28,9 @@ export function callModelForAnswer(context: Context, request: ModelRequest): Pro
   return call(context, request, context.streamsAnswer).then(usable);
 }
 
-async function call(context: Context, request: ModelRequest, streamsAnswer: boolean): Promise<ModelReply> {
+async function call(context: Context, asked: ModelRequest, streamsAnswer: boolean): Promise<ModelReply> {
+  const { defaultModel } = context.execution.facts;
+  const request = defaultModel === undefined ? asked : { ...asked, model: asked.model ?? defaultModel };
   const { spending, answer, streams, caller } = context.execution;
   const sink = streamsAnswer && streams ? answer : undefined;
   const reply = await effect(context, {

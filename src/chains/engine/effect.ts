@@ -130,6 +130,7 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
   if (turn) await turn;
   let failure: ChainyardError | undefined;
   try {
+    if (call.unsafe && context.execution.facts.refusesEffects) refuseEffect(context);
     signal.throwIfAborted();
     // Like a wait for a person, this cancels no other lane, and nothing retries it.
     if (windDown.withholds(call.unsafe ?? false)) throw new Waiting([]);
@@ -155,6 +156,14 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
   const nextTurn = giveWay(context);
   if (nextTurn) await nextTurn;
   return outcomeOf(entry);
+}
+
+/** This ends the whole run, since a fallback that hid the refusal would be scored in the chain's place. */
+function refuseEffect({ execution, path }: Context): never {
+  const message = "This batch makes no unsafe call. Give the step a stand-in with replace, or set allow_effects.";
+  const refusal = new ChainyardError("request_not_allowed", message, { path });
+  execution.abort(refusal);
+  throw refusal;
 }
 
 /** Makes the call, writes its outcome into the entry, and gives its failure if it had one. */

@@ -20,8 +20,18 @@ import { StepTrace } from "./step-trace.js";
 import { UnsafeCalls } from "./unsafe-calls.js";
 import { WindDown } from "./wind-down.js";
 
+/** What a batch changes about a run of its own. */
+export interface BatchFacts {
+  /** Stands in for the default model. */
+  defaultModel?: string;
+  /** The run ends where it would make an unsafe call. */
+  refusesEffects?: boolean;
+  /** The case that the run is scored on, which must not be among its own examples. */
+  evaluatedCase?: { inputs: Values };
+}
+
 /** What a run was asked, besides its inputs. It is the same at each execution of the run. */
-export interface RunFacts {
+export interface RunFacts extends BatchFacts {
   namespace: string;
   /** What templates read as `run` and `vars`. */
   run: { id: string; user?: string; conversation_id?: string };
@@ -31,8 +41,6 @@ export interface RunFacts {
   /** A caller's system text, for the calls that see the conversation. */
   system?: string;
   budget?: Budget;
-  /** The case that the run is scored on, which must not be among its own examples. */
-  evaluatedCase?: { inputs: Values };
 }
 
 export interface ExecutionOptions {

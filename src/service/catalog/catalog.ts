@@ -104,6 +104,14 @@ export class Catalog {
     return { spec, chain: await this.compiler.inline(namespace, spec) };
   }
 
+  /** The spec of a version that something is pinned to, even if it has been deleted since. */
+  async pinnedSpec(namespace: string, ref: string): Promise<Values> {
+    const { name, at } = parseChainRef(ref);
+    const row = await this.chains.version(namespace, { name, version: Number(at) });
+    if (!row) throw noSuchChain(ref);
+    return fromJson(row.spec);
+  }
+
   private async resolve(namespace: string, ref: string): Promise<VersionKey> {
     const { name, at } = parseChainRef(ref);
     const version = await this.chains.resolve(namespace, name, at);

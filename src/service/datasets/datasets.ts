@@ -11,7 +11,7 @@ import type { RunDeps } from "../runs/run-deps.js";
 import type { CaseRow, DatasetRow, DatasetStore } from "../store/datasets.js";
 import { newId } from "../store/time-ids.js";
 import { turnsOf } from "./history.js";
-import { type CasesFile, readRows } from "./read-rows.js";
+import { type CasesFile, readRows, type SheetReader } from "./read-rows.js";
 import { caseOf, casesOf, idTaken, noCases, type PlacedCase, type Row } from "./row.js";
 
 type Rows = Iterable<Row> | AsyncIterable<Row>;
@@ -23,12 +23,13 @@ export const charactersAtATime = 1024 * 1024;
 export class Datasets {
   constructor(
     private readonly store: DatasetStore,
-    private readonly deps: Pick<RunDeps, "runs" | "conversations" | "limits" | "resources">,
+    private readonly deps: Pick<RunDeps, "runs" | "conversations" | "limits">,
+    private readonly reader: SheetReader,
   ) {}
 
   /** The rows of a file, in any of the forms that a data set takes. */
   read(file: CasesFile): AsyncIterable<Row> {
-    return readRows(file, this.deps.limits.json_depth);
+    return readRows(file, this.reader, this.deps.limits.json_depth);
   }
 
   /** Stores a new version, unless the latest is the same. With a bad row, nothing is stored. */

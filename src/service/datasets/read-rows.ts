@@ -1,8 +1,11 @@
 import { ChainyardError } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
+import type { DocumentReader } from "../../connectors/documents/document-reader.js";
 import { jsonRows } from "./json-rows.js";
 import type { Row } from "./row.js";
-import { tableRows } from "./table-rows.js";
+import { type TableRow, tableRows } from "./table-rows.js";
+
+export type SheetReader = Pick<DocumentReader, "readSheets">;
 
 export interface CasesFile {
   bytes: Buffer;
@@ -10,7 +13,8 @@ export interface CasesFile {
 }
 
 /** The rows of a file of cases. Its contents tell its format, since clients label these files in every way. */
-export async function* readRows({ bytes, charset }: CasesFile, maxDepth: number): AsyncGenerator<Row> {
+export async function* readRows({ bytes, charset }: CasesFile, reader: SheetReader, maxDepth: number): AsyncGenerator<Row> {
+  if (/^(PK\x03\x04|\xd0\xcf\x11\xe0)/.test(bytes.toString("latin1", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader));
   const text = withoutFence(decodeText(bytes, charset));
   if (/^\s*(\{|\[\s*([[\]{"\d]|$))/.test(text)) return yield* jsonRows(text, maxDepth);
   if (/^--\S+\r\ncontent-/i.test(text))
@@ -19,6 +23,15 @@ export async function* readRows({ bytes, charset }: CasesFile, maxDepth: number)
     throw unsupported("The file is not JSON Lines, a JSON list, CSV or XLSX. Save it as one of these.");
   const { csvRows } = await import("./csv-rows.js");
   yield* tableRows(csvRows(text));
+}
+
+/** Of a workbook's sheets, the first that has a column `expected`, or else the first that is not empty. */
+async function sheetRows(bytes: Buffer, reader: SheetReader): Promise<TableRow[]> {
+  const { sheets } = await reader.readSheets({ bytes, contentType: undefined }, new AbortController().signal);
+  const sheet =
+    sheets.find(({ rows }) => rows.slice(0, 20).some((cells) => cells.length > 1 && cells.some((cell) => /^\s*expected(\.|\s*$)/i.test(cell)))) ??
+    sheets.find(({ rows }) => rows.some((cells) => cells.length > 0));
+  return sheet?.rows.map((cells, index) => ({ cells, place: `row ${index + 1} of the sheet "${sheet.name}"` })) ?? [];
 }
 
 /** A table that was copied from a chat comes in a code fence. Its lines stay, so that errors name the right one. */

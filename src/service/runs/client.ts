@@ -11,3 +11,16 @@ export interface Client {
 
 /** A client that never leaves. */
 export const patientClient: Client = { gone: false, onGone: () => () => {} };
+
+/** A client that leaves when the signal aborts. */
+export function clientUntil(signal: AbortSignal): Client {
+  return {
+    get gone() {
+      return signal.aborted;
+    },
+    onGone(listener) {
+      signal.addEventListener("abort", listener);
+      return () => signal.removeEventListener("abort", listener);
+    },
+  };
+}

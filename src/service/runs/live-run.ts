@@ -34,7 +34,7 @@ export class LiveRun {
     this.observer = deps.telemetry.observe(assignment);
     const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes, assignment.texts);
     this.execution = new Execution(
-      { namespace, run: identity, vars, startedAt: timeOf(identity.id), system, budget },
+      { ...request.batch, namespace, run: identity, vars, startedAt: timeOf(identity.id), system, budget },
       { resources: deps.resources, journal, streams, background: assignment.background, observer: this.observer },
     );
   }

@@ -5,6 +5,7 @@ import { ChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { inputNames, mainInputOf } from "../../chains/compiler/required-inputs.js";
 import type { Runnable } from "../catalog/catalog.js";
+import type { Statement } from "../store/database.js";
 import type { RunRequest } from "./record.js";
 
 /** A caller's request for a run, in whichever protocol it came. */
@@ -22,6 +23,8 @@ export interface RunOrder extends RunOptions {
   system?: string;
   idempotencyKey?: string;
   replay?: { of: string; runnable: Runnable; rules: RunRequest["replay"] };
+  /** Makes it a batch's run. `link` is a condition of the commit that stores it. */
+  batch?: { id: string; runnable: Runnable; facts: RunRequest["batch"]; link(runId: string): Statement };
 }
 
 /** How the caller takes the answer is no part of what was asked, so a repeat may take it another way. */

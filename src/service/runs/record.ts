@@ -5,6 +5,7 @@ import type { Budget, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { RunRow } from "../store/runs.js";
+import type { BatchFacts } from "../../chains/engine/execution.js";
 import type { Origin } from "../telemetry/subject.js";
 import type { Threads } from "./history.js";
 
@@ -22,6 +23,7 @@ export interface RunRequest {
   /** History and system text that the caller brought, in place of a conversation's. */
   history?: Threads;
   system?: string;
+  batch?: BatchFacts;
   /** A replay's templates see the first run's identity and date, so that its calls can come out identical. */
   replay?: ReplayRules & { as: { id: string; user?: string; conversation_id?: string } };
 }

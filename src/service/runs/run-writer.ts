@@ -46,6 +46,7 @@ export function insertionOf(
     chain: run.chain,
     user: run.user,
     conversation: run.conversation_id,
+    batch: run.batch_id,
     metadata: run.metadata,
     durable,
     epoch,

@@ -4,6 +4,7 @@ import { ChainyardError } from "../../base/errors.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
+import type { Statement } from "../store/database.js";
 import { joinConversation } from "../store/conversations.js";
 import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
@@ -24,7 +25,7 @@ export interface Started {
 
 type Idempotency = NewRun["idempotency"];
 
-const keyLifeMs = 24 * 60 * 60 * 1000;
+export const keyLifeMs = 24 * 60 * 60 * 1000;
 
 /** Accepts a run, or refuses it before it has cost anything. It is on disk first if it reveals its id or claims something. */
 export async function startRun(deps: RunDeps, executor: Executor, order: RunOrder, client: Client): Promise<Started> {
@@ -33,7 +34,7 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   if (repeated) return repeated;
 
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
-  const runnable = order.replay?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
+  const runnable = (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
   const request = await suspendable(() => requestFor(order, runnable));
   request.origin = client.origin;
   const conversation = order.conversation && (order.conversation.id ?? newId());
@@ -41,7 +42,7 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   for (;;) {
     const assignment = assign(deps, order, runnable, request, conversation);
     const started = await (order.response_mode === "background"
-      ? queue(deps, assignment, idempotency)
+      ? queue(deps, assignment, idempotency, order.batch?.link(assignment.run.id))
       : execute(deps, executor, assignment, idempotency, runnable, order.response_mode === "streaming"));
     const outcome = started ?? (idempotency && (await earlierRun(deps, order.namespace, idempotency)));
     if (outcome) return outcome;
@@ -49,8 +50,8 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   }
 }
 
-async function queue(deps: RunDeps, assignment: Assignment, idempotency: Idempotency): Promise<Started | undefined> {
-  if (!(await insert(deps, assignment, idempotency))) return undefined;
+async function queue(deps: RunDeps, assignment: Assignment, idempotency: Idempotency, link?: Statement): Promise<Started | undefined> {
+  if (!(await insert(deps, assignment, idempotency, link))) return undefined;
   const { namespace, run } = assignment;
   enqueue(deps, run.id);
   return { namespace, run };
@@ -78,7 +79,7 @@ function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
   // All of the caller's inputs are kept, since a replay on another version may take more of them.
   const inputs = inputsOf(order, chain);
   chain.admit(inputs, vars ?? {});
-  return { inputs, vars, budget, webhook, spec, message, history, system, replay: order.replay?.rules };
+  return { inputs, vars, budget, webhook, spec, message, history, system, replay: order.replay?.rules, batch: order.batch?.facts };
 }
 
 function assign(
@@ -100,6 +101,7 @@ function assign(
     conversation_id: conversation,
     user: order.user,
     metadata: order.metadata,
+    batch_id: order.batch?.id,
     replay_of: order.replay?.of,
     usage: usageOf([]),
     created_at: new Date(timeOf(id)).toISOString(),
@@ -119,14 +121,15 @@ function assign(
 }
 
 /** Says whether the run got its idempotency key and its conversation's turn. */
-async function insert({ store }: RunDeps, assignment: Assignment, idempotency: Idempotency): Promise<boolean> {
+async function insert({ store }: RunDeps, assignment: Assignment, idempotency: Idempotency, link?: Statement): Promise<boolean> {
   const { id, chain, user, status, conversation_id } = assignment.run;
   const owner = status === "running" ? store.cluster.replica : undefined;
   const joining =
     conversation_id === undefined
       ? []
       : [joinConversation(assignment.namespace, conversation_id, chain?.name ?? "", user, id)];
-  const unmet = await store.database.commit([...joining, ...insertionOf(assignment, { idempotency, owner })]);
+  const unmet = await store.database.commit([...joining, ...(link ? [link] : []), ...insertionOf(assignment, { idempotency, owner })]);
+  if (unmet === "unlinked") throw new ChainyardError("conflict", "The batch has been stopped, or its case has a run.");
   if (unmet === "foreign")
     throw new ChainyardError("not_found", `There is no conversation "${conversation_id}" of this chain and this user.`);
   return unmet === undefined;
@@ -144,7 +147,11 @@ async function earlierRun(
     return undefined;
   }
   if (row.request_digest === digest) return { namespace, run: await readRun(deps, row) };
-  throw new ChainyardError(
+  throw keyConflict();
+}
+
+export function keyConflict(): ChainyardError {
+  return new ChainyardError(
     "idempotency_conflict",
     "This Idempotency-Key was used for a different request in the last 24 hours. Use a new key.",
   );

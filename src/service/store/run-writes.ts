@@ -11,6 +11,7 @@ export interface NewRun {
   chain: { name: string; version: number } | undefined;
   user: string | undefined;
   conversation: string | undefined;
+  batch: string | undefined;
   idempotency: { key: string; digest: string } | undefined;
   metadata: Record<string, string> | undefined;
   durable: boolean;
@@ -33,9 +34,9 @@ const whileRunning = `${atEpoch} and status = 'running'`;
 /** It fails with "taken" where another run holds its idempotency key or its conversation's turn. */
 export function insertRun(run: NewRun): Statement[] {
   const insert: Statement = {
-    sql: `insert into runs (id, namespace, status, chain_name, chain_version, user_id, conversation_id, idempotency_key,
-            request_digest, durable, epoch, owner, changed_at, run, request, trace)
-          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
+    sql: `insert into runs (id, namespace, status, chain_name, chain_version, user_id, conversation_id, batch_id,
+            idempotency_key, request_digest, durable, epoch, owner, changed_at, run, request, trace)
+          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
     parameters: [
       run.id,
       run.namespace,
@@ -44,6 +45,7 @@ export function insertRun(run: NewRun): Statement[] {
       run.chain?.version ?? null,
       run.user ?? null,
       run.conversation ?? null,
+      run.batch ?? null,
       run.idempotency?.key ?? null,
       run.idempotency?.digest ?? null,
       Number(run.durable),

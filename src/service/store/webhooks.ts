@@ -1,3 +1,4 @@
+import type { Batch } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Webhook } from "../../../schemas/run-request.js";
@@ -8,7 +9,8 @@ import { newId } from "./time-ids.js";
 export interface WebhookRow {
   id: string;
   namespace: string;
-  run_id: string;
+  /** None for a batch's. */
+  run_id: string | null;
   url: string;
   credential: string | null;
   tries: number;
@@ -21,6 +23,13 @@ export function addWebhook({ url, credential }: Webhook, run: Run): Statement {
     sql: `insert into webhooks (id, namespace, run_id, url, credential, due_at, body)
           select ?, namespace, id, ?, ?, ?, ? from runs where id = ? and status = ?`,
     parameters: [`msg_${newId()}`, url, credential ?? null, Date.now(), toJson(run), run.id, run.status],
+  };
+}
+
+export function addBatchWebhook({ url, credential }: Webhook, namespace: string, batch: Batch): Statement {
+  return {
+    sql: "insert into webhooks (id, namespace, batch_id, url, credential, due_at, body) values (?, ?, ?, ?, ?, ?, ?)",
+    parameters: [`msg_${newId()}`, namespace, batch.id, url, credential ?? null, Date.now(), toJson(batch)],
   };
 }
 

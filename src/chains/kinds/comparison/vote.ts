@@ -3,7 +3,7 @@ import { asText } from "../../../../schemas/json.js";
 const closing = new Set(" .!?,;:。！？，；");
 
 /** Case, spacing and closing punctuation do not count. Other signs do: `1.5` is not `15`, nor `-3` `3`. */
-function ballotOf(answer: unknown): string {
+export function ballotOf(answer: unknown): string {
   const text = asText(answer).trim().toLowerCase().replace(/\s+/g, " ");
   let end = text.length;
   while (end > 0 && closing.has(text.charAt(end - 1))) end -= 1;

@@ -69,7 +69,7 @@ create table batch_cases (
   case_id text not null,
   inputs_digest text not null,
   user_id text,
-  done integer not null default 0,
+  state text not null default 'pending',
   worse integer not null default 0,
   -- Its runs so far, as JSON, and the latest of them.
   runs text,
@@ -79,6 +79,7 @@ create table batch_cases (
   outcome text,
   primary key (batch_id, position)
 );
+create index started_batch_cases on batch_cases (batch_id, position) where state = 'pending' and last_run_id is not null;
 create index batch_cases_by_inputs on batch_cases (batch_id, inputs_digest);
 create index batch_cases_by_id on batch_cases (batch_id, case_id);
 create index batch_cases_by_user on batch_cases (namespace, user_id) where user_id is not null;

@@ -1,0 +1,83 @@
+import { pointerTo } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
+import { inGroups } from "../../base/bounded/in-groups.js";
+import { ChainyardError } from "../../base/errors.js";
+import { didYouMean } from "../../base/text/suggest.js";
+import { inputNames } from "../../chains/compiler/required-inputs.js";
+import { casesAtATime, charactersAtATime } from "../datasets/datasets.js";
+import { noCases, type PlacedCase } from "../datasets/row.js";
+import { typedCase } from "../datasets/typed-case.js";
+import type { NewBatchCase } from "../store/batch-cases.js";
+import { type Baseline, baselineCaseOf, digestOfInputs, pairWith } from "./baseline.js";
+import { type BatchChains, placed } from "./plan-batch.js";
+import type { BatchPlan } from "./record.js";
+import { scorerInputNames } from "./scorers.js";
+
+export interface Admission {
+  plan: BatchPlan;
+  chains: BatchChains;
+  baseline: Baseline | undefined;
+  reuse: boolean;
+  write(rows: NewBatchCase[]): Promise<void>;
+}
+
+/** Checks every case against the chain, pairs it with the baseline's and writes it, before any is run. */
+export async function admitCases(
+  cases: AsyncIterable<PlacedCase>,
+  { plan, chains, baseline, reuse, write }: Admission,
+): Promise<{ total: number; haveExpected: boolean }> {
+  const { chain } = chains.chain;
+  const scorerNames = plan.scorers.map(({ name }) => name);
+  const given = new Set(scorerInputNames);
+  let [total, paired, haveExpected] = [0, 0, false];
+
+  async function* checked(): AsyncGenerator<NewBatchCase> {
+    for await (const { case: written, place, user } of cases) {
+      const typed = typedCase(written, chain);
+      try {
+        chain.admit(typed.inputs, typed.vars ?? {});
+      } catch (error) {
+        throw placed(error, `In the case "${typed.id}"${place ? ` at ${place}` : ""}: `, `/cases/${total}`);
+      }
+      for (const name of Object.keys(typed.inputs)) if (given.size < mostNames) given.add(name);
+      haveExpected ||= typed.expected !== undefined;
+      const inputs_digest = digestOfInputs(typed.inputs);
+      yield { position: ++total, case_id: typed.id, inputs_digest, user_id: user ?? null, baseline: null, data: toJson(typed) };
+    }
+  }
+
+  const heavy = { weight: charactersAtATime, of: (row: NewBatchCase) => row.data.length };
+  for await (const rows of inGroups(checked(), casesAtATime, heavy)) {
+    const earlier = baseline ? await pairWith(baseline, rows) : [];
+    for (const [index, row] of rows.entries()) {
+      const pair = earlier[index];
+      if (!pair) continue;
+      row.baseline = toJson(baselineCaseOf(pair, scorerNames, reuse));
+      paired += 1;
+    }
+    await write(rows);
+  }
+  if (total === 0) throw noCases();
+  if (baseline && paired === 0) {
+    const message = "No case has the inputs or the id of a case that the baseline ran, so there is nothing to compare.";
+    throw new ChainyardError("invalid_request", message);
+  }
+  if (!haveExpected) given.delete("expected");
+  if (given.size < mostNames - 1) checkScorers(scorerNames, chains, given);
+  return { total, haveExpected };
+}
+
+const mostNames = 10_000;
+
+/** A scorer that reads what no case has would fail on all of them, after they have been paid for. */
+function checkScorers(names: string[], { scorers }: BatchChains, given: Set<string>): void {
+  for (const [index, name] of names.entries()) {
+    const requirements = scorers[index]?.chain.requirements ?? new Map();
+    const lacking = inputNames(requirements, "always").find((input) => !given.has(input));
+    if (lacking === undefined) continue;
+    const hint = didYouMean(lacking, given) || " A scorer gets a case's inputs, output, outputs and expected.";
+    const message = `The scorer "${name}" needs "${lacking}", which no case has.${hint}`;
+    const errors = [{ path: pointerTo("/scorers", name), code: "missing_input", message }];
+    throw new ChainyardError("missing_input", message, { errors });
+  }
+}

@@ -1,0 +1,30 @@
+import type { CaseScore } from "../../../schemas/batch.js";
+import { asText, isObject, type Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
+import { sortedKeys } from "../../base/digest.js";
+import { quote } from "../../chains/json-schema/json-types.js";
+import { ballotOf } from "../../chains/kinds/comparison/vote.js";
+
+/** The built-in scorer. It compares as a vote does, and an object of wanted outputs scores the share that match. */
+export function match(output: unknown, outputs: Values, expected: unknown): CaseScore {
+  const wanted = isObject(expected) ? Object.entries(expected) : [];
+  if (wanted.length === 0) {
+    return isSame(output, expected) ? { score: 1 } : { score: 0, reason: `${difference(output, expected)}.` };
+  }
+  // The wanted names may be those of the main output's own fields.
+  const given = new Map([...Object.entries(isObject(output) ? output : {}), ...Object.entries(outputs)]);
+  const misses = wanted
+    .filter(([name, value]) => !given.has(name) || !isSame(given.get(name), value))
+    .map(([name, value]) => `${name}: ${given.has(name) ? difference(given.get(name), value) : "There is no such output"}.`);
+  return { score: (wanted.length - misses.length) / wanted.length, reason: misses.join(" ") || undefined };
+}
+
+function isSame(given: unknown, wanted: unknown): boolean {
+  const inOrder = (value: unknown) =>
+    typeof value === "object" ? toJson(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part)) : asText(value);
+  return ballotOf(inOrder(given).normalize()) === ballotOf(inOrder(wanted).normalize());
+}
+
+function difference(given: unknown, wanted: unknown): string {
+  return `Expected ${quote(wanted)}, and got ${quote(given)}`;
+}
