@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
-import { Command, type CommanderError, InvalidArgumentError } from "commander";
+import { Command, type CommanderError } from "commander";
+import { batchCommands } from "./batches/batch-commands.js";
+import { collect, wholeNumber } from "./option-values.js";
 import { exitCodes, perform } from "./perform.js";
 import { printJson } from "./terminal/print.js";
 
@@ -17,6 +19,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride((reason) => leave(reason, argv.includes("--json")));
   localCommands(program);
+  batchCommands(program);
   remoteCommands(program);
   storeCommands(program);
   await program.parseAsync(argv);
@@ -125,11 +128,3 @@ function storeCommands(program: Command): void {
     );
 }
 
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function wholeNumber(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a whole number.");
-}

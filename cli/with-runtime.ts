@@ -21,14 +21,14 @@ export async function withRuntime<Result>(
   }
 
   if (!knowledgeOptions) return useWith();
-  const { withScratchServices } = await import("./with-scratch-services.js");
-  return withScratchServices(settings, log, async ({ knowledge }) => {
-    for (const pair of knowledgeOptions) await fill(knowledge, ...splitPair(pair, "--knowledge"));
+  const { withScratchServices } = await import("../src/library/scratch-services.js");
+  return withScratchServices(settings, log, {}, async ({ knowledge }) => {
+    for (const pair of knowledgeOptions) await fillKnowledge(knowledge, ...splitPair(pair, "--knowledge"));
     return useWith(knowledge);
   });
 }
 
-async function fill(knowledge: Knowledge, name: string, path: string): Promise<void> {
+export async function fillKnowledge(knowledge: Knowledge, name: string, path: string): Promise<void> {
   await knowledge.putBase(localNamespace, required(nameSchema, name, "The knowledge base's name"), {});
   const { signal } = new AbortController();
   await sendDocuments(findDocuments(path), async (id, bytes) => {

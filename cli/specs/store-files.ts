@@ -1,11 +1,15 @@
 import { dirname, resolve } from "node:path";
 import { type ChainRef, nameSchema } from "../../schemas/names.js";
 import { didYouMean } from "../../src/base/text/suggest.js";
-import type { MemoryCatalog } from "../../src/library/memory-catalog.js";
+import type { Values } from "../../schemas/json.js";
 import type { Runnable } from "../../src/service/catalog/catalog.js";
 import { inDependencyOrder, isCheckable, type LinkedFile, noteLink, withLinks } from "./dependency-order.js";
 import { findingAt, findingsOfError } from "./findings.js";
 import { chainNameOf, readSpecFile, type SpecFile, specPathsIn } from "./spec-file.js";
+
+interface Store {
+  put(name: string, spec: Values): Promise<Runnable>;
+}
 
 export type StoredFiles = Map<SpecFile, Runnable | undefined>;
 
@@ -13,7 +17,7 @@ export type StoredFiles = Map<SpecFile, Runnable | undefined>;
  * Stores files in a catalog. A ref means the file of
  * that name beside its own, or else among those given. It gives them all, each with its chain unless it has errors.
  */
-export async function storeFiles(given: SpecFile[], catalog: MemoryCatalog, maxDepth: number): Promise<StoredFiles> {
+export async function storeFiles(given: SpecFile[], catalog: Store, maxDepth: number): Promise<StoredFiles> {
   const known = new Map(given.map((file) => [resolve(file.path), file]));
   const siblingsOf = (file: SpecFile) => specPathsIn(dirname(file.path));
   const find = ({ name }: ChainRef, from: SpecFile) => {
@@ -41,7 +45,7 @@ export async function storeFiles(given: SpecFile[], catalog: MemoryCatalog, maxD
   return stored;
 }
 
-async function store(linked: LinkedFile, stored: StoredFiles, catalog: MemoryCatalog): Promise<Runnable | undefined> {
+async function store(linked: LinkedFile, stored: StoredFiles, catalog: Store): Promise<Runnable | undefined> {
   const { file } = linked;
   const spec = withLinks(linked, (ref, { name, target }) => {
     const version = target && stored.get(target)?.stored?.version;

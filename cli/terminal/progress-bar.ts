@@ -1,12 +1,14 @@
 import { harmless, note } from "./print.js";
 
 const barWidth = 24;
+const notePauseMs = 30_000;
 const clearLine = "\r\x1b[K";
 
 /** A bar that redraws its own line on a terminal. Elsewhere only the notes are written. */
 export class ProgressBar {
   private done = 0;
   private label = "";
+  private notedAt = Date.now();
 
   constructor(private readonly total: number) {}
 
@@ -18,6 +20,15 @@ export class ProgressBar {
   advance(): void {
     this.done++;
     this.draw();
+  }
+
+  /** For work that is counted elsewhere. Where there is no terminal, as in CI, it writes a line now and then. */
+  show(done: number, label: string): void {
+    this.done = done;
+    this.begin(label);
+    if (process.stderr.isTTY || Date.now() - this.notedAt < notePauseMs) return;
+    this.notedAt = Date.now();
+    note(`${done}/${this.total} ${this.label}`);
   }
 
   /** Writes a line above the bar. */

@@ -1,12 +1,11 @@
 import type { CheckResult } from "../../schemas/chain.js";
-import { isObject, type Values } from "../../schemas/json.js";
-import { fromJson, toJson } from "../../schemas/json-text.js";
-import { parseChainRef } from "../../schemas/names.js";
+import type { Values } from "../../schemas/json.js";
+import type { Logger } from "pino";
+import type { Settings } from "../../schemas/settings.js";
 import type { PendingApproval, Run } from "../../schemas/run.js";
 import type { Spec } from "../../schemas/spec.js";
 import type { Step } from "../../schemas/step.js";
-import { ChainyardError, hasCode } from "../base/errors.js";
-import { refsIn } from "../service/catalog/refs.js";
+import { asJson, NamedChains } from "./named-chains.js";
 import { readSettings } from "../service/settings/read-settings.js";
 import { createLogger } from "../service/telemetry/logger.js";
 import { functionModel, type ModelFunction } from "./function-model.js";
@@ -32,28 +31,32 @@ export type Decision = boolean | { approved: boolean; outputs?: Values };
 /** A run as the service gives it, with its trace. */
 export type RunResult = Run & { steps: Step[] };
 
+export function settingsOf(env: ChainyardOptions["env"] = process.env): { settings: Settings; log: Logger } {
+  const settings = readSettings(env, process.cwd());
+  const log_level = env.LOG_LEVEL ? settings.log_level : "warn";
+  return { settings, log: createLogger({ ...settings, log_level }, process.stderr) };
+}
+
 /** Checks and runs chains in this process. It keeps its connections and local models from run to run, until `close`. */
 export class Chainyard {
   private readonly runtime: Runtime;
-  private readonly named: Map<string, Spec>;
-  private readonly added = new Map<string, Promise<unknown>>();
+  private readonly named: NamedChains;
 
-  constructor({ model, chains = {}, env = process.env }: ChainyardOptions = {}) {
-    const settings = readSettings(env, process.cwd());
-    const log = createLogger({ ...settings, log_level: env.LOG_LEVEL ? settings.log_level : "warn" }, process.stderr);
+  constructor({ model, chains = {}, env }: ChainyardOptions = {}) {
+    const { settings, log } = settingsOf(env);
     this.runtime = openRuntime(settings, log, { models: model && functionModel(model) });
-    this.named = new Map(Object.entries(chains));
+    this.named = new NamedChains(chains, (name, spec) => this.runtime.catalog.put(name, spec));
   }
 
   /** What `POST /v1/check` gives. */
   async check(spec: unknown): Promise<CheckResult> {
-    return this.runtime.catalog.check(await this.withRefsAdded(spec));
+    return this.runtime.catalog.check(await this.named.withRefsAdded(spec));
   }
 
   /** A run that fails resolves all the same. It rejects where the spec fails the check, or the inputs do not fit it. */
   async run(spec: Spec, inputs: Values = {}, { approve, vars, ...options }: RunOptions = {}): Promise<RunResult> {
     const { catalog, resources } = this.runtime;
-    const runnable = await catalog.runnable(await this.withRefsAdded(spec));
+    const runnable = await catalog.runnable(await this.named.withRefsAdded(spec));
     const request = { ...options, inputs: asJson(inputs, "inputs"), vars: vars && asJson(vars, "vars") };
     const memoryRun = new MemoryRun(runnable, request, resources);
     for (;;) {
@@ -69,30 +72,4 @@ export class Chainyard {
   close(): Promise<void> {
     return this.runtime.close();
   }
-
-  /** The spec as JSON, once the `chains` that it names are in the catalog. `trail` holds those that lead to it. */
-  private async withRefsAdded(given: unknown, trail: string[] = []): Promise<Values> {
-    const spec = asJson(isObject(given) ? given : undefined, "spec");
-    for (const { name } of refsIn(spec).map(parseChainRef)) {
-      if (trail.includes(name))
-        throw new ChainyardError("invalid_chain", `The chains refer to each other: ${[...trail, name].join(" → ")}.`);
-      if (this.named.has(name) && !this.added.has(name)) this.added.set(name, this.add(name, [...trail, name]));
-      await this.added.get(name);
-    }
-    return spec;
-  }
-
-  private async add(name: string, trail: string[]): Promise<void> {
-    const spec = await this.withRefsAdded(this.named.get(name), trail);
-    await this.runtime.catalog.put(name, spec).catch((error: unknown) => {
-      if (!hasCode(error, "invalid_chain")) throw error;
-      throw new ChainyardError(error.code, `In chains.${name}: ${error.message}`, error.details);
-    });
-  }
-}
-
-/** A copy as it would be after a trip over HTTP: a date is text, and what is `undefined` is gone. */
-function asJson<Value extends object>(value: Value | undefined, name: string): Value {
-  if (!isObject(value)) throw new ChainyardError("invalid_request", `The ${name} must be an object.`);
-  return fromJson<Value>(toJson(value));
 }
