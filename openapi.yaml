@@ -151,6 +151,163 @@ components:
         - content
         - score
         - file_name
+    Batch:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          description: One of queued, running, waiting, succeeded, failed, cancelled; more may be added
+        chain:
+          description: Left out for an inline spec
+          allOf:
+            - $ref: "#/components/schemas/ChainVersionRef"
+        dataset:
+          description: "`name@version`"
+          type: string
+        model:
+          type: string
+        baseline:
+          type: string
+        counts:
+          $ref: "#/components/schemas/BatchCounts"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        max_model_calls:
+          type: integer
+          description: The most that one pass over its cases can make, its scorers included
+        scores:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/ScoreSummary"
+        comparison:
+          description: With the baseline, for each shared scorer
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/ScoreComparison"
+        error:
+          description: Why it ended before its last case
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        metadata:
+          type: object
+          additionalProperties:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - status
+        - counts
+        - usage
+        - max_model_calls
+        - scores
+        - created_at
+    BatchCounts:
+      type: object
+      properties:
+        total:
+          type: integer
+        succeeded:
+          type: integer
+        failed:
+          type: integer
+      required:
+        - total
+        - succeeded
+        - failed
+    BatchPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Batch"
+        next_cursor:
+          type: string
+      required:
+        - data
+    BatchRequest:
+      type: object
+      properties:
+        chain:
+          anyOf:
+            - type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+            - type: object
+              additionalProperties: {}
+          description: A stored chain's ref, or a spec
+        dataset:
+          description: The cases to run, as `name` or `name@version`
+          type: string
+        cases:
+          description: The cases themselves, in place of `dataset`
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        scorers:
+          description: "`{name: chain}`. Left out, it is the built-in `match` if any case has `expected`"
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+                pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+              - type: object
+                additionalProperties: {}
+            description: A stored chain's ref, or a spec
+        model:
+          description: Stands in for the default model in the chain, not in its scorers
+          type: string
+          minLength: 1
+        replace:
+          description: "`{step path: chain}`: stand-ins for steps"
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+                pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+              - type: object
+                additionalProperties: {}
+            description: A stored chain's ref, or a spec
+        baseline:
+          description: An earlier batch, to compare with case by case
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        reuse:
+          description: Whether a call identical to one of the baseline's gets its recorded reply. By default it does
+          type: boolean
+        allow_effects:
+          description: Whether unsafe calls and approvals are allowed. By default, only in a batch with no scorers
+          type: boolean
+        concurrency:
+          description: The most cases at once
+          type: integer
+          minimum: 1
+          maximum: 1000
+        budget:
+          description: For the batch as a whole, its scorers included
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        webhook:
+          allOf:
+            - $ref: "#/components/schemas/Webhook"
+        metadata:
+          description: Strings that are echoed, on the batch and on its runs
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+      required:
+        - chain
+      additionalProperties: false
     Budget:
       type: object
       properties:
@@ -230,6 +387,68 @@ components:
           type: string
       required:
         - data
+    CaseResult:
+      type: object
+      properties:
+        case_id:
+          type: string
+        run_id:
+          type: string
+        status:
+          type: string
+          description: One of queued, running, waiting, succeeded, failed, cancelled; more may be added
+        inputs:
+          type: object
+          additionalProperties: {}
+        expected: {}
+        text:
+          description: The main output, as JSON where it is not a string
+          type: string
+        outputs:
+          type: object
+          additionalProperties: {}
+        error:
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        scores:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/CaseScore"
+      required:
+        - case_id
+        - status
+        - inputs
+        - scores
+    CaseResultPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/CaseResult"
+        next_cursor:
+          type: string
+      required:
+        - data
+    CaseScore:
+      type: object
+      properties:
+        score:
+          description: From 0 to 1. Left out where the scorer failed
+          type: number
+          format: double
+        reason:
+          type: string
+        error:
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        baseline:
+          description: The same case's score in the baseline
+          type: number
+          format: double
+        run_id:
+          description: The scorer's own run, where it can call a model or have an effect
+          type: string
     Chain:
       type: object
       properties:
@@ -1657,6 +1876,14 @@ components:
       required:
         - approved
       additionalProperties: false
+    RetryRequest:
+      type: object
+      properties:
+        budget:
+          description: Replaces the batch's budget. What it has spent so far counts
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+      additionalProperties: false
     Run:
       type: object
       properties:
@@ -1677,6 +1904,9 @@ components:
           type: object
           additionalProperties:
             type: string
+        batch_id:
+          description: The batch that it is a case or a scorer of
+          type: string
         replay_of:
           description: The run that this one replays
           type: string
@@ -1818,6 +2048,54 @@ components:
           type: object
           additionalProperties: {}
       additionalProperties: false
+    ScoreComparison:
+      type: object
+      properties:
+        difference:
+          description: The mean of this batch's score less the baseline's
+          type: number
+          format: double
+        low:
+          description: The lower end of a 95% interval
+          type: number
+          format: double
+        high:
+          type: number
+          format: double
+        count:
+          type: integer
+          description: The cases that have a score in both
+        better:
+          type: integer
+        worse:
+          type: integer
+      required:
+        - count
+        - better
+        - worse
+    ScoreSummary:
+      type: object
+      properties:
+        mean:
+          description: Left out, with its interval, while no case has a score
+          type: number
+          format: double
+        low:
+          description: The lower end of a 95% interval
+          type: number
+          format: double
+        high:
+          type: number
+          format: double
+        count:
+          type: integer
+          description: The cases that have a score
+        errors:
+          type: integer
+          description: The cases on which the scorer failed
+      required:
+        - count
+        - errors
     SearchRequest:
       type: object
       properties:
@@ -2790,7 +3068,7 @@ paths:
           in: query
           name: wait_ms
           required: false
-          description: Holds the answer until the run ends or waits
+          description: Holds the answer until it ends or waits
         - schema:
             type: string
             minLength: 1
@@ -4114,6 +4392,340 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Dataset"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/batches:
+    post:
+      operationId: startBatch
+      summary: Run a chain on many cases, and score it
+      tags:
+        - evaluation
+      description: Needs the scope `write` as well for an inline spec or `replace`, and `read` for a `dataset` or a `baseline`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/BatchRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Batch"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listBatches
+      summary: List batches
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BatchPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/batches/{id}:
+    get:
+      operationId: getBatch
+      summary: Get a batch, with its progress and its scores
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 600000
+          in: query
+          name: wait_ms
+          required: false
+          description: Holds the answer until it ends or waits
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Batch"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteBatch
+      summary: Delete a batch and its runs, cancelling it if need be
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/batches/{id}/results:
+    get:
+      operationId: listBatchResults
+      summary: Get each case's result
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
+        - schema:
+            type: string
+            pattern: ^\d{1,9}$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            default: json
+            type: string
+            enum:
+              - json
+              - jsonl
+              - csv
+          in: query
+          name: format
+          required: false
+          description: "`jsonl` and `csv` give all results, not a page"
+        - schema:
+            type: string
+            enum:
+              - "true"
+              - "false"
+          in: query
+          name: worse
+          required: false
+          description: Keeps the cases with a score below the baseline's
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CaseResultPage"
+            application/x-ndjson:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/batches/{id}/cancel:
+    post:
+      operationId: cancelBatch
+      summary: Cancel a batch
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Batch"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/batches/{id}/retry:
+    post:
+      operationId: retryBatch
+      summary: Run a batch's failed and unfinished cases again
+      tags:
+        - evaluation
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RetryRequest"
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Batch"
         default:
           description: An error
           content:

@@ -12,6 +12,8 @@ export function wholeNumber(text: string): number {
 export function numberFrom(least: number, most = Number.POSITIVE_INFINITY): (text: string) => number {
   return (text) => {
     if (text.trim() !== "" && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a number ${Number.isFinite(most) ? `from ${least} to ${most}` : `of at least ${least}`}.`);
+    throw new InvalidArgumentError(
+      `It must be a number ${Number.isFinite(most) ? `from ${least} to ${most}` : `of at least ${least}`}.`,
+    );
   };
 }

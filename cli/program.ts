@@ -127,4 +127,3 @@ function storeCommands(program: Command): void {
       perform(options, async () => (await import("./commands/abandon-runs.js")).abandonRuns(options)),
     );
 }
-

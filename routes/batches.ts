@@ -1,6 +1,13 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
-import { batchPageSchema, batchRequestSchema, batchSchema, caseResultPageSchema, resultQuerySchema, retryRequestSchema } from "../schemas/batch.js";
+import {
+  batchPageSchema,
+  batchRequestSchema,
+  batchSchema,
+  caseResultPageSchema,
+  resultQuerySchema,
+  retryRequestSchema,
+} from "../schemas/batch.js";
 import { callerIdSchema } from "../schemas/names.js";
 import { pageQuerySchema } from "../schemas/page.js";
 import { runHeadersSchema } from "../schemas/run-request.js";
@@ -19,7 +26,8 @@ const mediaTypes = { jsonl: "application/x-ndjson", csv: "text/csv; charset=utf-
 export function batchRoutes(server: Server, batches: Batches): void {
   const start = {
     ...named("startBatch", "Run a chain on many cases, and score it"),
-    description: "Needs the scope `write` as well for an inline spec or `replace`, and `read` for a `dataset` or a `baseline`.",
+    description:
+      "Needs the scope `write` as well for an inline spec or `replace`, and `read` for a `dataset` or a `baseline`.",
     headers: runHeadersSchema,
     body: batchRequestSchema,
     response: { 202: batchSchema },
@@ -28,14 +36,29 @@ export function batchRoutes(server: Server, batches: Batches): void {
     const { chain, scorers = {}, replace, dataset, baseline } = body;
     if (replace || [chain, ...Object.values(scorers)].some((each) => typeof each !== "string")) caller.require("write");
     if (dataset !== undefined || baseline !== undefined) caller.require("read");
-    const batch = await batches.start({ ...body, namespace: caller.namespace, idempotencyKey: headers["idempotency-key"] });
+    const batch = await batches.start({
+      ...body,
+      namespace: caller.namespace,
+      idempotencyKey: headers["idempotency-key"],
+    });
     return reply.code(202).header("location", `/v1/batches/${batch.id}`).send(batch);
   });
 
-  const list = { ...named("listBatches", "List batches"), querystring: pageQuerySchema, response: { 200: batchPageSchema } };
-  server.get("/v1/batches", { schema: list, config: read }, ({ caller, query }) => batches.list(caller.namespace, query));
+  const list = {
+    ...named("listBatches", "List batches"),
+    querystring: pageQuerySchema,
+    response: { 200: batchPageSchema },
+  };
+  server.get("/v1/batches", { schema: list, config: read }, ({ caller, query }) =>
+    batches.list(caller.namespace, query),
+  );
 
-  const get = { ...named("getBatch", "Get a batch, with its progress and its scores"), params, querystring: waitQuerySchema, response: { 200: batchSchema } };
+  const get = {
+    ...named("getBatch", "Get a batch, with its progress and its scores"),
+    params,
+    querystring: waitQuerySchema,
+    response: { 200: batchSchema },
+  };
   server.get(path, { schema: get, config: read }, ({ caller, params, query: { wait_ms } }, reply) =>
     batches.get(caller.namespace, params.id, wait_ms ? { ms: wait_ms, client: clientOf(reply) } : undefined),
   );
@@ -47,17 +70,23 @@ export function batchRoutes(server: Server, batches: Batches): void {
     response: { 200: caseResultPageSchema },
     responseMedia: { "application/x-ndjson": z.string(), "text/csv": z.string() },
   };
-  server.get(`${path}/results`, { schema: results, config: read }, async ({ caller: { namespace }, params, query }, reply) => {
-    const { format } = query;
-    const worse = query.worse === "true";
-    if (format === "json") return batches.resultPage(namespace, params.id, query, worse);
-    const file = Readable.from(await batches.resultFile(namespace, params.id, format, worse), { objectMode: false });
-    // The reply's type knows only the JSON form.
-    return reply.type(mediaTypes[format]).send(file as never);
-  });
+  server.get(
+    `${path}/results`,
+    { schema: results, config: read },
+    async ({ caller: { namespace }, params, query }, reply) => {
+      const { format } = query;
+      const worse = query.worse === "true";
+      if (format === "json") return batches.resultPage(namespace, params.id, query, worse);
+      const file = Readable.from(await batches.resultFile(namespace, params.id, format, worse), { objectMode: false });
+      // The reply's type knows only the JSON form.
+      return reply.type(mediaTypes[format]).send(file as never);
+    },
+  );
 
   const cancel = { ...named("cancelBatch", "Cancel a batch"), params, response: { 200: batchSchema } };
-  server.post(`${path}/cancel`, { schema: cancel, config: run }, ({ caller, params }) => batches.cancel(caller.namespace, params.id));
+  server.post(`${path}/cancel`, { schema: cancel, config: run }, ({ caller, params }) =>
+    batches.cancel(caller.namespace, params.id),
+  );
 
   const retry = {
     ...named("retryBatch", "Run a batch's failed and unfinished cases again"),
@@ -69,7 +98,11 @@ export function batchRoutes(server: Server, batches: Batches): void {
     reply.code(202).send(await batches.retry(caller.namespace, params.id, body.budget)),
   );
 
-  const remove = { ...named("deleteBatch", "Delete a batch and its runs, cancelling it if need be"), params, response: { 204: z.undefined() } };
+  const remove = {
+    ...named("deleteBatch", "Delete a batch and its runs, cancelling it if need be"),
+    params,
+    response: { 204: z.undefined() },
+  };
   server.delete(path, { schema: remove, config: { access: "write" } }, async ({ caller, params }, reply) => {
     await batches.remove(caller.namespace, params.id);
     return reply.code(204).send();

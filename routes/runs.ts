@@ -16,13 +16,7 @@ const ofRun = { tags: ["runs"], params: z.object({ id: callerIdSchema }) };
 const givesRun = { response: { 200: runSchema } };
 
 export const waitQuerySchema = z.object({
-  wait_ms: z.coerce
-    .number()
-    .int()
-    .min(0)
-    .max(600_000)
-    .optional()
-    .describe("Holds the answer until it ends or waits"),
+  wait_ms: z.coerce.number().int().min(0).max(600_000).optional().describe("Holds the answer until it ends or waits"),
 });
 
 const resumptionSchema = z.looseObject({

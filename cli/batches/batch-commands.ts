@@ -13,7 +13,9 @@ export function batchCommands(program: Command): void {
       .option("--model <name>", "stands in for the default model in the chain")
       .option("--replace <path=file>", "a stand-in for the step at this path; may be repeated", collect)
       .option("--allow-effects", "make unsafe calls even though the cases are scored")
-      .option("--concurrency <cases>", "the most cases at once", (text) => numberFrom(1, 1000)(String(wholeNumber(text))))
+      .option("--concurrency <cases>", "the most cases at once", (text) =>
+        numberFrom(1, 1000)(String(wholeNumber(text))),
+      )
       .option("--max-calls <count>", "the most model calls in all", wholeNumber)
       .option("--max-cost <amount>", "the most that the model calls may cost in all", numberFrom(0))
       .option("--dataset <name=file>", "a data set that the spec names; may be repeated", collect)

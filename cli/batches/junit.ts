@@ -2,7 +2,11 @@ import type { CaseResult } from "../../schemas/batch.js";
 import { complaintsOf } from "./report.js";
 
 /** A JUnit report with a test for each case, which fails on a score below `least`. `results` is read twice, for the totals. */
-export async function* junitLines(suite: string, results: () => AsyncIterable<CaseResult>, least: number): AsyncGenerator<string> {
+export async function* junitLines(
+  suite: string,
+  results: () => AsyncIterable<CaseResult>,
+  least: number,
+): AsyncGenerator<string> {
   const totals = { tests: 0, failure: 0, error: 0, skipped: 0 };
   for await (const result of results()) {
     const verdict = verdictOf(result, least);

@@ -54,13 +54,26 @@ export function withWorkbench<Result>(
   const log = plainLogger(settings, options);
   return withScratchServices(settings, log, { startFrom }, async (services) => {
     const store = (path: string) => storeSpec(services, path, settings.limits.json_depth);
-    for (const pair of options.knowledge ?? []) await fillKnowledge(services.knowledge, ...splitPair(pair, "--knowledge"));
-    const dataset = await storeCases(services, nameSchema.safeParse(chainNameOf(paths.cases)).data ?? "cases", paths.cases);
+    for (const pair of options.knowledge ?? [])
+      await fillKnowledge(services.knowledge, ...splitPair(pair, "--knowledge"));
+    const dataset = await storeCases(
+      services,
+      nameSchema.safeParse(chainNameOf(paths.cases)).data ?? "cases",
+      paths.cases,
+    );
     for (const pair of options.dataset ?? []) await storeCases(services, ...splitPair(pair, "--dataset"));
     const { model, concurrency, allowEffects: allow_effects, maxCalls: max_model_calls, maxCost: max_cost } = options;
     const replace = new Map<string, string>();
-    const order: BatchOrder = { namespace: localNamespace, chain: await store(paths.spec), dataset, model, concurrency, allow_effects };
-    for (const [step, path] of (options.replace ?? []).map((pair) => splitPair(pair, "--replace"))) replace.set(step, await store(path));
+    const order: BatchOrder = {
+      namespace: localNamespace,
+      chain: await store(paths.spec),
+      dataset,
+      model,
+      concurrency,
+      allow_effects,
+    };
+    for (const [step, path] of (options.replace ?? []).map((pair) => splitPair(pair, "--replace")))
+      replace.set(step, await store(path));
     order.replace = Object.fromEntries(replace);
     order.budget = { max_model_calls, max_cost };
     await services.start();
@@ -69,18 +82,27 @@ export function withWorkbench<Result>(
 }
 
 /** Runs a batch under a progress bar. Ctrl-C cancels it, and what has ended by then is kept. */
-export async function runWithProgress({ batches }: Services, order: BatchOrder, { quiet }: CasesOptions): Promise<Batch> {
+export async function runWithProgress(
+  { batches }: Services,
+  order: BatchOrder,
+  { quiet }: CasesOptions,
+): Promise<Batch> {
   const interruption = new AbortController();
   const interrupt = () => interruption.abort();
   let bar: ProgressBar | undefined;
   const onProgress = ({ counts: { total, succeeded, failed }, scores }: Batch) => {
-    const means = Object.entries(scores).flatMap(([name, { mean }]) => (mean === undefined ? [] : `${name} ${mean.toFixed(2)}`));
+    const means = Object.entries(scores).flatMap(([name, { mean }]) =>
+      mean === undefined ? [] : `${name} ${mean.toFixed(2)}`,
+    );
     bar ??= new ProgressBar(total);
     bar.show(succeeded + failed, [...means, ...(failed > 0 ? [`${failed} failed`] : [])].join(", "));
   };
   process.once("SIGINT", interrupt);
   try {
-    const batch = await runBatch(batches, order, { signal: interruption.signal, onProgress: quiet ? undefined : onProgress });
+    const batch = await runBatch(batches, order, {
+      signal: interruption.signal,
+      onProgress: quiet ? undefined : onProgress,
+    });
     if (batch.status !== "waiting") return batch;
     await batches.cancel(localNamespace, batch.id);
     return { ...(await batches.get(localNamespace, batch.id)), status: "waiting" };
@@ -92,9 +114,11 @@ export async function runWithProgress({ batches }: Services, order: BatchOrder, 
 
 async function storeCases({ datasets }: Services, name: string, path: string): Promise<string> {
   const rows = datasets.read({ bytes: readFile(path) });
-  const { dataset } = await datasets.put(localNamespace, required(nameSchema, name, "The data set's name"), rows).catch((error: unknown) => {
-    throw placed(error, `${path}: `, "");
-  });
+  const { dataset } = await datasets
+    .put(localNamespace, required(nameSchema, name, "The data set's name"), rows)
+    .catch((error: unknown) => {
+      throw placed(error, `${path}: `, "");
+    });
   return `${name}@${dataset.version}`;
 }
 

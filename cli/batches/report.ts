@@ -22,7 +22,12 @@ export function scoreLines({ scores, comparison = {} }: Batch): string[] {
   });
   const table = [["Scorer", "Mean", "95% interval", ""], ...rows];
   const widths = [0, 1, 2].map((column) => Math.max(...table.map((row) => row[column]?.length ?? 0)));
-  return table.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ").trimEnd());
+  return table.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
 }
 
 /** The cases that scored least, and among equals those that fell furthest from the baseline. */
@@ -33,7 +38,9 @@ export async function worstOf(results: AsyncIterable<CaseResult>): Promise<CaseR
     const score = Math.min(result.status === "failed" ? 0 : 1, ...scores.map((each) => each.score ?? 0));
     const change = Math.min(0, ...scores.map(({ score = 0, baseline = score }) => score - baseline));
     if (score === 1) continue;
-    worst = [...worst, { result, score, change }].sort((a, b) => a.change - b.change || a.score - b.score).slice(0, mostShown);
+    worst = [...worst, { result, score, change }]
+      .sort((a, b) => a.change - b.change || a.score - b.score)
+      .slice(0, mostShown);
   }
   return worst.map(({ result }) => result);
 }
@@ -41,12 +48,16 @@ export async function worstOf(results: AsyncIterable<CaseResult>): Promise<CaseR
 export function caseLines(result: CaseResult): string[] {
   const values = Object.values(result.inputs);
   const inputs = oneLine(values.length === 1 ? values[0] : result.inputs, 90);
-  return [`  ${result.case_id}: ${inputs}`, ...complaintsOf(result, 1).map((complaint) => `    ${oneLine(complaint, 200)}`)];
+  return [
+    `  ${result.case_id}: ${inputs}`,
+    ...complaintsOf(result, 1).map((complaint) => `    ${oneLine(complaint, 200)}`),
+  ];
 }
 
 /** Why a case failed, or each score of it that is below this one or missing. */
 export function complaintsOf({ error, text, scores }: CaseResult, least: number): string[] {
-  if (error) return [`failed${error.path && error.path !== "/" ? ` at ${error.path}` : ""}: ${error.message} [${error.code}]`];
+  if (error)
+    return [`failed${error.path && error.path !== "/" ? ` at ${error.path}` : ""}: ${error.message} [${error.code}]`];
   return Object.entries(scores).flatMap(([name, { score = 0, baseline, reason, error }]) => {
     if (error) return `${name} failed: ${error.message}`;
     const was = baseline === undefined || baseline === score ? "" : `, was ${Number(fixed(baseline))}`;

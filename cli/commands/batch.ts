@@ -21,7 +21,8 @@ export async function batch(spec: string, cases: string, options: BatchOptions):
     await (out === undefined ? pipeline(lines, process.stdout, { end: false }) : writeLines(out, lines));
     const { failed } = ended.counts;
     const failures = failed > 0 ? await worstOf(batches.results(localNamespace, ended.id)) : [];
-    if (!options.quiet) for (const line of [...failures.flatMap(caseLines), totalsLine(ended, Date.now() - startedAt)]) note(line);
+    if (!options.quiet)
+      for (const line of [...failures.flatMap(caseLines), totalsLine(ended, Date.now() - startedAt)]) note(line);
     return exitCodeOf(ended, failed > 0 ? [`${counted(failed, "case")} failed.`] : []);
   });
 }

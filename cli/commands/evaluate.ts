@@ -42,7 +42,9 @@ export async function evaluate(spec: string, cases: string, options: EvaluateOpt
     const worst = await worstOf(results());
     const worstLines = worst.length > 0 ? ["", "The worst cases:", ...worst.flatMap(caseLines)] : [];
     if (options.json) printJson({ ...batch, worst });
-    else for (const line of [...scoreLines(batch), ...worstLines, "", totalsLine(batch, Date.now() - startedAt)]) say(line);
+    else
+      for (const line of [...scoreLines(batch), ...worstLines, "", totalsLine(batch, Date.now() - startedAt)])
+        say(line);
     for (const name of baseline ? Object.keys(scorers) : [])
       if (!batch.comparison?.[name]?.count) note(`warning: The baseline has no scores of "${name}" to compare with.`);
     return exitCodeOf(batch, shortfallsOf(batch, minScore));
@@ -54,7 +56,8 @@ export async function storeScorers({ store }: Workbench, paths = [builtInScorer]
   const scorers = new Map<string, string>();
   for (const path of paths) {
     const name = required(nameSchema, chainNameOf(path), "The scorer's name");
-    if (scorers.has(name)) throw new ChainyardError("invalid_request", `Two scorers are called "${name}". Rename one's file.`);
+    if (scorers.has(name))
+      throw new ChainyardError("invalid_request", `Two scorers are called "${name}". Rename one's file.`);
     scorers.set(name, path === builtInScorer ? path : await store(path));
   }
   return Object.fromEntries(scorers);

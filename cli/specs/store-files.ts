@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
+import type { Values } from "../../schemas/json.js";
 import { type ChainRef, nameSchema } from "../../schemas/names.js";
 import { didYouMean } from "../../src/base/text/suggest.js";
-import type { Values } from "../../schemas/json.js";
 import type { Runnable } from "../../src/service/catalog/catalog.js";
 import { inDependencyOrder, isCheckable, type LinkedFile, noteLink, withLinks } from "./dependency-order.js";
 import { findingAt, findingsOfError } from "./findings.js";

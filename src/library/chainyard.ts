@@ -1,15 +1,15 @@
+import type { Logger } from "pino";
 import type { CheckResult } from "../../schemas/chain.js";
 import type { Values } from "../../schemas/json.js";
-import type { Logger } from "pino";
-import type { Settings } from "../../schemas/settings.js";
 import type { PendingApproval, Run } from "../../schemas/run.js";
+import type { Settings } from "../../schemas/settings.js";
 import type { Spec } from "../../schemas/spec.js";
 import type { Step } from "../../schemas/step.js";
-import { asJson, NamedChains } from "./named-chains.js";
 import { readSettings } from "../service/settings/read-settings.js";
 import { createLogger } from "../service/telemetry/logger.js";
 import { functionModel, type ModelFunction } from "./function-model.js";
 import { MemoryRun, type MemoryRunRequest } from "./memory-run.js";
+import { asJson, NamedChains } from "./named-chains.js";
 import { openRuntime, type Runtime } from "./runtime.js";
 
 export interface ChainyardOptions {

@@ -8,15 +8,18 @@ import { faultsOf, summaryOf } from "../base/text/zod-faults.js";
 import { type Following, runBatch } from "../service/batches/run-batch.js";
 import { casesOf, rowsOfList } from "../service/datasets/row.js";
 import { type ChainyardOptions, settingsOf } from "./chainyard.js";
-import { asJson, NamedChains } from "./named-chains.js";
 import { functionModel } from "./function-model.js";
 import { localNamespace } from "./memory-run.js";
+import { asJson, NamedChains } from "./named-chains.js";
 import { withScratchServices } from "./scratch-services.js";
 
 /** The cases themselves, or the path of a file of them: JSON Lines, a JSON list, CSV or XLSX. */
 export type Cases = readonly Values[] | string | URL;
 
-export interface EvaluateOptions extends Omit<ChainyardOptions, "model">, Following, Pick<BatchRequest, "allow_effects" | "concurrency" | "budget"> {
+export interface EvaluateOptions
+  extends Omit<ChainyardOptions, "model">,
+    Following,
+    Pick<BatchRequest, "allow_effects" | "concurrency" | "budget"> {
   /** A function stands in for every model. A configured model's name stands in for the default one, in the chain only. */
   model?: ChainyardOptions["model"] | string;
   /** By name. `"match"` is the built-in one, which is also the default. */
@@ -33,27 +36,59 @@ export interface EvaluateOptions extends Omit<ChainyardOptions, "model">, Follow
 export type Evaluation = Batch & { results: CaseResult[] };
 
 export async function evaluate(spec: Spec, cases: Cases, options: EvaluateOptions): Promise<Evaluation> {
-  const { model, chains = {}, datasets = {}, scorers = { match: "match" }, replace, allow_effects, concurrency, budget } = options;
+  const {
+    model,
+    chains = {},
+    datasets = {},
+    scorers = { match: "match" },
+    replace,
+    allow_effects,
+    concurrency,
+    budget,
+  } = options;
   const isNamed = typeof model === "string";
-  const request = checked({ chain: spec, scorers, replace, allow_effects, concurrency, budget, model: isNamed ? model : undefined });
-  const { settings, log } = settingsOf(options.env);
-  return withScratchServices(settings, log, { models: model && !isNamed ? functionModel(model) : undefined }, async (services) => {
-    const rowsOf = async (given: Cases) =>
-      typeof given === "string" || given instanceof URL
-        ? services.datasets.read({ bytes: await readFile(given) })
-        : rowsOfList(fromJson<unknown[]>(toJson(given)));
-    for (const [name, given] of Object.entries(datasets)) await services.datasets.put(localNamespace, name, await rowsOf(given));
-    const named = new NamedChains(chains, (name, chain) => services.catalog.put(localNamespace, name, chain));
-    for (const chain of [request.chain, ...Object.values(request.scorers ?? {}), ...Object.values(request.replace ?? {})])
-      await named.withRefsAdded(typeof chain === "string" ? { type: "ref", chain } : chain);
-
-    await services.start();
-    const order = { ...request, namespace: localNamespace, cases: casesOf(await rowsOf(cases)), baseline: options.baseline?.results };
-    const batch = await runBatch(services.batches, order, options);
-    const results: CaseResult[] = [];
-    for await (const result of services.batches.results(localNamespace, batch.id)) results.push(result);
-    return asJson({ ...batch, results }, "batch");
+  const request = checked({
+    chain: spec,
+    scorers,
+    replace,
+    allow_effects,
+    concurrency,
+    budget,
+    model: isNamed ? model : undefined,
   });
+  const { settings, log } = settingsOf(options.env);
+  return withScratchServices(
+    settings,
+    log,
+    { models: model && !isNamed ? functionModel(model) : undefined },
+    async (services) => {
+      const rowsOf = async (given: Cases) =>
+        typeof given === "string" || given instanceof URL
+          ? services.datasets.read({ bytes: await readFile(given) })
+          : rowsOfList(fromJson<unknown[]>(toJson(given)));
+      for (const [name, given] of Object.entries(datasets))
+        await services.datasets.put(localNamespace, name, await rowsOf(given));
+      const named = new NamedChains(chains, (name, chain) => services.catalog.put(localNamespace, name, chain));
+      for (const chain of [
+        request.chain,
+        ...Object.values(request.scorers ?? {}),
+        ...Object.values(request.replace ?? {}),
+      ])
+        await named.withRefsAdded(typeof chain === "string" ? { type: "ref", chain } : chain);
+
+      await services.start();
+      const order = {
+        ...request,
+        namespace: localNamespace,
+        cases: casesOf(await rowsOf(cases)),
+        baseline: options.baseline?.results,
+      };
+      const batch = await runBatch(services.batches, order, options);
+      const results: CaseResult[] = [];
+      for await (const result of services.batches.results(localNamespace, batch.id)) results.push(result);
+      return asJson({ ...batch, results }, "batch");
+    },
+  );
 }
 
 function checked(options: Values): BatchRequest {

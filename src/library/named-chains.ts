@@ -10,7 +10,10 @@ export class NamedChains {
   private readonly named: Map<string, Spec>;
   private readonly added = new Map<string, Promise<unknown>>();
 
-  constructor(chains: Record<string, Spec>, private readonly put: (name: string, spec: Values) => Promise<unknown>) {
+  constructor(
+    chains: Record<string, Spec>,
+    private readonly put: (name: string, spec: Values) => Promise<unknown>,
+  ) {
     this.named = new Map(Object.entries(chains));
   }
 

@@ -11,8 +11,6 @@ import { openSandbox } from "../connectors/sandbox/sandbox.js";
 import type { ImportArcadia } from "./arcadia/arcadia-import.js";
 import { arcadiaImporter } from "./arcadia/arcadia-importer.js";
 import { Batches } from "./batches/batches.js";
-import { batchCaseStore } from "./store/batch-cases.js";
-import { batchStore } from "./store/batches.js";
 import { Catalog } from "./catalog/catalog.js";
 import { Compiler } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
@@ -26,6 +24,8 @@ import { RunSweeper } from "./runs/run-sweeper.js";
 import { Runs } from "./runs/runs.js";
 import { digestOfSettings } from "./runs/set-aside.js";
 import { Watcher } from "./runs/watcher.js";
+import { batchCaseStore } from "./store/batch-cases.js";
+import { batchStore } from "./store/batches.js";
 import { chainStore } from "./store/chains.js";
 import { conversationStore } from "./store/conversations.js";
 import { datasetStore } from "./store/datasets.js";
@@ -100,7 +100,14 @@ export async function openServices(settings: Settings, log: Logger, standIn?: Mo
   const sweeper = new RunSweeper(deps, executor, chains);
   const runs = new Runs(deps, executor, watcher);
   const datasets = new Datasets(datasetStore(store.database), deps, reader);
-  const batches = new Batches({ ...deps, batches: batchStore(store.database), cases: batchCaseStore(store.database), datasets, runService: runs, providers: settings.providers });
+  const batches = new Batches({
+    ...deps,
+    batches: batchStore(store.database),
+    cases: batchCaseStore(store.database),
+    datasets,
+    runService: runs,
+    providers: settings.providers,
+  });
 
   return {
     catalog,

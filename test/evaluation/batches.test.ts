@@ -42,7 +42,11 @@ test("a batch goes on after a restart, and no case is run or counted twice", asy
   const id = await batches.start({ chain: llm, cases: numbered(40), concurrency: 4 });
   await until(() => service.model.calls.length > 8);
   await service.restart();
-  expect(await batches.settled(id)).toMatchObject({ counts: { succeeded: 40 }, usage: { model_calls: 40 }, scores: { match: { count: 40 } } });
+  expect(await batches.settled(id)).toMatchObject({
+    counts: { succeeded: 40 },
+    usage: { model_calls: 40 },
+    scores: { match: { count: 40 } },
+  });
   expect(service.model.calls).toHaveLength(40);
 });
 
@@ -52,12 +56,20 @@ test("a cancelled batch scores only the cases that ended, and a retry runs the r
   await until(() => service.model.calls.length === 3);
   problem(await service.send("POST", `/v1/batches/${id}/retry`), "conflict");
   const cancelled = ok(await service.send("POST", `/v1/batches/${id}/cancel`));
-  expect(cancelled).toMatchObject({ status: "cancelled", counts: { succeeded: 1, failed: 0 }, scores: { match: { count: 1 } } });
+  expect(cancelled).toMatchObject({
+    status: "cancelled",
+    counts: { succeeded: 1, failed: 0 },
+    scores: { match: { count: 1 } },
+  });
   expect(await statusesIn(id)).toEqual(["succeeded", ...Array(4).fill("cancelled")]);
   await until(() => service.model.calls.filter(({ hungUp }) => hungUp).length === 2);
 
   service.model.always(rightAnswer);
-  expect(await batches.retry(id)).toMatchObject({ status: "succeeded", counts: { succeeded: 5 }, usage: { model_calls: 7 } });
+  expect(await batches.retry(id)).toMatchObject({
+    status: "succeeded",
+    counts: { succeeded: 5 },
+    usage: { model_calls: 7 },
+  });
   problem(await service.send("POST", `/v1/batches/${id}/cancel`), "conflict");
 });
 
@@ -77,7 +89,11 @@ describe("a budget is for the batch as a whole", () => {
     service.model.always(rightAnswer);
     const chain = { type: "pipeline", steps: [llm, llm] };
     const batch = await batches.run({ chain, cases: numbered(10), budget: { max_model_calls: 7 } });
-    expect(batch).toMatchObject({ status: "failed", error: { code: "budget_exceeded" }, counts: { succeeded: 3, failed: 0 } });
+    expect(batch).toMatchObject({
+      status: "failed",
+      error: { code: "budget_exceeded" },
+      counts: { succeeded: 3, failed: 0 },
+    });
     expect([service.model.calls.length, batch.scores.match.mean]).toEqual([7, 1]);
     expect((await batches.retry(batch.id, { budget: { max_model_calls: 21 } })).status).toBe("succeeded");
   });
@@ -109,7 +125,12 @@ test("cases that wait for people hold up no other, and the batch goes on with th
 });
 
 test("a repeat with its Idempotency-Key gets the first batch, whose webhook is called once", async () => {
-  const request = { chain: echo, cases: numbered(2), webhook: { url: `${service.api.url}/hook` }, metadata: { pr: "7" } };
+  const request = {
+    chain: echo,
+    cases: numbered(2),
+    webhook: { url: `${service.api.url}/hook` },
+    metadata: { pr: "7" },
+  };
   const key = { headers: { "idempotency-key": "once" } };
   const [first, second] = (await Promise.all([batches.post(request, key), batches.post(request, key)])).map(ok);
   expect(second.id).toBe(first.id);
@@ -125,7 +146,8 @@ test("a deleted batch takes its runs with it", async () => {
   await until(() => service.model.calls.length === 1);
   const [{ run_id }] = await batches.results(id);
   ok(await service.send("DELETE", `/v1/batches/${id}`));
-  for (const path of [`batches/${id}`, `runs/${run_id}`]) problem(await service.send("GET", `/v1/${path}`), "not_found");
+  for (const path of [`batches/${id}`, `runs/${run_id}`])
+    problem(await service.send("GET", `/v1/${path}`), "not_found");
 });
 
 test("a case from a user's run is erased from batches too", async () => {

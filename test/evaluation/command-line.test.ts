@@ -14,17 +14,29 @@ beforeEach(() => model.reset());
 afterAll(() => model.close());
 
 const env = { OPENAI_BASE_URL: model.url, CHAINYARD_MODEL: "scripted" };
-const linesOf = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
+const linesOf = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 function inFolder(files) {
   const cwd = folderWith({ "cases.json": numbered(10), "chain.json": { type: "llm" }, ...files });
-  return { run: (args) => chainyard(args.split(" "), { cwd, env }), read: (name) => readFileSync(join(cwd, name), "utf8") };
+  return {
+    run: (args) => chainyard(args.split(" "), { cwd, env }),
+    read: (name) => readFileSync(join(cwd, name), "utf8"),
+  };
 }
 
 test("eval shows scores, intervals and the worst cases, and fails below --min-score", async () => {
   model.always((call) => (question(call) === "q3" ? "<wrong>" : rightAnswer(call)));
-  const { run, read } = inFolder({ "short.json": ref("rule"), "rule.json": gives({ score: "{{ size(output) < 9 }}" }) });
-  const { code, stdout, stderr } = await run("eval chain.json cases.json --scorer match --scorer short.json --min-score 0.95 --junit junit.xml");
+  const { run, read } = inFolder({
+    "short.json": ref("rule"),
+    "rule.json": gives({ score: "{{ size(output) < 9 }}" }),
+  });
+  const { code, stdout, stderr } = await run(
+    "eval chain.json cases.json --scorer match --scorer short.json --min-score 0.95 --junit junit.xml",
+  );
   expect(stdout).toMatch(/match +0\.900 +0\.574 to 1\.000 +10 cases\nshort +1\.000/);
   expect(stdout).toContain('c3: q3\n    match 0: Expected "a3", and got "<wrong>".');
   expect(stdout).toContain("10 cases: 10 succeeded, 0 failed. 10 model calls, 100 tokens in and 50 out");
@@ -35,12 +47,18 @@ test("eval shows scores, intervals and the worst cases, and fails below --min-sc
 test("against a baseline it pays only for what changed, and fails only on a regression beyond chance", async () => {
   const twoSteps = (prompt) => ({ type: "pipeline", steps: [{ type: "llm" }, { type: "llm", prompt }] });
   model.always((call) => (/^bad|^unlucky a1/.test(question(call)) ? "wrong" : rightAnswer(call).split(" ").at(-1)));
-  const { run } = inFolder(Object.fromEntries(["old", "unlucky", "bad"].map((name) => [`${name}.json`, twoSteps(`${name} {{input}}`)])));
+  const { run } = inFolder(
+    Object.fromEntries(["old", "unlucky", "bad"].map((name) => [`${name}.json`, twoSteps(`${name} {{input}}`)])),
+  );
   expect((await run("eval old.json cases.json --out last.jsonl")).code).toBe(0);
   const unlucky = await run("eval unlucky.json cases.json --baseline last.jsonl --out last.jsonl --json");
   expect([unlucky.code, unlucky.json.comparison.match.worse, model.calls.length]).toEqual([0, 1, 30]);
   const bad = await run("eval bad.json cases.json --baseline last.jsonl");
-  expect([bad.code, model.calls.length, bad.stdout]).toEqual([1, 40, expect.stringContaining("0 better, 9 worse: a regression")]);
+  expect([bad.code, model.calls.length, bad.stdout]).toEqual([
+    1,
+    40,
+    expect.stringContaining("0 better, 9 worse: a regression"),
+  ]);
 }, 60_000);
 
 test.each([
@@ -51,7 +69,11 @@ test.each([
   ["eval chain.json cases.json --baseline cases.json", 2, /cases\.json is not the JSON Lines/],
   ["batch chain.json cases.json --replace /pay=chain.json", 2, /"\/pay", which the chain does not have/],
 ])("%s is refused before any call", async (args, exit, complaint) => {
-  const { run } = inFolder({ "bad.csv": "input,expected\na,b\nc,d,e\n", "lacking.csv": "input,expected\na,b\n,d\n", "unlabelled.csv": "input\na\n" });
+  const { run } = inFolder({
+    "bad.csv": "input,expected\na,b\nc,d,e\n",
+    "lacking.csv": "input,expected\na,b\n,d\n",
+    "unlabelled.csv": "input\na\n",
+  });
   const { code, stderr } = await run(args);
   expect([code, stderr, model.calls]).toEqual([exit, expect.stringMatching(complaint), []]);
 });
@@ -76,7 +98,10 @@ test("Ctrl-C keeps the results so far", async () => {
 test("the example ticket-router is measured on tickets.csv, in which each queue has a sixth of the cases", async () => {
   expect(Object.keys(exampleOf("ticket-router").spec.choices)).toHaveLength(6);
   model.always({ choice: "faulty" });
-  const { code, json } = await chainyard(["eval", "ticket-router.yaml", "tickets.csv", "--json"], { cwd: examplesFolder, env });
+  const { code, json } = await chainyard(["eval", "ticket-router.yaml", "tickets.csv", "--json"], {
+    cwd: examplesFolder,
+    env,
+  });
   expect([code, json.scores.match]).toMatchObject([0, { mean: expect.closeTo(1 / 6), count: 120 }]);
 });
 
@@ -84,8 +109,14 @@ test("the library evaluates with a function for a model, and compares with an ea
   const options = { env: {}, chains: { ask: { type: "llm" } } };
   const before = await evaluate(ref("ask"), numbered(3), { ...options, model: () => "a0" });
   const file = join(folderWith({ "cases.json": numbered(3) }), "cases.json");
-  const after = await evaluate(ref("ask"), file, { ...options, baseline: before, model: ({ messages }) => messages[0].content.replace("q", "a") });
+  const after = await evaluate(ref("ask"), file, {
+    ...options,
+    baseline: before,
+    model: ({ messages }) => messages[0].content.replace("q", "a"),
+  });
   expect(before.results.map(({ scores }) => scores.match.score)).toEqual([1, 0, 0]);
   expect(after).toMatchObject({ scores: { match: { mean: 1 } }, comparison: { match: { better: 2, worse: 0 } } });
-  await expect(evaluate(ref("ask"), file, { ...options, concurrency: 0 })).rejects.toThrow("/concurrency must be at least 1");
+  await expect(evaluate(ref("ask"), file, { ...options, concurrency: 0 })).rejects.toThrow(
+    "/concurrency must be at least 1",
+  );
 });

@@ -36,11 +36,15 @@ describe.each([5, 20, 200])("with %i cases", (size) => {
   });
 
   test.each([0.5, 0.9])("two chains that both pass %f of the time are rarely called different", (rate) => {
-    expect(shareOf(() => !covers(estimateDifference(sample(size, () => coin(rate) - coin(rate))), 0))).toBeLessThan(0.07);
+    expect(shareOf(() => !covers(estimateDifference(sample(size, () => coin(rate) - coin(rate))), 0))).toBeLessThan(
+      0.07,
+    );
   });
 
   test("the interval of a difference covers it", () => {
-    expect(shareOf(() => covers(estimateDifference(sample(size, () => coin(0.8) - coin(0.6))), 0.2))).toBeGreaterThan(0.925);
+    expect(shareOf(() => covers(estimateDifference(sample(size, () => coin(0.8) - coin(0.6))), 0.2))).toBeGreaterThan(
+      0.925,
+    );
   });
 });
 

@@ -12,9 +12,18 @@ const scoresIn = async (id, name = "match") => (await batches.results(id)).map((
 describe("match", () => {
   test("compares as a vote does, gives a failed case 0, and skips a case that expects nothing", async () => {
     service.model.always((call, response) => (question(call) === "bad" ? errorReply(400)(call, response) : " Paris. "));
-    const cases = [{ input: "a", expected: "paris" }, { input: "b", expected: "Rome" }, { input: "bad", expected: "x" }, { input: "c" }];
+    const cases = [
+      { input: "a", expected: "paris" },
+      { input: "b", expected: "Rome" },
+      { input: "bad", expected: "x" },
+      { input: "c" },
+    ];
     const batch = await batches.run({ chain: { type: "llm" }, cases });
-    expect(batch).toMatchObject({ status: "succeeded", counts: { total: 4, succeeded: 3, failed: 1 }, max_model_calls: 4 });
+    expect(batch).toMatchObject({
+      status: "succeeded",
+      counts: { total: 4, succeeded: 3, failed: 1 },
+      max_model_calls: 4,
+    });
     expect(batch.scores.match).toMatchObject({ mean: expect.closeTo(1 / 3), count: 3, errors: 0 });
     expect(await scoresIn(batch.id)).toEqual([1, 0, 0, undefined]);
   });
@@ -22,17 +31,23 @@ describe("match", () => {
   test("reads cells as the chain's types, and scores the share of wanted outputs", async () => {
     const inputs = { n: { type: "number" }, big: { type: "boolean" }, code: { type: "string" } };
     const chain = gives({ twice: "{{ n * 2.0 }}", big: "{{big}}", code: "{{code}}" }, { inputs });
-    const csv = "n;big;code;expected.twice;expected.big;expected.code\n1,25;TRUE;007;2,50;true;007\n1 000;no;8;3;FALSE;\n";
+    const csv =
+      "n;big;code;expected.twice;expected.big;expected.code\n1,25;TRUE;007;2,50;true;007\n1 000;no;8;3;FALSE;\n";
     ok(await service.send("PUT", "/v1/datasets/typed", csv));
     const { id, dataset } = await batches.run({ chain, dataset: "typed" });
     const results = await batches.results(id);
     expect([dataset, results[0].inputs]).toEqual(["typed@1", { n: 1.25, big: true, code: "007" }]);
-    expect(results.map(({ scores }) => scores.match)).toEqual([{ score: 1 }, { score: 0.5, reason: "twice: Expected 3, and got 2000." }]);
+    expect(results.map(({ scores }) => scores.match)).toEqual([
+      { score: 1 },
+      { score: 0.5, reason: "twice: Expected 3, and got 2000." },
+    ]);
   });
 });
 
 test("a scorer is a chain, and one that fails gives no score", async () => {
-  service.model.always((call) => (call.text.includes("Judge q1") ? { reason: "Rude", score: 7 } : { reason: "Kind", score: 0.5 }));
+  service.model.always((call) =>
+    call.text.includes("Judge q1") ? { reason: "Rude", score: 7 } : { reason: "Kind", score: 0.5 },
+  );
   const outputs = { reason: { type: "string" }, score: { type: "number" } };
   const scorers = {
     match: "match",
@@ -46,7 +61,10 @@ test("a scorer is a chain, and one that fails gives no score", async () => {
   expect((await service.get(`/v1/runs/${kind.run_id}`)).batch_id).toBe(id);
 
   service.model.always({ reason: "Fine", score: 1 });
-  expect(await batches.retry(id)).toMatchObject({ scores: { rule: { count: 2 }, judge: { mean: 0.75, errors: 0 } }, usage: { model_calls: 3 } });
+  expect(await batches.retry(id)).toMatchObject({
+    scores: { rule: { count: 2 }, judge: { mean: 0.75, errors: 0 } },
+    usage: { model_calls: 3 },
+  });
 });
 
 test("model stands in for the default model in the chain, and not in its scorers", async () => {
@@ -60,15 +78,25 @@ test("model stands in for the default model in the chain, and not in its scorers
 });
 
 describe("against a baseline", () => {
-  const twoSteps = (word) => ({ type: "pipeline", steps: [{ type: "llm" }, { type: "llm", prompt: `${word} {{input}}` }] });
+  const twoSteps = (word) => ({
+    type: "pipeline",
+    steps: [{ type: "llm" }, { type: "llm", prompt: `${word} {{input}}` }],
+  });
 
   test("only what changed is paid for, and regressions are listed", async () => {
     service.model.always((call) => (question(call) === "new q3" ? "wrong" : question(call).replace(/^\w+ q/, "a")));
     const first = await batches.run({ chain: twoSteps("old"), cases: numbered(6) });
     const second = await batches.run({ chain: twoSteps("new"), cases: numbered(6), baseline: first.id });
     expect([service.model.calls.length, second.usage.model_calls]).toEqual([18, 6]);
-    expect(second.comparison.match).toMatchObject({ difference: expect.closeTo(-1 / 6), count: 6, better: 0, worse: 1 });
-    expect(await batches.results(second.id, "&worse=true")).toMatchObject([{ case_id: "c3", scores: { match: { score: 0, baseline: 1 } } }]);
+    expect(second.comparison.match).toMatchObject({
+      difference: expect.closeTo(-1 / 6),
+      count: 6,
+      better: 0,
+      worse: 1,
+    });
+    expect(await batches.results(second.id, "&worse=true")).toMatchObject([
+      { case_id: "c3", scores: { match: { score: 0, baseline: 1 } } },
+    ]);
 
     const same = { chain: twoSteps("new"), cases: numbered(6), baseline: second.id };
     expect((await batches.run({ ...same, budget: { max_model_calls: 0 } })).status).toBe("succeeded");
@@ -76,22 +104,36 @@ describe("against a baseline", () => {
   });
 
   test("a row that was added above does not pair the others wrongly", async () => {
-    const cases = [{ input: "a", expected: "a" }, { input: "b", expected: "x" }];
+    const cases = [
+      { input: "a", expected: "a" },
+      { input: "b", expected: "x" },
+    ];
     const { id } = await batches.run({ chain: echo, cases });
-    const { comparison } = await batches.run({ chain: echo, cases: [{ input: "new", expected: "x" }, ...cases], baseline: id });
+    const { comparison } = await batches.run({
+      chain: echo,
+      cases: [{ input: "new", expected: "x" }, ...cases],
+      baseline: id,
+    });
     expect(comparison.match).toMatchObject({ count: 2, better: 0, worse: 0 });
-    expect(problem(await batches.post({ chain: echo, cases: [{ input: "z" }], baseline: id }), "invalid_request").detail).toMatch(/nothing to compare/);
+    expect(
+      problem(await batches.post({ chain: echo, cases: [{ input: "z" }], baseline: id }), "invalid_request").detail,
+    ).toMatch(/nothing to compare/);
   });
 });
 
 describe("an evaluation pays nobody", () => {
   const pay = () => ({ type: "http", name: "pay", method: "POST", url: `${service.api.url}/pay`, body: "{{input}}" });
-  const errorsOf = async (request) => (await batches.results((await batches.run(request)).id)).map(({ error }) => error);
+  const errorsOf = async (request) =>
+    (await batches.results((await batches.run(request)).id)).map(({ error }) => error);
 
   test("an unsafe call fails its case, even where a fallback would hide it", async () => {
     const chain = { type: "pipeline", steps: [{ ...pay(), fallback: echo }] };
-    expect(await errorsOf({ chain, cases: numbered(1) })).toMatchObject([{ code: "request_not_allowed", path: "/pay" }]);
-    expect((await batches.run({ chain: echo, cases: numbered(1), scorers: { paid: pay() } })).scores.paid.errors).toBe(1);
+    expect(await errorsOf({ chain, cases: numbered(1) })).toMatchObject([
+      { code: "request_not_allowed", path: "/pay" },
+    ]);
+    expect((await batches.run({ chain: echo, cases: numbered(1), scorers: { paid: pay() } })).scores.paid.errors).toBe(
+      1,
+    );
     expect(service.api.requests).toEqual([]);
   });
 
@@ -104,10 +146,19 @@ describe("an evaluation pays nobody", () => {
     await service.define({ type: "pipeline", steps: [{ type: "approval", message: "Sure?" }, pay()] }, "checkout");
     const each = { type: "map", over: ["{{input}}"], chain: { type: "ref", chain: "checkout" } };
     const chain = await service.define({ type: "parallel", branches: { all: each } });
-    const replace = { "/all/*/checkout/0": gives({ approved: true }), "/all/*/checkout/pay": await service.define(gives({ output: "paid" })) };
+    const replace = {
+      "/all/*/checkout/0": gives({ approved: true }),
+      "/all/*/checkout/pay": await service.define(gives({ output: "paid" })),
+    };
     const cases = [{ input: "x", expected: ["paid"] }];
-    expect(await batches.run({ chain, cases, replace })).toMatchObject({ chain: { name: chain }, scores: { match: { mean: 1 } } });
-    const refusal = problem(await batches.post({ chain, cases, replace: { "/all/*/checkout/pya": echo } }), "invalid_request");
+    expect(await batches.run({ chain, cases, replace })).toMatchObject({
+      chain: { name: chain },
+      scores: { match: { mean: 1 } },
+    });
+    const refusal = problem(
+      await batches.post({ chain, cases, replace: { "/all/*/checkout/pya": echo } }),
+      "invalid_request",
+    );
     expect(refusal.detail).toContain('Did you mean "/all/*/checkout/pay"');
   });
 });
@@ -128,7 +179,13 @@ test.each([
 
 test("a case's history and vars reach the chain", async () => {
   service.model.always(rightAnswer);
-  const history = [{ role: "user", content: "Hello" }, { role: "assistant", content: "Hi" }];
-  await batches.run({ chain: { type: "llm", system: "{{vars.plan}}" }, cases: [{ inputs: { input: "q" }, vars: { plan: "gold" }, history }] });
+  const history = [
+    { role: "user", content: "Hello" },
+    { role: "assistant", content: "Hi" },
+  ];
+  await batches.run({
+    chain: { type: "llm", system: "{{vars.plan}}" },
+    cases: [{ inputs: { input: "q" }, vars: { plan: "gold" }, history }],
+  });
   expect(service.model.calls[0].body.messages.map(({ content }) => content)).toEqual(["gold", "Hello", "Hi", "q"]);
 });

@@ -42,7 +42,14 @@ export async function admitCases(
       for (const name of Object.keys(typed.inputs)) if (given.size < mostNames) given.add(name);
       haveExpected ||= typed.expected !== undefined;
       const inputs_digest = digestOfInputs(typed.inputs);
-      yield { position: ++total, case_id: typed.id, inputs_digest, user_id: user ?? null, baseline: null, data: toJson(typed) };
+      yield {
+        position: ++total,
+        case_id: typed.id,
+        inputs_digest,
+        user_id: user ?? null,
+        baseline: null,
+        data: toJson(typed),
+      };
     }
   }
 

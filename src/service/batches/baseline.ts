@@ -1,8 +1,8 @@
+import type { CaseResult } from "../../../schemas/batch.js";
 import { fromJson } from "../../../schemas/json-text.js";
 import { hasEnded } from "../../../schemas/run.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
-import type { CaseResult } from "../../../schemas/batch.js";
 import type { EndedCaseRow, NewBatchCase } from "../store/batch-cases.js";
 import type { BatchDeps } from "./batch-deps.js";
 import { type BaselineCase, type CaseOutcome, foundBatch, planOf } from "./record.js";

@@ -65,7 +65,10 @@ export class BatchDriver {
   private startClock(): NodeJS.Timeout | undefined {
     const allowedMs = this.plan.budget?.timeout_ms;
     if (allowedMs === undefined) return undefined;
-    const error = new ChainyardError("timeout", `The batch did not finish within its budget.timeout_ms (${allowedMs}).`);
+    const error = new ChainyardError(
+      "timeout",
+      `The batch did not finish within its budget.timeout_ms (${allowedMs}).`,
+    );
     const leftMs = Math.min(this.batch.started_at + allowedMs - Date.now(), 2 ** 31 - 1);
     return setTimeout(() => stopBatch(this.deps, this.batch, error).catch((cause) => this.fail(cause)), leftMs);
   }
@@ -84,7 +87,11 @@ export class BatchDriver {
           if (selection === "started" || value.last_run_id === null) await this.runCase(drive, value);
         }
       };
-      await Promise.all(Array.from({ length: Math.min(plan.concurrency, this.tally.counts.total) }, () => work().catch((cause) => this.fail(cause))));
+      await Promise.all(
+        Array.from({ length: Math.min(plan.concurrency, this.tally.counts.total) }, () =>
+          work().catch((cause) => this.fail(cause)),
+        ),
+      );
     };
     // Runs from an earlier pass come first, so that what they spend is known before more is given out.
     await workThrough("started");
@@ -99,8 +106,11 @@ export class BatchDriver {
       const baseline = runner.baseline?.scores;
       addUsage(this.tally.usage, runner.usage);
       countCase(this.tally, outcome, baseline);
-      const state = outcome.status === "succeeded" && !outcome.scores.some(({ error }) => error) ? "complete" : "incomplete";
-      this.unsaved.push(endCase(this.batch.id, { ...row, state, outcome: toJson(outcome) }, isWorse(outcome.scores, baseline)));
+      const state =
+        outcome.status === "succeeded" && !outcome.scores.some(({ error }) => error) ? "complete" : "incomplete";
+      this.unsaved.push(
+        endCase(this.batch.id, { ...row, state, outcome: toJson(outcome) }, isWorse(outcome.scores, baseline)),
+      );
       this.saving ??= this.save().catch((cause) => this.fail(cause));
     } catch (thrown) {
       if (!(thrown instanceof Postponed)) throw thrown;
@@ -138,7 +148,13 @@ export class BatchDriver {
       await deps.store.database.commit([releaseBatch(batch, postponed.has("the next pass") ? "queued" : "waiting")]);
     } else {
       const status = error ? (error.code === "cancelled" ? "cancelled" : "failed") : "succeeded";
-      const ended = { ...batch, status, error: error ? toJson(error) : null, tally: toJson(this.tally), changed_at: Date.now() } as const;
+      const ended = {
+        ...batch,
+        status,
+        error: error ? toJson(error) : null,
+        tally: toJson(this.tally),
+        changed_at: Date.now(),
+      } as const;
       const telling = plan.webhook ? [addBatchWebhook(plan.webhook, batch.namespace, batchOf(ended))] : [];
       await deps.store.database.commit([endBatch(batch, ended), ...telling]);
       if (plan.webhook) deps.webhooks.wake();

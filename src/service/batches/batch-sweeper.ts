@@ -53,7 +53,8 @@ export class BatchSweeper {
     const free = new Set([null, replica, ...(others.length > 0 ? await store.cluster.departed(others) : [])]);
     for (const { id, epoch, namespace, owner } of active) {
       if (!free.has(owner) || this.driving.has(id)) continue;
-      if ([...this.driving.values()].filter((other) => other.namespace === namespace).length >= mostOfANamespace) continue;
+      if ([...this.driving.values()].filter((other) => other.namespace === namespace).length >= mostOfANamespace)
+        continue;
       if (await batches.claim({ id, epoch }, replica)) await this.drive(id, epoch + 1);
     }
     if (Date.now() - this.tidiedAt < tidyPauseMs) return;
@@ -77,7 +78,8 @@ export class BatchSweeper {
       },
       (err: unknown) => {
         this.driving.delete(id);
-        if (!hasCode(err, "interrupted")) this.deps.log.error({ err, batch_id: id }, "A batch was held up, and will go on");
+        if (!hasCode(err, "interrupted"))
+          this.deps.log.error({ err, batch_id: id }, "A batch was held up, and will go on");
       },
     );
     this.driving.set(id, { namespace: row.namespace, driver, done });

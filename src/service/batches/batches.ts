@@ -43,7 +43,12 @@ export class Batches {
     return pageOf(await this.deps.batches.list(namespace, cursor, limit), (row) => row.id, batchOf);
   }
 
-  async resultPage(namespace: string, id: string, { cursor, limit }: PageQuery, worse = false): Promise<Page<CaseResult>> {
+  async resultPage(
+    namespace: string,
+    id: string,
+    { cursor, limit }: PageQuery,
+    worse = false,
+  ): Promise<Page<CaseResult>> {
     const batch = await this.find(namespace, id);
     const plan = planOf(batch);
     return pageOf(
@@ -61,7 +66,12 @@ export class Batches {
   }
 
   /** Its results as the lines of a file. */
-  async resultFile(namespace: string, id: string, format: "jsonl" | "csv", worse = false): Promise<AsyncIterable<string>> {
+  async resultFile(
+    namespace: string,
+    id: string,
+    format: "jsonl" | "csv",
+    worse = false,
+  ): Promise<AsyncIterable<string>> {
     const plan = planOf(await this.find(namespace, id));
     const results = this.results(namespace, id, worse);
     return format === "csv" ? resultsAsCsv(results, plan) : asJsonLines(results);
@@ -98,7 +108,10 @@ export class Batches {
 
   /** Has each batch that would go on by itself fail at the next start, and gives their ids. */
   async abandon(): Promise<string[]> {
-    const error = { code: "interrupted", message: "An operator abandoned the batch. It may have run cases that it does not show." };
+    const error = {
+      code: "interrupted",
+      message: "An operator abandoned the batch. It may have run cases that it does not show.",
+    };
     const ids = (await this.deps.batches.active()).map(({ id }) => id);
     for (const id of ids) await this.deps.batches.askToStop(id, toJson(error));
     return ids;
@@ -119,7 +132,13 @@ export class Batches {
     return foundBatch(await this.deps.batches.get(id), namespace, id);
   }
 
-  private until(namespace: string, id: string, isReached: (status: string) => boolean, client = patientClient, waitMs = forEver): Promise<BatchRow | undefined> {
+  private until(
+    namespace: string,
+    id: string,
+    isReached: (status: string) => boolean,
+    client = patientClient,
+    waitMs = forEver,
+  ): Promise<BatchRow | undefined> {
     return this.deps.changes.until(id, client, Date.now() + waitMs, async () => {
       const row = await this.find(namespace, id);
       return isReached(row.status) || this.isClosed ? row : undefined;
@@ -133,7 +152,9 @@ export class Batches {
     this.sweeper.wake();
     const ended = await this.until(namespace, id, hasEnded);
     if (ended && hasEnded(ended.status)) return ended;
-    throw new ChainyardError("interrupted", "This replica is shutting down. The batch stops all the same.", { retryAfterMs: 1000 });
+    throw new ChainyardError("interrupted", "This replica is shutting down. The batch stops all the same.", {
+      retryAfterMs: 1000,
+    });
   }
 }
 

@@ -80,7 +80,12 @@ export class CaseRunner {
     return { run_id: id, status, text, outputs, error, scores, hadEffects };
   }
 
-  private async score(slot: number, scorer: Runnable | undefined, answer: Pick<Run, "text" | "outputs">, failedBefore: boolean): Promise<CaseScore> {
+  private async score(
+    slot: number,
+    scorer: Runnable | undefined,
+    answer: Pick<Run, "text" | "outputs">,
+    failedBefore: boolean,
+  ): Promise<CaseScore> {
     const { outputs = {} } = answer;
     const output = mainOutputOf(answer, this.drive.chains.chain.chain);
     if (!scorer) return match(output, outputs, this.case.expected);
@@ -135,7 +140,8 @@ export class CaseRunner {
   private async statusOf({ status, error }: Run): Promise<string> {
     if (status === "succeeded") return status;
     const { budget, isStopping } = this.drive;
-    const wasCut = error?.code === "budget_exceeded" ? budget.noteShortage() : status === "cancelled" && (await isStopping());
+    const wasCut =
+      error?.code === "budget_exceeded" ? budget.noteShortage() : status === "cancelled" && (await isStopping());
     return wasCut ? "cancelled" : "failed";
   }
 
@@ -143,13 +149,22 @@ export class CaseRunner {
   private async replayOf(slot: number, runnable: Runnable, failedBefore: boolean): Promise<RunOrder["replay"]> {
     const id = this.hadEffects[slot] ?? (failedBefore ? undefined : this.baseline?.runs[slot]);
     if (!id) return undefined;
-    const replay = await this.drive.deps.runService.reuseOf(this.drive.batch.namespace, id, runnable, this.row.user_id ?? undefined);
+    const replay = await this.drive.deps.runService.reuseOf(
+      this.drive.batch.namespace,
+      id,
+      runnable,
+      this.row.user_id ?? undefined,
+    );
     if (replay || !this.hadEffects[slot]) return replay;
     const message = `The case's run ${id} made unsafe calls and has been deleted since, so a retry might repeat them.`;
     throw new ChainyardError("conflict", message);
   }
 
-  private async start(slot: number, runnable: Runnable, more: Pick<RunOrder, "inputs" | "replay" | "budget">): Promise<void> {
+  private async start(
+    slot: number,
+    runnable: Runnable,
+    more: Pick<RunOrder, "inputs" | "replay" | "budget">,
+  ): Promise<void> {
     const { deps, batch, plan, client, isStopping } = this.drive;
     const { inputs, vars, history } = this.case;
     const withRun = (id: string) => Object.assign([...this.runs], { [slot]: id });
@@ -196,4 +211,3 @@ export class CaseRunner {
     }
   }
 }
-

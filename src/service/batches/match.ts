@@ -15,13 +15,18 @@ export function match(output: unknown, outputs: Values, expected: unknown): Case
   const given = new Map([...Object.entries(isObject(output) ? output : {}), ...Object.entries(outputs)]);
   const misses = wanted
     .filter(([name, value]) => !given.has(name) || !isSame(given.get(name), value))
-    .map(([name, value]) => `${name}: ${given.has(name) ? difference(given.get(name), value) : "There is no such output"}.`);
+    .map(
+      ([name, value]) =>
+        `${name}: ${given.has(name) ? difference(given.get(name), value) : "There is no such output"}.`,
+    );
   return { score: (wanted.length - misses.length) / wanted.length, reason: misses.join(" ") || undefined };
 }
 
 function isSame(given: unknown, wanted: unknown): boolean {
   const inOrder = (value: unknown) =>
-    typeof value === "object" ? toJson(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part)) : asText(value);
+    typeof value === "object"
+      ? toJson(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part))
+      : asText(value);
   return ballotOf(inOrder(given).normalize()) === ballotOf(inOrder(wanted).normalize());
 }
 

@@ -22,7 +22,14 @@ export async function planBatch(
   request: Omit<BatchRequest, "cases" | "baseline">,
 ): Promise<{ plan: BatchPlan; chains: BatchChains }> {
   const { catalog, resources } = deps;
-  const { model, budget, webhook, metadata, replace = {}, scorers: named = { [builtInScorer]: builtInScorer } } = request;
+  const {
+    model,
+    budget,
+    webhook,
+    metadata,
+    replace = {},
+    scorers: named = { [builtInScorer]: builtInScorer },
+  } = request;
   if (webhook) deps.webhooks.check(webhook, namespace);
   checkModel(model, resources.models.names);
   const asked = await catalog.runnable(namespace, request.chain);
@@ -85,7 +92,9 @@ function usualConcurrency({ resources, providers }: BatchDeps, { chain }: Runnab
 function checkModel(model: string | undefined, names: readonly string[] | undefined): void {
   if (model === undefined || !names || names.includes(model)) return;
   const message = `The model "${model}" is not configured.${didYouMean(model, names) || ` The models are ${names.join(", ")}.`}`;
-  throw new ChainyardError("invalid_request", message, { errors: [{ path: "/model", code: "unknown_model", message }] });
+  throw new ChainyardError("invalid_request", message, {
+    errors: [{ path: "/model", code: "unknown_model", message }],
+  });
 }
 
 /** The same error, saying which part of the request it is about. */

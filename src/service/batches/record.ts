@@ -15,7 +15,8 @@ import { summaryOf, type Tally } from "./tally.js";
 export type PinnedChain = Omit<Runnable, "chain">;
 
 /** All that is needed to go on with a batch. */
-export interface BatchPlan extends Pick<BatchRequest, "dataset" | "model" | "baseline" | "budget" | "webhook" | "metadata"> {
+export interface BatchPlan
+  extends Pick<BatchRequest, "dataset" | "model" | "baseline" | "budget" | "webhook" | "metadata"> {
   chain: PinnedChain;
   /** The stored version that was asked for, of which `chain` may be a copy with stand-ins. */
   named?: Run["chain"];
@@ -103,7 +104,9 @@ export function resultOf(row: ResultRow, { scorers }: BatchPlan, batchStatus: st
   const baseline = baselineOf(row)?.scores;
   const scores = scorers.flatMap(({ name }, index) => {
     const own = outcome.scores[index];
-    return own?.score === undefined && !own?.error ? [] : [[name, { ...own, baseline: baseline?.[index] ?? undefined }]];
+    return own?.score === undefined && !own?.error
+      ? []
+      : [[name, { ...own, baseline: baseline?.[index] ?? undefined }]];
   });
   return { case_id, run_id, status, inputs, expected, text, outputs, error, scores: Object.fromEntries(scores) };
 }

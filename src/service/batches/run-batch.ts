@@ -14,7 +14,11 @@ export interface Following {
 const lookMs = 200;
 
 /** Starts a batch and gives it once it has ended or waits, for code in this process. */
-export async function runBatch(batches: Batches, order: BatchOrder, { signal, onProgress }: Following = {}): Promise<Batch> {
+export async function runBatch(
+  batches: Batches,
+  order: BatchOrder,
+  { signal, onProgress }: Following = {},
+): Promise<Batch> {
   const { namespace } = order;
   let batch = await batches.start(order);
   while (!isAtRest(batch.status) && !signal?.aborted) {

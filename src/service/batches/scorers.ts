@@ -22,7 +22,12 @@ export function mainOutputOf({ text = "", outputs = {} }: Answer, { outputShape 
   return text === toJson(outputs) ? outputs : text;
 }
 
-export function scorerInputs({ inputs, expected }: Case, output: unknown, outputs: Values, scorer: CheckedChain): Values {
+export function scorerInputs(
+  { inputs, expected }: Case,
+  output: unknown,
+  outputs: Values,
+  scorer: CheckedChain,
+): Values {
   const given = { ...inputs, output, outputs, ...(expected !== undefined && { expected }) };
   return typedValues(given, (name) => scorer.requirements.get(name)?.schema);
 }
@@ -47,6 +52,7 @@ function numberIn(value: unknown): number {
 }
 
 export function asksNobody(path: string | undefined): ChainyardError {
-  const message = "This batch asks nobody for an approval. Give the step a stand-in with replace, or set allow_effects.";
+  const message =
+    "This batch asks nobody for an approval. Give the step a stand-in with replace, or set allow_effects.";
   return new ChainyardError("request_not_allowed", message, { path });
 }

@@ -35,7 +35,8 @@ export class SharedBudget {
 
   /** Waits for the share of a run that may make this many model calls. One that can reuse calls may get an empty one. */
   async draw(mostCalls: number, mayBeFree: boolean): Promise<Share> {
-    while (mostCalls > 0 && this.going > 0 && !this.hasRoomFor(mostCalls)) await new Promise<void>((resume) => this.waiting.push(resume));
+    while (mostCalls > 0 && this.going > 0 && !this.hasRoomFor(mostCalls))
+      await new Promise<void>((resume) => this.waiting.push(resume));
     if (mostCalls > 0 && !mayBeFree && this.noteShortage()) throw this.exhausted;
     return this.hold(mostCalls);
   }
@@ -71,19 +72,29 @@ export class SharedBudget {
 
   private left(setAside = this.setAside): Record<Limit, number> {
     const spent = amountsOf(this.spent);
-    const leftOf = (limit: Limit, more = 0) => Math.max(0, (this.budget[limit] ?? Number.POSITIVE_INFINITY) - spent[limit] - more);
-    return { max_model_calls: leftOf("max_model_calls", setAside), max_tokens: leftOf("max_tokens"), max_cost: leftOf("max_cost") };
+    const leftOf = (limit: Limit, more = 0) =>
+      Math.max(0, (this.budget[limit] ?? Number.POSITIVE_INFINITY) - spent[limit] - more);
+    return {
+      max_model_calls: leftOf("max_model_calls", setAside),
+      max_tokens: leftOf("max_tokens"),
+      max_cost: leftOf("max_cost"),
+    };
   }
 
   private hasRoomFor(mostCalls: number): boolean {
     const left = this.left();
-    const fits = (limit: Limit) => left[limit] >= (this.dearest?.[limit] ?? Number.POSITIVE_INFINITY) * (this.going + 1);
+    const fits = (limit: Limit) =>
+      left[limit] >= (this.dearest?.[limit] ?? Number.POSITIVE_INFINITY) * (this.going + 1);
     return left.max_model_calls >= mostCalls && fits("max_tokens") && fits("max_cost");
   }
 
   private noteCost(used: Record<Limit, number>): void {
     const { max_tokens = 0, max_cost = 0 } = this.dearest ?? {};
-    this.dearest = { ...used, max_tokens: Math.max(max_tokens, used.max_tokens), max_cost: Math.max(max_cost, used.max_cost) };
+    this.dearest = {
+      ...used,
+      max_tokens: Math.max(max_tokens, used.max_tokens),
+      max_cost: Math.max(max_cost, used.max_cost),
+    };
   }
 }
 

@@ -25,13 +25,19 @@ export async function withStandIns(
     const standIn = unused.delete(path) ? replace[path] : undefined;
     if (standIn !== undefined) {
       const own = typeof standIn === "string" ? { type: "ref", chain: standIn } : standIn;
-      return { ...(step.with !== undefined && { with: step.with }), ...own, ...(step.name !== undefined && { name: step.name }) };
+      return {
+        ...(step.with !== undefined && { with: step.with }),
+        ...own,
+        ...(step.name !== undefined && { name: step.name }),
+      };
     }
     const base = path === "/" ? "" : path;
-    const opened = step.type === "ref" && wanted.some((other) => other.startsWith(`${base}/`)) ? await inlined(step) : step;
+    const opened =
+      step.type === "ref" && wanted.some((other) => other.startsWith(`${base}/`)) ? await inlined(step) : step;
     const children = new Map<string, Values>();
     mapChildren(opened, "", (child, pointer) => children.set(pointer, child));
-    for (const [pointer, child] of children) children.set(pointer, await visit(child, `${base}/${labelOf(child, pointer)}`));
+    for (const [pointer, child] of children)
+      children.set(pointer, await visit(child, `${base}/${labelOf(child, pointer)}`));
     return mapChildren(opened, "", (_, pointer) => children.get(pointer));
   }
 
@@ -53,7 +59,9 @@ export async function withStandIns(
 
 /** A child's part of its path, as the kinds give it when they run. */
 function labelOf(child: unknown, pointer: string): string {
-  const [, field = "", key = field] = pointer.split("/").map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const [, field = "", key = field] = pointer
+    .split("/")
+    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
   if (field === "chain") return everyItem;
   const isKeyed = field === "choices" || field === "tools" || field === "branches";
   return !isKeyed && isObject(child) && typeof child.name === "string" ? child.name : key;

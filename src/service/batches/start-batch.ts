@@ -45,10 +45,18 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<Ba
       write: (rows) => deps.cases.add(draft.id, namespace, rows),
     });
     if (order.scorers && !haveExpected && chains.scorers.includes(undefined))
-      throw new ChainyardError("invalid_request", 'No case has "expected", which match compares with. Add it, or give another scorer.');
-    if (!order.scorers && !haveExpected) Object.assign(plan, { scorers: [], allowsEffects: order.allow_effects ?? true });
+      throw new ChainyardError(
+        "invalid_request",
+        'No case has "expected", which match compares with. Add it, or give another scorer.',
+      );
+    if (!order.scorers && !haveExpected)
+      Object.assign(plan, { scorers: [], allowsEffects: order.allow_effects ?? true });
     const compared = plan.scorers.map(({ name }) => baseline?.scorers.includes(name) ?? false);
-    const request = toJson({ ...plan, dataset, baseline: typeof order.baseline === "string" ? order.baseline : undefined });
+    const request = toJson({
+      ...plan,
+      dataset,
+      baseline: typeof order.baseline === "string" ? order.baseline : undefined,
+    });
     const queuing = queueBatch({ ...draft, request, tally: toJson(newTally(total, compared)) });
     const unmet = await store.database.commit(key === undefined ? [queuing] : [takeKey(draft, key, digest), queuing]);
     if (unmet) throw new ChainyardError("conflict", "The batch could not be queued. Send it again.");
@@ -67,14 +75,23 @@ async function sourceOf(
   { datasets }: BatchDeps,
   { namespace, cases, dataset }: BatchOrder,
 ): Promise<{ cases: AsyncIterable<PlacedCase>; dataset?: string }> {
-  if (cases && dataset === undefined) return { cases: Symbol.asyncIterator in cases ? cases : casesOf(rowsOfList(cases)) };
+  if (cases && dataset === undefined)
+    return { cases: Symbol.asyncIterator in cases ? cases : casesOf(rowsOfList(cases)) };
   if (cases || dataset === undefined)
-    throw new ChainyardError("invalid_request", 'A batch takes either "dataset" or "cases", and one of them is required.');
+    throw new ChainyardError(
+      "invalid_request",
+      'A batch takes either "dataset" or "cases", and one of them is required.',
+    );
   const { name, version } = await datasets.get(namespace, dataset);
   return { cases: datasets.cases(namespace, `${name}@${version}`), dataset: `${name}@${version}` };
 }
 
-async function earlierBatch({ batches }: BatchDeps, namespace: string, key: string, digest: string): Promise<BatchRow | undefined> {
+async function earlierBatch(
+  { batches }: BatchDeps,
+  namespace: string,
+  key: string,
+  digest: string,
+): Promise<BatchRow | undefined> {
   const row = await batches.withKey(namespace, key);
   if (!row) return undefined;
   if (timeOf(row.id) < Date.now() - keyLifeMs) return void (await batches.releaseKey(row.id));

@@ -12,9 +12,16 @@ export interface CasesFile {
   charset?: string;
 }
 
+/** XLSX, and the older format, which the reader refuses with advice. */
+const officeSignatures = ["504b0304", "d0cf11e0"];
+
 /** The rows of a file of cases. Its contents tell its format, since clients label these files in every way. */
-export async function* readRows({ bytes, charset }: CasesFile, reader: SheetReader, maxDepth: number): AsyncGenerator<Row> {
-  if (/^(PK\x03\x04|\xd0\xcf\x11\xe0)/.test(bytes.toString("latin1", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader));
+export async function* readRows(
+  { bytes, charset }: CasesFile,
+  reader: SheetReader,
+  maxDepth: number,
+): AsyncGenerator<Row> {
+  if (officeSignatures.includes(bytes.toString("hex", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader));
   const text = withoutFence(decodeText(bytes, charset));
   if (/^\s*(\{|\[\s*([[\]{"\d]|$))/.test(text)) return yield* jsonRows(text, maxDepth);
   if (/^--\S+\r\ncontent-/i.test(text))
@@ -29,8 +36,9 @@ export async function* readRows({ bytes, charset }: CasesFile, reader: SheetRead
 async function sheetRows(bytes: Buffer, reader: SheetReader): Promise<TableRow[]> {
   const { sheets } = await reader.readSheets({ bytes, contentType: undefined }, new AbortController().signal);
   const sheet =
-    sheets.find(({ rows }) => rows.slice(0, 20).some((cells) => cells.length > 1 && cells.some((cell) => /^\s*expected(\.|\s*$)/i.test(cell)))) ??
-    sheets.find(({ rows }) => rows.some((cells) => cells.length > 0));
+    sheets.find(({ rows }) =>
+      rows.slice(0, 20).some((cells) => cells.length > 1 && cells.some((cell) => /^\s*expected(\.|\s*$)/i.test(cell))),
+    ) ?? sheets.find(({ rows }) => rows.some((cells) => cells.length > 0));
   return sheet?.rows.map((cells, index) => ({ cells, place: `row ${index + 1} of the sheet "${sheet.name}"` })) ?? [];
 }
 

@@ -3,9 +3,9 @@ import { fromJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Budget, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
+import type { BatchFacts } from "../../chains/engine/execution.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { RunRow } from "../store/runs.js";
-import type { BatchFacts } from "../../chains/engine/execution.js";
 import type { Origin } from "../telemetry/subject.js";
 import type { Threads } from "./history.js";
 

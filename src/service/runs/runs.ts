@@ -5,8 +5,8 @@ import type { ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/r
 import type { Step } from "../../../schemas/step.js";
 import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
-import { deleteRun } from "../store/run-writes.js";
 import type { Runnable } from "../catalog/catalog.js";
+import { deleteRun } from "../store/run-writes.js";
 import { answerApproval } from "./approvals.js";
 import { type Client, patientClient } from "./client.js";
 import { endFromOutside } from "./end-from-outside.js";
@@ -135,7 +135,12 @@ export class Runs {
   }
 
   /** What has another run reuse this one's calls, and make those that differ. It is nothing where this one is gone. */
-  async reuseOf(namespace: string, id: string, runnable: Runnable, user: string | undefined): Promise<RunOrder["replay"]> {
+  async reuseOf(
+    namespace: string,
+    id: string,
+    runnable: Runnable,
+    user: string | undefined,
+  ): Promise<RunOrder["replay"]> {
     const row = await this.deps.runs.whole(id);
     if (row?.namespace !== namespace) return undefined;
     const first = (await readRequest(this.deps, row)).replay?.as.id ?? id;

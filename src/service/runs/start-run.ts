@@ -4,8 +4,8 @@ import { ChainyardError } from "../../base/errors.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
-import type { Statement } from "../store/database.js";
 import { joinConversation } from "../store/conversations.js";
+import type { Statement } from "../store/database.js";
 import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
 import type { Client } from "./client.js";
@@ -34,7 +34,8 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   if (repeated) return repeated;
 
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
-  const runnable = (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
+  const runnable =
+    (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
   const request = await suspendable(() => requestFor(order, runnable));
   request.origin = client.origin;
   const conversation = order.conversation && (order.conversation.id ?? newId());
@@ -50,7 +51,12 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   }
 }
 
-async function queue(deps: RunDeps, assignment: Assignment, idempotency: Idempotency, link?: Statement): Promise<Started | undefined> {
+async function queue(
+  deps: RunDeps,
+  assignment: Assignment,
+  idempotency: Idempotency,
+  link?: Statement,
+): Promise<Started | undefined> {
   if (!(await insert(deps, assignment, idempotency, link))) return undefined;
   const { namespace, run } = assignment;
   enqueue(deps, run.id);
@@ -79,7 +85,18 @@ function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
   // All of the caller's inputs are kept, since a replay on another version may take more of them.
   const inputs = inputsOf(order, chain);
   chain.admit(inputs, vars ?? {});
-  return { inputs, vars, budget, webhook, spec, message, history, system, replay: order.replay?.rules, batch: order.batch?.facts };
+  return {
+    inputs,
+    vars,
+    budget,
+    webhook,
+    spec,
+    message,
+    history,
+    system,
+    replay: order.replay?.rules,
+    batch: order.batch?.facts,
+  };
 }
 
 function assign(
@@ -121,14 +138,23 @@ function assign(
 }
 
 /** Says whether the run got its idempotency key and its conversation's turn. */
-async function insert({ store }: RunDeps, assignment: Assignment, idempotency: Idempotency, link?: Statement): Promise<boolean> {
+async function insert(
+  { store }: RunDeps,
+  assignment: Assignment,
+  idempotency: Idempotency,
+  link?: Statement,
+): Promise<boolean> {
   const { id, chain, user, status, conversation_id } = assignment.run;
   const owner = status === "running" ? store.cluster.replica : undefined;
   const joining =
     conversation_id === undefined
       ? []
       : [joinConversation(assignment.namespace, conversation_id, chain?.name ?? "", user, id)];
-  const unmet = await store.database.commit([...joining, ...(link ? [link] : []), ...insertionOf(assignment, { idempotency, owner })]);
+  const unmet = await store.database.commit([
+    ...joining,
+    ...(link ? [link] : []),
+    ...insertionOf(assignment, { idempotency, owner }),
+  ]);
   if (unmet === "unlinked") throw new ChainyardError("conflict", "The batch has been stopped, or its case has a run.");
   if (unmet === "foreign")
     throw new ChainyardError("not_found", `There is no conversation "${conversation_id}" of this chain and this user.`);

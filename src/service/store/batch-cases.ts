@@ -53,7 +53,11 @@ export function linkRun(
   };
 }
 
-export function endCase(batchId: string, row: Pick<BatchCaseRow, "position" | "state" | "outcome">, worse: boolean): Statement {
+export function endCase(
+  batchId: string,
+  row: Pick<BatchCaseRow, "position" | "state" | "outcome">,
+  worse: boolean,
+): Statement {
   return {
     sql: "update batch_cases set state = ?, worse = ?, outcome = ? where batch_id = ? and position = ?",
     parameters: [row.state, Number(worse), row.outcome, batchId, row.position],
@@ -105,7 +109,16 @@ export function batchCaseStore(database: Database) {
       await database.commit(
         insertRows(
           "batch_cases (batch_id, namespace, position, case_id, inputs_digest, user_id, baseline, data)",
-          rows.map((row) => [batchId, namespace, row.position, row.case_id, row.inputs_digest, row.user_id, row.baseline, row.data]),
+          rows.map((row) => [
+            batchId,
+            namespace,
+            row.position,
+            row.case_id,
+            row.inputs_digest,
+            row.user_id,
+            row.baseline,
+            row.data,
+          ]),
         ),
       );
     },

@@ -72,7 +72,10 @@ export function batchStore(database: Database) {
     get: (id: string) => database.get<BatchRow>(`select ${columns} from batches where id = ?`, [id]),
 
     withKey: (namespace: string, key: string) =>
-      database.get<BatchRow>(`select ${columns} from batches where namespace = ? and idempotency_key = ?`, [namespace, key]),
+      database.get<BatchRow>(`select ${columns} from batches where namespace = ? and idempotency_key = ?`, [
+        namespace,
+        key,
+      ]),
 
     releaseKey: (id: string) => change("update batches set idempotency_key = null where id = ?", [id]),
 
@@ -100,7 +103,8 @@ export function batchStore(database: Database) {
       ),
 
     claim: async (lease: Lease, owner: string) =>
-      (await database.commit([update(lease, "status = 'running', owner = ?, epoch = epoch + 1", [owner])])) === undefined,
+      (await database.commit([update(lease, "status = 'running', owner = ?, epoch = epoch + 1", [owner])])) ===
+      undefined,
 
     /** After this, no run of the batch can be started. */
     askToStop: (id: string, error: string) =>
@@ -122,7 +126,11 @@ export function batchStore(database: Database) {
       const { id } = lease;
       if (await database.commit([update(lease, "status = 'draft', idempotency_key = null, epoch = epoch + 1", [])]))
         return false;
-      await deleteInBatches(database, "delete from runs where id in (select id from runs where batch_id = ? limit 100)", [id]);
+      await deleteInBatches(
+        database,
+        "delete from runs where id in (select id from runs where batch_id = ? limit 100)",
+        [id],
+      );
       const some = "select position from batch_cases where batch_id = ? limit 500";
       await deleteInBatches(database, `delete from batch_cases where batch_id = ? and position in (${some})`, [id, id]);
       return change("delete from batches where id = ?", [id]);
