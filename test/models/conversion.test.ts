@@ -107,6 +107,7 @@ test.each([
 ])("what cannot be converted is refused before its weights are fetched (%#)", async (files, reason) => {
   await expect(convert(files)).rejects.toThrow(reason);
   expect(local.hub.fetched.filter((file) => file.endsWith(".safetensors"))).toEqual([]);
+  expect(readdirSync(local.cache, { recursive: true }).filter((file) => file.includes("."))).toEqual([]);
 });
 
 test.each([

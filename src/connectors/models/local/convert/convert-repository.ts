@@ -27,7 +27,15 @@ export async function convertRepository(repository: string, path: string, log: L
   const folder = `${path}.download`;
   const partial = join(folder, `${randomUUID()}.partial`);
   const pool = new ThreadPool("src/connectors/models/local/convert/convert-thread.js", 1);
-  const convert = (job: ConversionJob) => pool.borrow(signal, (thread) => thread.ask<string[]>(job, signal));
+  async function convert(job: ConversionJob): Promise<string[]> {
+    try {
+      return await pool.borrow(signal, (thread) => thread.ask<string[]>(job, signal));
+    } catch (error) {
+      // The next try must not meet the same damaged files, but a shutdown or a full disk should not cost the download.
+      if (!signal.aborted && !messageOf(error).includes("ENOSPC")) await remove(folder);
+      throw error;
+    }
+  }
   const fetchFile = (file: string, shownIn?: Logger) =>
     downloadFromHub(repository, file, join(folder, file), signal, shownIn);
 
@@ -43,11 +51,7 @@ export async function convertRepository(repository: string, path: string, log: L
     log.info(`Converting hf:${repository} to ${path}.`);
     const show = showProgress("Converted", `hf:${repository}`, log);
     watch = setInterval(() => show(Atomics.load(percent, 0)), progressMs);
-    await convert({ folder, output: { path: partial, percent } }).catch(async (error) => {
-      // The next try must not meet the same damaged weights, but a shutdown or a full disk should not cost the download.
-      if (!signal.aborted && !messageOf(error).includes("ENOSPC")) await remove(folder);
-      throw error;
-    });
+    await convert({ folder, output: { path: partial, percent } });
     await rename(partial, path);
     show(100);
   } catch (error) {

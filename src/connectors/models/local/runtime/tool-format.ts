@@ -121,7 +121,7 @@ function taughtHistory(messages: Message[], tools: Tool[]): ChatHistoryItem[] {
     if (message.role === "tool") {
       const results = message.content.map(({ name, text }) => `Result of ${name}: ${text}`);
       const question = messages.slice(0, index).findLast(({ role }) => role === "user");
-      const reminder = `With that, answer this: ${question ? textOf(question).slice(-longestReminder) : ""}`;
+      const reminder = `Call another tool if you still need it. Otherwise answer: ${question ? textOf(question).slice(-longestReminder) : ""}`;
       return { type: "user", text: clean([...results, "", reminder].join("\n")) };
     }
     if (message.role !== "assistant") return { type: message.role, text: clean(textOf(message)) };
