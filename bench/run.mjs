@@ -10,6 +10,7 @@ const others = [
   "history",
   "knowledge",
   "embedding",
+  "pdf",
   "orchestrator",
   "background",
   "pressure",

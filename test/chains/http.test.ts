@@ -129,6 +129,15 @@ describe("fetch", () => {
     expect(text).not.toContain("track");
   });
 
+  test("warns of what it left out of a file", async () => {
+    reply(200, "text/html", '<p>Fees</p><iframe src="/rates"></iframe>');
+    const { text, warnings } = ok(await read(`${service.api.url}/fees`));
+    expect(text).toBe("Fees");
+    expect(warnings).toMatchObject([
+      { code: "partly_read", message: `${service.api.url}/fees: Frames were not read: /rates.` },
+    ]);
+  });
+
   test("reads a file by its type, and encodes placeholders after a literal origin", async () => {
     reply(200, "text/csv", "city,people\nOslo,700000\n");
     const run = await service.run({ type: "fetch", url: `${service.api.url}/{{name}}` }, { name: "a/b" });

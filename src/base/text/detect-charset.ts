@@ -1,3 +1,5 @@
+import { bestLatin, bestScript } from "./detect-code-page.js";
+
 const sampleBytes = 8192;
 
 const punctuation = "，。、：；！？（）「」『』《》“”‘’・ー　";
@@ -54,12 +56,13 @@ export function detectUtf16(bytes: Buffer): "utf-16le" | "utf-16be" | undefined 
 export function detectCharset(bytes: Buffer, decode: Decode): string {
   const sample = sampleOf(bytes);
   if (isDamagedUtf8(sample)) return "utf-8";
-  let [best, bestScore] = ["windows-1252", 0.45];
+  const script = bestScript(sample, decode);
+  let [best, bestScore] = script[1] > 0.6 ? script : ["", 0.45];
   for (const candidate of candidates) {
     const score = scoreOf(decode(sample, candidate.charset), candidate, decode);
     if (score > bestScore) [best, bestScore] = [candidate.charset, score];
   }
-  return best;
+  return best || bestLatin(sample, decode);
 }
 
 /** Starts just before the first byte that is not ASCII, at an even offset. */

@@ -97,7 +97,9 @@ async function readFormat(file: DocumentFile, format: Format, context: ReadConte
 }
 
 function textOf({ bytes, contentType = "" }: DocumentFile, ownCharset?: string): string {
-  const text = decodeText(bytes, charsetParameter.exec(contentType)?.[1] ?? ownCharset);
+  // ISO-2022-JP is all ASCII, and shows only in its escapes.
+  const japanese = Buffer.from(bytes.subarray(0, 8192)).includes("\x1b$B") ? "iso-2022-jp" : undefined;
+  const text = decodeText(bytes, charsetParameter.exec(contentType)?.[1] ?? ownCharset ?? japanese);
   const start = text.slice(0, 8192);
   if ((start.match(controls)?.filter((found) => found.length === 1).length ?? 0) > 2 + start.length / 20) {
     throw unsupported(`The file is binary, in a format that cannot be read. Send ${readableFormats}.`);

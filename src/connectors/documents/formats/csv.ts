@@ -1,7 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { type Block, type ReadContext, unreadable } from "../document.js";
 import { commonest } from "../structure/commonest.js";
-import { sheetBlocks } from "../structure/table.js";
+import { sheetBlocks } from "../structure/sheet.js";
 
 /** In the order that settles a tie: commas are the likeliest to be in the cells too. */
 const delimiters = ["\t", ";", ",", "|"];

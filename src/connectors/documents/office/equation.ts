@@ -17,7 +17,7 @@ export function equationText(element: XmlElement): string {
     case "del":
       return "";
     case "f": {
-      const [above = "", below = ""] = [...part("num"), ...part("den")].map(grouped);
+      const [above = "", below = ""] = [...part("num"), ...part("den")].map((side) => grouped(side.trim()));
       return property("type", "bar") === "noBar" ? `${above} over ${below}` : `(${above}/${below})`;
     }
     case "sSup":

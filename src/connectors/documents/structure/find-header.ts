@@ -21,7 +21,7 @@ const cellTypes: [CellType, RegExp][] = [
 /** Words that name a column far more often than they are a value in one. */
 const columnName = new RegExp(
   "(^|[\\s_])(name|id|no\\.|number|code|sku|item|product|description|type|category|status|date|price|cost|fee|rate|amount|" +
-    "value|quantity|qty|count|unit|size|weight|role|title|department|city|country|region|notes?|comments?|meaning|" +
+    "value|quantity|qty|count|unit|size|weight|role|title|department|city|country|region|column ?\\d*|notes?|comments?|meaning|" +
     "definition|default|answer|result|score|age|days|hours|preis|menge|betrag|beschreibung|wert|datum|nom|prix|montant|" +
     "quantité|valeur|nombre|precio|cantidad|importe|valor|descripción|цена|название|количество|сумма)( ?\\(.*\\))?$|" +
     "名称|姓名|数量|价格|金额|金額|日期|说明|備考|备注",
@@ -48,24 +48,49 @@ export function countTitleRows(rows: Row[]): number {
 export function countHeaderRows(rows: Row[], isExpected: boolean): number {
   const depth = headerDepth(rows);
   const evidence = headerEvidence(rows[depth - 1] ?? [], rows.slice(depth, sampleRows));
-  return evidence > 0 || (evidence === 0 && isExpected) ? depth : 0;
+  return evidence > 0 || (evidence === 0 && isExpected && !areLabelledValues(rows)) ? depth : 0;
 }
 
-/** A name merged across columns has the names of its parts in the row below. */
+/** Two columns, the second with values of several types or the first with colons, as in the head of an invoice. */
+function areLabelledValues(rows: Row[]): boolean {
+  const body = rows.slice(1, sampleRows).filter((row) => filledCells(row) === 2);
+  if (
+    rows.length > 30 ||
+    rows.some((row) => filledWidth(row) > 2) ||
+    body.some(([label = ""]) => typeOf(label) !== "label")
+  )
+    return false;
+  const types = body.map(([, value = ""]) => typeOf(value).replace("year", "number"));
+  return new Set(types).size > 1 || rows.every(([label]) => label?.trim().endsWith(":"));
+}
+
+/** A name merged across columns has the names of its parts in the row below, and their values below that. */
 export function headerDepth(rows: Row[]): number {
-  const hasParts = (upper: Row, lower: Row) =>
-    upper.some((name, at) => isFilled(name) && name === upper[at + 1] && lower[at] !== lower[at + 1]) &&
-    lower.every((cell, at) => cell === upper[at] || !isFilled(cell) || /label|year|date/.test(typeOf(cell)));
+  const hasParts = ([upper = [], lower = [], ...body]: Row[]) => {
+    const parts = [...upper.keys()].filter(
+      (at) => isFilled(upper[at]) && upper[at] === upper[at + 1] && lower[at] !== lower[at + 1],
+    );
+    const typeAt = (at: number) => typeOf(lower[at] ?? "");
+    const namesValues = (at: number) =>
+      body.filter((row) => isFilled(row[at]) && !["label", typeAt(at)].includes(typeOf(row[at] ?? ""))).length;
+    const filledBelow = (at: number) => body.filter((row) => isFilled(row[at])).length;
+    return (
+      parts.every((at) => typeAt(at) === typeAt(at + 1) && /label|year|date/.test(typeAt(at))) &&
+      parts.some((at) => namesValues(at) > 0 && namesValues(at) >= filledBelow(at) / 2)
+    );
+  };
   let depth = 1;
-  while (depth < Math.min(mostHeaderRows, rows.length - 1) && hasParts(rows[depth - 1] ?? [], rows[depth] ?? []))
-    depth++;
+  while (depth < mostHeaderRows && hasParts(rows.slice(depth - 1, 20))) depth++;
   return depth;
 }
 
 /** Above 0 where the row looks like names for the rows below it, and below 0 where it looks like one of them. */
 export function headerEvidence(first: Row, body: Row[]): number {
   const width = filledWidth(first);
-  let evidence = 0;
+  // A blank corner stands over the names of the rows.
+  const hasCorner =
+    !isFilled(first[0]) && filledCells(first) > 1 && body.length > 0 && body.every((row) => isFilled(row[0]));
+  let evidence = hasCorner ? 1 : 0;
   for (const [column, cell] of first.entries()) {
     if (!isFilled(cell)) continue;
     const [name, type] = [cell.trim(), typeOf(cell)];
@@ -79,10 +104,14 @@ export function headerEvidence(first: Row, body: Row[]): number {
     else if (type === "number" || type === "address") evidence -= 0.5;
     else if (types.filter((other) => other !== "label").length >= Math.max(types.length / 2, 1))
       evidence += isPair && column === 1 ? 0 : 1;
+    else if (below.includes(name) && first[column + 1] !== cell) evidence -= 1;
     else if (name.length > longestName && first[column + 1] !== cell) evidence -= 0.25;
   }
   return evidence;
 }
+
+/** A number or a date, as against words. */
+export const isValue = (cell: string) => /^(number|year|date)$/.test(typeOf(cell));
 
 function typeOf(cell: string): CellType {
   const text = withoutScripts(cell).trim();

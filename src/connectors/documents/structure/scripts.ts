@@ -5,7 +5,7 @@ const marks = /[\ufdd0-\ufdd2]/g;
 const innermost = /([\ufdd0\ufdd1])([^\ufdd0-\ufdd2]*)\ufdd2/g;
 const neighbours = /(\ufdd0[^\ufdd0-\ufdd2]*)\ufdd2\ufdd0|(\ufdd1[^\ufdd0-\ufdd2]*)\ufdd2\ufdd1/g;
 /** Marks that cannot be taken for part of a number, and the endings of ordinals. */
-const plainWhenRaised = /^([®™©°*†‡§′″'’.,;:]+|\[.*\]|st|nd|rd|th|er|re|ère|ème|[ºª])$/;
+const plainWhenRaised = /^([®™©°*∗†‡§′″'’.,;:]+|\[.*\]|st|nd|rd|th|er|re|ère|ème|[ºª])$/;
 const deepest = 4;
 
 export const superscript = (text: string) => (text ? raise + text + end : "");

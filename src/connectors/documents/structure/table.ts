@@ -48,30 +48,6 @@ export function mergedTableBlocks(table: Cell[][], context: ReadContext): Block[
   return tableBlocks(rows, context, marked > 0 ? marked : hasSideLabels ? 0 : "possible");
 }
 
-/** A sheet or a CSV file, in which a blank row may start another table. */
-export function sheetBlocks(sheet: string[][], context: ReadContext): Block[] {
-  const tables: string[][][] = [[]];
-  let isAfterGap = false;
-  for (const [index, row] of sheet.entries()) {
-    const isBlank = !row.some(isFilled);
-    if (isAfterGap && !isBlank && startsTable(sheet.slice(index, index + 8), tables.at(-1) ?? [])) tables.push([]);
-    if (!isBlank) tables.at(-1)?.push(row);
-    isAfterGap = isBlank;
-  }
-  return tables.flatMap((rows) => tableBlocks(rows, context, "expected"));
-}
-
-function startsTable(next: string[][], before: string[][]): boolean {
-  const gap = next.findIndex((row) => !row.some(isFilled));
-  const [first = [], ...body] = next.slice(0, gap < 0 ? undefined : gap).filter((row) => filledCells(row) > 1);
-  if (body.length === 0) return false;
-  const depth = headerDepth([first, ...body]);
-  const evidence = headerEvidence(body[depth - 2] ?? first, body.slice(depth - 1));
-  // A row of the table above has values where that table has them.
-  const sample = before.slice(-8);
-  return evidence > 0 && headerEvidence(first, sample) >= 0;
-}
-
 /** Rows of cells as blocks. Each cell is named by its column, or keeps its place where the columns have no names. */
 export function tableBlocks(table: string[][], context: ReadContext, header: Header): Block[] {
   const all = withoutEmptyColumns(
@@ -86,7 +62,10 @@ export function tableBlocks(table: string[][], context: ReadContext, header: Hea
         )
       : countTitleRows(all);
   const rows = all.slice(titles);
-  const depth = typeof header === "number" ? header : countHeaderRows(rows, header === "expected");
+  const depth =
+    typeof header === "number"
+      ? header && Math.max(header, headerDepth(rows))
+      : countHeaderRows(rows, header === "expected");
   const blocks = all.slice(0, titles).map((row) => paragraph(placedRow(row)));
   if (depth > 0 && depth < rows.length)
     return blocks.concat(namedRows(rows.slice(0, depth), rows.slice(depth), context));
@@ -122,8 +101,9 @@ function namedRows(header: string[][], body: string[][], { count }: ReadContext)
     });
     return { kind: "row", text: cells.join(" | ") };
   });
-  const unused = names.filter((name, column) => name && !used.has(column) && uses.get(name) === 1);
-  return unused.length > 0 ? [...blocks, paragraph(`Empty columns: ${unused.join(" | ")}`)] : blocks;
+  // The name of an empty column would otherwise be lost.
+  const hasUnused = names.some((name, column) => name && !used.has(column));
+  return hasUnused ? [paragraph(`Columns: ${placedRow(names)}`), ...blocks] : blocks;
 }
 
 function withoutEmptyColumns(rows: string[][], { count }: ReadContext): string[][] {

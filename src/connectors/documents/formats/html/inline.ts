@@ -69,5 +69,5 @@ export function markerOf(element: Element): ((text: string) => string) | undefin
   if (tagName === "sub" || /vertical-align: ?sub/i.test(style) || /(^| )subscript( |$)/.test(className))
     return subscript;
   const isStruck = /^(s|del|strike)$/.test(tagName) || /line-through/.test(style);
-  return isStruck ? (text) => (text.trim() ? `~~${text}~~` : text) : undefined;
+  return isStruck ? (text) => (text.trim() ? `~~${text.replaceAll("~~", "")}~~` : text) : undefined;
 }

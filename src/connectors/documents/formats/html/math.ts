@@ -6,7 +6,7 @@ const grouped = (text = "") => (/^([\p{L}\p{N}.]*|\([^()]*\))$/u.test(text) ? te
 export function mathText(element: Element): string {
   if (/^(annotation|annotation-xml|mphantom)$/.test(element.tagName)) return "";
   const parts = childrenOf(element).map(mathText);
-  const [base, first, second] = parts.slice(0, 3).map(grouped);
+  const [base, first, second] = parts.slice(0, 3).map((part) => grouped(part.trim()));
   switch (element.tagName) {
     case "mfrac":
       return `(${base}/${first})`;

@@ -1,89 +1,68 @@
-import { getDocumentProxy } from "unpdf";
-import { ChainyardError, messageOf } from "../../../../base/errors.js";
-import { type Block, type Contents, type ReadContext, unreadable } from "../../document.js";
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
+import { type Contents, damaged, type ReadContext, unreadable } from "../../document.js";
 import { commonest } from "../../structure/commonest.js";
+import { BlockWriter } from "./blocks.js";
+import { lineJoiner } from "./join-lines.js";
+import { installPolyfills } from "./polyfills.js";
+import { readPage } from "./read-page.js";
+import { type Page, removeRunningHeads } from "./running-heads.js";
 
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-
-interface Line {
-  text: string;
-  size: number;
-  baseline: number;
+/** Gives PDF.js the predefined character maps that Chinese, Japanese and Korean fonts refer to by name. */
+class CharacterMaps {
+  async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+    if (kind !== "cMapUrl" || !/^[\w-]+\.bcmap$/.test(filename)) throw new Error(`There is no ${filename}.`);
+    const { resolve } = createRequire(import.meta.url);
+    // The build copies them out of pdfjs-dist, which is thirty times their size and so not installed with the service.
+    const copied = async () => readFile(resolve(`#built/cmaps/${filename}`));
+    return new Uint8Array(await copied().catch(() => readFile(resolve(`pdfjs-dist/cmaps/${filename}`))));
+  }
 }
 
-const longestHeading = 120;
-const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、]$/u;
-
-export async function readPdf(bytes: Uint8Array, { count, warn }: ReadContext): Promise<Contents> {
-  const pages = await readPages(bytes, count).catch((error) => {
-    throw explain(error);
+/** A PDF has only glyphs and lines at their places, from which its words, tables, columns and paragraphs are worked out. */
+export async function readPdf(bytes: Uint8Array, context: ReadContext): Promise<Contents> {
+  const pages = await readPages(bytes, context).catch((error) => {
+    const isLocked = error instanceof Error && error.name === "PasswordException";
+    throw isLocked ? unreadable("The PDF is encrypted. Save it without a password.") : damaged("PDF", error);
   });
-  const blank = pages.flatMap((lines, index) => (lines.length === 0 ? [index + 1] : []));
-  if (blank.length === pages.length) {
+  const spans = pages.flatMap((page) => page.spans);
+  if (spans.length === 0 && pages.every(({ asides }) => asides.length === 0)) {
     throw unreadable("The PDF has no text that can be read: it may be scanned. Run OCR on it first.");
   }
-  const bodySize = commonest(pages.flat().flatMap(({ text, size }) => Array(Math.ceil(text.length / 20)).fill(size)));
-  const blocks = pages.flatMap((lines, index) => blocksOf(lines, bodySize, index + 1));
-  for (const page of blank) warn("These pages have no text, and may be scanned", page);
-  return { blocks, pages: pages.length };
+  const bodySize =
+    commonest(
+      spans.map(({ size }) => Math.round(size * 2) / 2),
+      spans.map(({ text }) => text.length),
+    ) || 10;
+  removeRunningHeads(pages, bodySize);
+  const writer = new BlockWriter(bodySize, lineJoiner(spans.map(({ text }) => text).join("\n")), context);
+  for (const [index, page] of pages.entries()) {
+    if (page.spans.length + page.asides.length === 0)
+      context.warn("These pages have no text, and may be scanned", index + 1);
+    writer.addPage(page);
+  }
+  return { blocks: writer.blocks, pages: pages.length };
 }
 
-async function readPages(bytes: Uint8Array, count: (size: number) => void): Promise<Line[][]> {
+async function readPages(bytes: Uint8Array, context: ReadContext): Promise<Page[]> {
+  installPolyfills();
+  const { OPS } = await getResolvedPDFJS();
+  const operationNames = new Map(Object.entries<number>(OPS).map(([name, number]) => [number, name]));
   // PDF.js refuses a Buffer, and takes the memory that it is given for its own.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const options = { verbosity: 0, maxImageSize: 0, disableFontFace: true, BinaryDataFactory: CharacterMaps };
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), options);
   try {
-    const pages: Line[][] = [];
-    for (let number = 1; number <= pdf.numPages; number++) pages.push(await readLines(pdf, number, count));
+    const pages: Page[] = [];
+    for (let number = 1; number <= pdf.numPages; number++)
+      pages.push(await readPage(await pdf.getPage(number), operationNames, context));
+    const { info } = await pdf.getMetadata();
+    if ("IsXFAPresent" in info && info.IsXFAPresent) context.warn("The XFA form in the file was not read");
+    for (const { filename } of Object.values<{ filename: string }>((await pdf.getAttachments()) ?? {})) {
+      context.warn("Attached files were not read", filename);
+    }
     return pages;
   } finally {
     await pdf.loadingTask.destroy();
   }
-}
-
-async function readLines(pdf: Pdf, number: number, count: (size: number) => void): Promise<Line[]> {
-  const page = await pdf.getPage(number);
-  const lines: Line[] = [];
-  let line: Line | undefined;
-  for (const item of (await page.getTextContent()).items) {
-    if (!("str" in item)) continue;
-    count(item.str.length);
-    if (line) line.text += item.str;
-    else if (item.str.trim()) {
-      line = { text: item.str, size: Math.round(item.height), baseline: item.transform[5] };
-      lines.push(line);
-    }
-    if (item.hasEOL) line = undefined;
-  }
-  page.cleanup();
-  return lines;
-}
-
-/** A PDF has only positioned text: a gap or a change of size ends a paragraph, and a large short one is a heading. */
-function blocksOf(lines: Line[], bodySize: number, page: number): Block[] {
-  const paragraphs: Line[] = [];
-  for (const line of lines) {
-    const last = paragraphs.at(-1);
-    const continues = last?.size === line.size && Math.abs(last.baseline - line.baseline) < line.size * 1.7;
-    if (continues) Object.assign(last, { text: joinLines(last.text, line.text), baseline: line.baseline });
-    else paragraphs.push({ ...line });
-  }
-  return paragraphs.map(({ text, size }) =>
-    size >= bodySize * 1.2 && text.length <= longestHeading
-      ? { kind: "heading", level: size >= bodySize * 1.6 ? 1 : 2, text, page }
-      : { kind: "paragraph", text, page },
-  );
-}
-
-function joinLines(before: string, after: string): string {
-  const end = before.slice(-2);
-  if (/\p{Ll}-$/u.test(end) && /^\p{Ll}/u.test(after)) return before.slice(0, -1) + after;
-  return unspaced.test(end) ? before + after : `${before}\n${after}`;
-}
-
-function explain(error: unknown): ChainyardError {
-  if (error instanceof ChainyardError) return error;
-  if (error instanceof Error && error.name === "PasswordException") {
-    return unreadable("The PDF is encrypted. Save it without a password.");
-  }
-  return unreadable(`The PDF is damaged (${messageOf(error).slice(0, 200)}). Save it again, and send all of it.`);
 }

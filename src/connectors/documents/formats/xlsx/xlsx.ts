@@ -1,7 +1,7 @@
 import { type Block, heading, paragraph, type ReadContext } from "../../document.js";
 import { drawingBlocks } from "../../office/drawing.js";
 import type { Part } from "../../office/package.js";
-import { sheetBlocks } from "../../structure/table.js";
+import { sheetBlocks } from "../../structure/sheet.js";
 import { readWorkbook, richText } from "./workbook.js";
 
 /** Each sheet under its name: its tables, its text boxes and charts, and the notes on its cells. */

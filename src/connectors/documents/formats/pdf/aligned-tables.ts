@@ -1,0 +1,161 @@
+import { isValue } from "../../structure/find-header.js";
+import type { Cell } from "../../structure/table.js";
+import { leading, overlap, type Range, type Row, type Span, type Table } from "./page.js";
+import { textOf } from "./rows.js";
+
+/** A row's spans by the column in which they start. */
+type Placed = Map<number, { spans: Span[]; columns: number }>;
+
+const widestLeading = 3.6;
+const mostWrappedLines = 6;
+const mostColumns = 60;
+const clauseNumber = /^(\d*(\.\d+)+\.?|\(?(\d+|[a-z]|[ivx]+)[.)])$/i;
+
+/** The table without rules that starts at a row, if its text stands in columns, and how many rows it takes. */
+export function alignedTableAt(rows: Row[], start: number): { table: Table; length: number } | undefined {
+  const lines = candidateRows(rows, start);
+  const several = lines.filter((row) => row.length > 1);
+  if (several.length < 2) return undefined;
+  const columns = withHeadersJoined(columnsOf(lines), lines);
+  if (columns.length < 2 || columns.length > mostColumns) return undefined;
+  const isClause = ([label, text]: Row) => clauseNumber.test(label.text) && !isValue(text?.text ?? "");
+  if (several.every((row) => row.length === 2 && isClause(row))) return undefined;
+  const placed = lines.map((row) => place(row, columns));
+  // The wide spaces of justified lines do not line up.
+  const fitting = placed.filter((cells) => cells.size > 1 && [...cells.values()].every((cell) => cell.columns === 1));
+  const shared = columns.filter((_, column) => placed.filter((cells) => cells.has(column)).length > 1);
+  if (fitting.length < Math.min(several.length / 2, 3) || shared.length < Math.max(2, columns.length / 2))
+    return undefined;
+  if (fitting.length < 2 && !several.flat().some(({ text }) => isValue(text))) return undefined;
+  return { table: { columns, rows: cellRows(lines, placed, columns.length) }, length: lines.length };
+}
+
+function candidateRows(rows: Row[], start: number): Row[] {
+  const lines: Row[] = [];
+  let [model, sure] = [rows[start], 0];
+  for (let row = model; row && model && model.length > 1 && !row[0].table; row = rows[start + lines.length]) {
+    const [last, [span]] = [lines.at(-1), row];
+    const gap = last ? leading(last, row) : 0;
+    const crossed = model.filter((cell) => overlap(cell, span) > 0).length;
+    const isOther = row.length > 1 && gap > 2.2 && lines.length > 1 && !linesUp(row, model);
+    if (gap > widestLeading || isOther || lines.length - sure > mostWrappedLines) break;
+    if (
+      row.length === 1 &&
+      ((crossed > 1 && span.left < model[0].right) || span.size > model[0].size * 1.15 || gap > 2.6)
+    )
+      break;
+    lines.push(row);
+    // A line of one cell ends the table only as the rest of a cell above it.
+    const isRest = gap < 1.5 && sure === lines.length - 1 && (span.left > model[0].right || /^\p{Ll}/u.test(span.text));
+    if (row.length > 1 || isRest) sure = lines.length;
+    if (row.length >= model.length) model = row;
+  }
+  return lines.slice(0, sure);
+}
+
+function linesUp(row: Row, model: Row): boolean {
+  const hits = (one: Row, other: Row) => one.map((span) => other.filter((cell) => overlap(cell, span) > 0).length);
+  const [own, others] = [hits(row, model), hits(model, row)];
+  return [...own, ...others].every((count) => count < 2) && own.filter(Boolean).length > row.length / 2;
+}
+
+/** The fullest rows set the columns. A span that reaches into two of them is merged across, and moves neither. */
+function columnsOf(lines: Row[]): Range[] {
+  const columns: Range[] = [];
+  for (const row of lines.toSorted((a, b) => b.length - a.length)) {
+    for (const span of row) {
+      const [column, second] = columns.filter((one) => overlap(one, span) > 0);
+      if (!column) columns.push({ left: span.left, right: span.right });
+      else if (!second)
+        Object.assign(column, { left: Math.min(column.left, span.left), right: Math.max(column.right, span.right) });
+    }
+  }
+  return columns.sort((a, b) => a.left - b.left);
+}
+
+/** A name set to the left of numbers set to the right makes two columns of one. So does a currency sign. */
+function withHeadersJoined(columns: Range[], [first, ...body]: Row[]): Range[] {
+  const textsIn = (column: Range, spans: Span[] = []) =>
+    spans.filter((span) => overlap(column, span) > 0).map(({ text }) => text);
+  const below = body.flat();
+  const joined = [...columns];
+  for (const column of columns) {
+    const index = joined.indexOf(column);
+    const texts = textsIn(column, below);
+    const isSign = texts.length > 0 && texts.every((text) => /^\p{Sc}$/u.test(text));
+    const [nearest] = [joined[index + 1], isSign ? undefined : joined[index - 1]]
+      .flatMap((other) =>
+        other && (isSign || (texts.length === 0 && textsIn(other, first).length === 0)) ? [other] : [],
+      )
+      .sort((a, b) => overlap(b, column) - overlap(a, column));
+    if (!nearest) continue;
+    Object.assign(nearest, { left: Math.min(nearest.left, column.left), right: Math.max(nearest.right, column.right) });
+    joined.splice(index, 1);
+  }
+  return joined;
+}
+
+function place(row: Row, columns: Range[]): Placed {
+  const placed: Placed = new Map();
+  for (const span of row) {
+    const first = Math.max(
+      columns.findIndex((column) => overlap(column, span) > 0),
+      0,
+    );
+    const last = columns.findLastIndex((column) => overlap(column, span) > 0);
+    const [start, cell] = [...placed].find(([at, { columns }]) => first < at + columns) ?? [
+      first,
+      { spans: [], columns: 1 },
+    ];
+    placed.set(start, { spans: [...cell.spans, span], columns: Math.max(cell.columns, last - start + 1) });
+  }
+  return placed;
+}
+
+/** The lines as rows of cells. A line that only carries on the cells above it is joined to them. */
+function cellRows(lines: Row[], placed: Placed[], width: number): Cell[][] {
+  const gaps = lines.map((line, index) => leading(lines[index - 1] ?? line, line));
+  const rows: Map<number, Cell>[] = [];
+  for (const [index, line] of placed.entries()) {
+    const cells = new Map<number, Cell>();
+    for (const [column, { spans, columns }] of line) {
+      cells.set(column, { text: textOf(spans), columns, isHeader: spans.every(({ isBold }) => isBold) });
+    }
+    const [above, gap = 0] = [rows.at(-1), gaps[index]];
+    const isTighter = gaps.filter((other) => other > gap * 1.2).length >= Math.max(1, (lines.length - 1) / 5);
+    if (!above || gap > 1.6 || !carriesOn(above, cells, isTighter)) rows.push(cells);
+    else {
+      for (const [column, cell] of cells) {
+        const upper = above.get(column);
+        above.set(column, upper ? { ...upper, text: `${upper.text}\n${cell.text}` } : cell);
+      }
+    }
+  }
+  return rows.map((cells) => {
+    const row: Cell[] = [];
+    for (let column = 0; column < width; column += row.at(-1)?.columns ?? 1)
+      row.push(cells.get(column) ?? { text: "" });
+    return cells.size === 1 && cells.has(0) ? row.slice(0, 1) : row;
+  });
+}
+
+const startsSmall = (text: string) => /^[\p{Ll}(]/u.test(text);
+
+function carriesOn(above: Map<number, Cell>, cells: Map<number, Cell>, isTighter: boolean): boolean {
+  const covering = (row: Map<number, Cell>, column: number) =>
+    [...row].find(([at, { columns = 1 }]) => at <= column && column < at + columns);
+  const clashes = (one: Map<number, Cell>, other: Map<number, Cell>) =>
+    [...one].some(([column, { text, columns }]) => {
+      const [at, cell] = covering(other, column) ?? [];
+      return cell && (at !== column || cell.columns !== columns || (one === cells && isValue(text)));
+    });
+  const isRemark =
+    cells.size === 1 && !cells.has(0) && [...cells].every(([column, { text }]) => above.has(column) && !isValue(text));
+  if (isRemark && (isTighter || [...cells.values()].every(({ text }) => startsSmall(text)))) return true;
+  if (clashes(cells, above) || clashes(above, cells)) return false;
+  const texts = [...cells.values()].map(({ text }) => text);
+  const goesOn =
+    texts.every(startsSmall) && ![...above.values()].every(({ text }) => startsSmall(text) || isValue(text));
+  const hasNewValues = texts.some(isValue) && cells.has(0) && above.has(0) && !startsSmall(cells.get(0)?.text ?? "");
+  return cells.size === above.size && cells.has(0) ? goesOn && isTighter : !hasNewValues && (goesOn || isTighter);
+}

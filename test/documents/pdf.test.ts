@@ -1,0 +1,201 @@
+import { describe, expect, it } from "vitest";
+import { at, drawnPdf, pdf, rule } from "./files.js";
+import { lines, read } from "./read.js";
+
+const page = (...operations) => lines(drawnPdf([operations.flat()]));
+/** Rows of cells, 14 points apart, whose columns start at `xs`. */
+const grid = (xs: number[], rows: string[], top = 100, step = 14) =>
+  rows.flatMap((row, index) => row.split("|").map((cell, column) => at(xs[column], top + step * index, cell)));
+
+describe("raised and lowered text", () => {
+  it.each([
+    ["a power", "(The limit is 10) Tj /F 7 Tf 4 Ts (5) Tj /F 10 Tf 0 Ts ( cells.) Tj", "The limit is 10^5 cells."],
+    ["a power in the same size", "(It is 10) Tj 4 Ts (-3) Tj 0 Ts ( grams.) Tj", "It is 10^(-3) grams."],
+    ["an index", "(Pure H) Tj /F 7 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts (O only.) Tj", "Pure H₂O only."],
+    ["a mark before a number", "/F 7 Tf 4 Ts (1) Tj /F 10 Tf 0 Ts (250 is the fee.) Tj", "^(1)250 is the fee."],
+    ["an ordinal", "(On the 21) Tj /F 7 Tf 4 Ts (st) Tj /F 10 Tf 0 Ts ( day.) Tj", "On the 21st day."],
+  ])("keeps %s apart from its number", async (_, operations, text) => {
+    expect(await page(`BT /F 10 Tf 72 600 Td ${operations} ET`)).toEqual([text]);
+  });
+
+  it("finds a footnote mark that is drawn after the rest of the page", async () => {
+    expect(await page(at(72, 200, "250"), at(72, 240, "Other text."), at(88.7, 196, "1", 7))).toEqual([
+      "250^1",
+      "Other text.",
+    ]);
+  });
+});
+
+describe("tables", () => {
+  const ledger = ["Item: Rent | Debit: 700", "Item: Refund | Credit: 700"];
+
+  it("names the values of a table without rules, across empty cells", async () => {
+    expect(await page(grid([72, 200, 300], ["Item|Debit|Credit", "Rent|700|", "Refund||700"]))).toEqual(ledger);
+  });
+
+  it("puts numbers that are set to the right under names that are set to the left", async () => {
+    const rows = [grid([72, 200, 300], ["Item|Debit|Credit"]), grid([72, 245, 345], ["Rent|700|", "Refund||700"], 114)];
+    expect(await page(...rows)).toEqual(ledger);
+  });
+
+  it("joins the lines of a cell that wraps", async () => {
+    const rows = ["Item|Use|Price", "Ladder|For roofs and|89", "|high walls|", "Hinge|For doors|4"];
+    expect(await page(grid([72, 200, 350], rows))).toEqual([
+      "Item: Ladder | Use: For roofs and high walls | Price: 89",
+      "Item: Hinge | Use: For doors | Price: 4",
+    ]);
+  });
+
+  it("keeps the places of cells where there is no header", async () => {
+    expect(await page(grid([72, 200, 300], ["Rent|700|", "Refund||700", "Fee|5|6"]))).toEqual([
+      "Rent | 700",
+      "Refund |  | 700",
+      "Fee | 5 | 6",
+    ]);
+  });
+
+  it("gives a ruled table's merged cell to every row and column that it covers", async () => {
+    const rules = [
+      ...[90, 110, 150].map((y) => rule(70, y, 370, y)),
+      rule(170, 130, 370, 130),
+      ...[70, 170, 370].map((x) => rule(x, 90, x, 150)),
+      rule(270, 90, 270, 130),
+    ];
+    const cells = grid([75, 175, 275], ["Zone|Weekday|Weekend", "EU|10|14", "|free|"], 104, 20);
+    expect(await page(rules, cells)).toEqual([
+      "Zone: EU | Weekday: 10 | Weekend: 14",
+      "Zone: EU | Weekday: free | Weekend: free",
+    ]);
+  });
+
+  it("carries a header over to the next page, and keeps one that is repeated there", async () => {
+    const xs = [72, 200, 300];
+    const first = grid(xs, ["Item|Debit|Credit", "Rent|700|", "Fee|1|2"], 60);
+    const expected = [ledger[0], "Item: Fee | Debit: 1 | Credit: 2", ledger[1], "Item: Gift | Debit: 4 | Credit: 5"];
+    for (const header of [[], ["Item|Debit|Credit"]]) {
+      expect(await lines(drawnPdf([first, grid(xs, [...header, "Refund||700", "Gift|4|5"], 60)]))).toEqual(expected);
+    }
+  });
+
+  it("does not take numbered clauses for a table", async () => {
+    const clauses = grid([72, 130], ["7.1|The tenant may leave.", "7.2|The landlord may not."], 100, 24);
+    expect(await page(clauses)).toEqual(["7.1 The tenant may leave.", "7.2 The landlord may not."]);
+  });
+});
+
+describe("reading order", () => {
+  const columns = [
+    ["Guests sign the book at the", "desk and then wear a badge", "for the whole of their stay."],
+    ["Vans wait outside the gate", "until the guard has seen all", "the papers for their load."],
+    ["Dogs must stay on a lead in", "the yard and may not come", "into any of the buildings."],
+  ];
+
+  it.each([
+    [2, "row"],
+    [3, "row"],
+    [2, "column"],
+    [3, "column"],
+  ])("reads %i columns drawn by %s one after another, between a title and a table", async (count, by) => {
+    const used = columns.slice(0, count);
+    const drawn = used.flatMap((column, x) => column.map((text, y) => [y, at(72 + 160 * x, 130 + 12 * y, text)]));
+    if (by === "row") drawn.sort(([a], [b]) => a - b);
+    const table = grid([72, 232, 400], ["Gate|Opens|Closes", "East|6|18"], 200);
+    expect(
+      await page(
+        at(72, 100, "Site rules", 18),
+        drawn.map(([, text]) => text),
+        table,
+      ),
+    ).toEqual(["# Site rules", ...used.map((column) => column.join(" ")), "Gate: East | Opens: 6 | Closes: 18"]);
+  });
+
+  it.each([
+    ["re-", "turned", "returned"],
+    ["infor-", "mation", "information"],
+    ["Kundi-", "gung", "Kundigung"],
+    ["well-", "known", "well-known"],
+    ["third-", "party", "third-party"],
+    ["self-", "service", "self-service"],
+    ["state-of-the-", "art", "state-of-the-art"],
+    ["KTR-", "6042", "KTR-6042"],
+    ["30-", "day", "30-day"],
+    ["pre-", "and post-war", "pre- and post-war"],
+  ])("joins %s and %s as %s", async (start, end, whole) => {
+    expect(await lines(pdf([[`It is ${start}`, `${end} here.`]]))).toEqual([`It is ${whole} here.`]);
+  });
+
+  it("keeps running heads and page numbers out of a sentence that goes on overleaf, and a head once", async () => {
+    const texts = ["Each year the number of paid days off is", "twenty in all. Ask first.", "Parking is free."];
+    const pages = texts.map((text, index) => [
+      at(72, 40, "Staff guide"),
+      at(72, 300, text),
+      at(280, 760, `Page ${index + 1} of 3`),
+    ]);
+    expect((await read(drawnPdf(pages), undefined, "blocks")).blocks.map(({ page, text }) => [page, text])).toEqual([
+      [1, "Each year the number of paid days off is twenty in all."],
+      [1, "Staff guide"],
+      [2, "Ask first."],
+      [3, "Parking is free."],
+    ]);
+  });
+
+  it("keeps lines at the foot of pages that differ in more than the page's number", async () => {
+    const pages = [120, 75].map((total) => [at(72, 300, "Invoice."), at(72, 740, `Total ${total}`)]);
+    expect(await lines(drawnPdf(pages))).toEqual(["Invoice.", "Total 120", "Invoice.", "Total 75"]);
+  });
+
+  it("reads a page that is turned, and keeps a watermark out of the lines", async () => {
+    expect(await page("0 1 -1 0 700 0 cm", at(72, 300, "Turned on its side."))).toEqual(["Turned on its side."]);
+    const watermark = "BT /F 30 Tf .7 .7 -.7 .7 80 470 Tm (DRAFT) Tj ET";
+    expect(await page(at(72, 300, "The fee is ten euros."), watermark)).toEqual(["The fee is ten euros.", "DRAFT"]);
+  });
+
+  it("reads right-to-left text in its order, with its numbers and ligatures", async () => {
+    const names = "/uni0633/uniFEFC/uni0645/uni0629";
+    const fonts = `/A<</Type/Font/Subtype/Type1/BaseFont/Helvetica/FirstChar 32/Widths[${"500 ".repeat(40)}]/Encoding<</Differences[65${names}]>>>>`;
+    expect(await lines(drawnPdf([[at(72, 300, "25 DCBA", 10, "A")]], { fonts }))).toEqual(["سلامة 25"]);
+  });
+});
+
+describe("what is not plain text", () => {
+  it("reads Chinese and Japanese in fonts with predefined character maps", async () => {
+    const font = (name, map, ordering) =>
+      `/${name}<</Type/Font/Subtype/Type0/BaseFont/${name}/Encoding/${map}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/${name}` +
+      `/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>/FontDescriptor<</FontName/${name}/Flags 6>>>>]>>`;
+    const fonts = font("C", "UniGB-UCS2-H", "GB1") + font("J", "90ms-RKSJ-H", "Japan1");
+    const drawn = ["BT /C 10 Tf 72 600 Td <90008d27> Tj ET", "BT /J 10 Tf 72 500 Td <93fa967b> Tj ET"];
+    expect(await lines(drawnPdf([drawn], { fonts }))).toEqual(["退货", "日本"]);
+  });
+
+  it("puts a form's values and ticks beside their labels, and reads notes", async () => {
+    const widget = (rect, rest) => `<</Subtype/Widget/Rect[${rect}]${rest}>>`;
+    const box = (y, state) =>
+      widget(`72 ${y} 82 ${y + 10}`, `/FT/Btn/T(b${y})/V/${state}/AS/${state}/AP<</N<</Yes 5 0 R/Off 5 0 R>>>>`);
+    const annotations = [
+      widget("140 588 300 604", "/FT/Tx/T(policy)/V(ZK40417)"),
+      box(550, "Yes"),
+      box(510, "Off"),
+      widget("72 300 300 316", "/FT/Tx/T(agent)/V(Ann)"),
+      "<</Subtype/FreeText/Rect[0 0 9 9]/Contents(Paid)>>",
+    ].join("");
+    const labels = [at(72, 200, "Policy number:"), at(88, 240, "Fire"), at(88, 280, "Flood")];
+    expect(await lines(drawnPdf([labels], { annotations }))).toEqual([
+      "Policy number: ZK40417",
+      "☒ Fire",
+      "☐ Flood",
+      "agent: Ann",
+      "Note: Paid",
+    ]);
+  });
+
+  it("tells a drawn box with a cross from an empty one", async () => {
+    const boxes = ["72 590 10 10 re S", rule(72, 202, 82, 192), "72 550 10 10 re S"];
+    expect(await page(boxes, at(88, 200, "Fire"), at(88, 240, "Flood"))).toEqual(["☒ Fire", "☐ Flood"]);
+  });
+
+  it("names the pages with pictures", async () => {
+    const picture = "q 300 0 0 200 72 300 cm BI /W 2 /H 1 /BPC 8 /CS /G ID ab EI Q";
+    const { warnings } = await read(drawnPdf([[at(72, 200, "Plain.")], [at(72, 200, "Figure 1."), picture]]));
+    expect(warnings).toEqual(["Pictures were not read, on these pages: 2."]);
+  });
+});
