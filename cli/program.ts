@@ -63,6 +63,7 @@ function localCommands(program: Command): void {
       "first read a folder into a temporary knowledge base; may be repeated",
       collect,
     )
+    .option("--dataset <name=file>", "a data set that the spec takes examples from; may be repeated", collect)
     .option("--approve", "approve whatever is asked, with the prefilled values")
     .option("-q, --quiet", "do not show the steps")
     .option("--json", "print the whole run as JSON, in place of its text")

@@ -17,6 +17,7 @@ import { withRuntime } from "../with-runtime.js";
 
 interface RunOptions extends InputOptions, OutputOptions {
   knowledge?: string[];
+  dataset?: string[];
   approve?: boolean;
   quiet?: boolean;
 }
@@ -28,7 +29,9 @@ export async function run(path: string, message: string | undefined, options: Ru
     throw new ChainyardError("invalid_request", `${path} is a folder. Name a spec in it.`);
   const file = readSpecFile(path, json_depth);
 
-  return withRuntime(settings, plainLogger(settings, options), options.knowledge, async ({ catalog, resources }) => {
+  return withRuntime(settings, plainLogger(settings, options), options.knowledge, async (runtime) => {
+    const { catalog, resources } = runtime;
+    if (options.dataset) await (await import("../read-datasets.js")).readDatasets(runtime, options.dataset);
     const stored = await storeFiles([file], catalog, json_depth);
     const [runnable, findings] = [stored.get(file), findingsIn(stored.keys())];
     for (const finding of findings) note(findingLine(finding));
@@ -65,7 +68,10 @@ function conclude(file: SpecFile, { status, error, waiting_for }: Run, steps: St
   const around = steps.findLast(
     ({ path, pointer }) => pointer !== undefined && `${error.path}/`.startsWith(`${path}/`),
   );
-  const advice = error.code === "not_found" ? " A run with no server has only the bases that --knowledge gives." : "";
+  const advice =
+    error.code === "not_found"
+      ? " A run with no server has only the bases that --knowledge gives, and the data sets that --dataset does."
+      : "";
   note(
     findingLine(findingAt(file, { path: around?.pointer ?? "", code: error.code, message: error.message + advice })),
   );

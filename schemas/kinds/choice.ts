@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { valuesSchema } from "../json.js";
+import { exampleInputSchema, examplesField } from "./examples.js";
 import { childSchema, kindSchema, labelSchema, modelFields, namedChildrenSchema } from "./fields.js";
+
+const labelledSchema = z.strictObject({
+  input: exampleInputSchema,
+  output: labelSchema,
+  action_input: z.unknown().optional().describe("For a tool, the input to write for it"),
+});
 
 export const choiceSchema = kindSchema("choice", "One decision, then one branch", {
   choices: namedChildrenSchema.optional().describe("`{label: chain}`: the branches"),
@@ -12,6 +19,17 @@ export const choiceSchema = kindSchema("choice", "One decision, then one branch"
     .describe("The chain that chooses; it also gets `choices`. Left out, the model chooses"),
   instructions: z.string().optional().describe("Tells the built-in picker how to choose, a template"),
   prompt: z.string().optional().describe("What the built-in picker chooses for, a template. By default `{{input}}`"),
+  examples: examplesField(labelledSchema, "Inputs with their right labels, each `{input, output}`"),
+  by: z
+    .enum(["model", "examples"])
+    .optional()
+    .describe("Who picks: the model (the default), or the nearest examples by a vote, with no model call"),
+  min_confidence: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("With `by: examples`, the model picks after all where the vote's confidence is below this"),
   choice_key: labelSchema.default("choice").describe("The output that holds the label"),
   default: labelSchema.optional().describe("The label to take when the choice matches none"),
   ignore_keys: z.array(z.string()).default([]).describe("Picker outputs that are returned but not passed on"),

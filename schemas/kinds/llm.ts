@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { valuesSchema } from "../json.js";
+import { examplesField, exchangeSchema } from "./examples.js";
 import { kindSchema, modelFields } from "./fields.js";
 
 const exampleSchema = z.union([
-  z.strictObject({ input: z.union([z.string(), valuesSchema]), output: z.unknown() }),
+  exchangeSchema,
   z.strictObject({ role: z.enum(["user", "assistant"]), content: z.string() }),
 ]);
 
@@ -14,17 +14,17 @@ export const signatureField = z
   .optional()
   .describe("Inputs and outputs in one line, such as `question, hint -> reasoning, answer: int`");
 
+const examplesDescription = "Exchanges to show first, each `{input, output}`, or messages, each `{role, content}`";
+
 export const promptFields = {
   prompt: z.string().optional().describe("The user's message, a template. By default `{{input}}`"),
   system: z.string().optional().describe("The system text, a template"),
-  examples: z
-    .array(exampleSchema)
-    .optional()
-    .describe("Exchanges to show first, each `{input, output}`, or messages, each `{role, content}`"),
+  examples: z.array(exampleSchema).optional().describe(examplesDescription),
 };
 
 export const llmSchema = kindSchema("llm", "One model call", {
   ...promptFields,
+  examples: examplesField(exampleSchema, examplesDescription),
   signature: signatureField,
   ...modelFields,
 });

@@ -5,6 +5,7 @@ import type { PendingApproval, Run } from "../../schemas/run.js";
 import type { Settings } from "../../schemas/settings.js";
 import type { Spec } from "../../schemas/spec.js";
 import type { Step } from "../../schemas/step.js";
+import { caseOf } from "../service/datasets/row.js";
 import { readSettings } from "../service/settings/read-settings.js";
 import { createLogger } from "../service/telemetry/logger.js";
 import { functionModel, type ModelFunction } from "./function-model.js";
@@ -17,6 +18,8 @@ export interface ChainyardOptions {
   model?: ModelFunction;
   /** What `ref` steps may name. */
   chains?: Record<string, Spec>;
+  /** What `examples` may name: cases, each as a row of a data set. */
+  datasets?: Record<string, readonly Values[]>;
   /** The variables that the settings are read from. By default, the process's. */
   env?: Record<string, string | undefined>;
 }
@@ -42,9 +45,13 @@ export class Chainyard {
   private readonly runtime: Runtime;
   private readonly named: NamedChains;
 
-  constructor({ model, chains = {}, env }: ChainyardOptions = {}) {
+  constructor({ model, chains = {}, datasets = {}, env }: ChainyardOptions = {}) {
     const { settings, log } = settingsOf(env);
     this.runtime = openRuntime(settings, log, { models: model && functionModel(model) });
+    for (const [name, rows] of Object.entries(asJson(datasets, "datasets"))) {
+      const cases = rows.map((value, at) => caseOf({ value, place: `datasets.${name}[${at}]` }, at + 1));
+      this.runtime.datasets.set(name, cases);
+    }
     this.named = new NamedChains(chains, (name, spec) => this.runtime.catalog.put(name, spec));
   }
 

@@ -17,7 +17,7 @@ import { withScratchServices } from "./scratch-services.js";
 export type Cases = readonly Values[] | string | URL;
 
 export interface EvaluateOptions
-  extends Omit<ChainyardOptions, "model">,
+  extends Omit<ChainyardOptions, "model" | "datasets">,
     Following,
     Pick<BatchRequest, "allow_effects" | "concurrency" | "budget"> {
   /** A function stands in for every model. A configured model's name stands in for the default one, in the chain only. */

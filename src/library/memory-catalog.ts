@@ -20,6 +20,8 @@ export class MemoryCatalog {
         const version = at ?? latest;
         return typeof version === "number" && version >= 1 && version <= latest ? version : undefined;
       },
+      // A data set is whatever the run is given under its name, so any version passes the check.
+      datasetVersion: async (_, __, version) => version ?? 1,
       version: async (_, { name, version }) => {
         const spec = this.versions.get(name)?.[version - 1];
         return spec === undefined ? undefined : { spec };

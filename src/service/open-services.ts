@@ -12,9 +12,11 @@ import type { ImportArcadia } from "./arcadia/arcadia-import.js";
 import { arcadiaImporter } from "./arcadia/arcadia-importer.js";
 import { Batches } from "./batches/batches.js";
 import { Catalog } from "./catalog/catalog.js";
-import { Compiler } from "./catalog/compiler.js";
+import { Compiler, type SpecSource } from "./catalog/compiler.js";
 import { Conversations } from "./conversations.js";
 import { Datasets } from "./datasets/datasets.js";
+import { casesInStore } from "./examples/case-list.js";
+import { Examples } from "./examples/examples.js";
 import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
 import { abandonRuns } from "./runs/abandon-runs.js";
 import { Changes } from "./runs/changes.js";
@@ -67,19 +69,23 @@ export async function openServices(settings: Settings, log: Logger, standIn?: Mo
   const models = standIn ?? openModels(settings, log, telemetry);
   const reader = openDocumentReader(limits);
   const knowledge = openKnowledge({ database: store.database, cluster: store.cluster, models, reader, settings, log });
+  const examples = new Examples(casesInStore(store.database), models, settings);
   const resources: Resources = {
     limits,
     models,
     documents: reader,
     knowledge,
+    examples,
     outbound: openOutbound(settings),
     sandbox: openSandbox(settings),
     mcp: openMcpClients(settings),
   };
   const chains = chainStore(store.database);
+  const versions = datasetStore(store.database);
+  const source: SpecSource = { ...chains, datasetVersion: async (...key) => (await versions.get(...key))?.version };
   const catalog = new Catalog(
     chains,
-    new Compiler(chains, { settings, models: resources.models.names }, resources.mcp),
+    new Compiler(source, { settings, models: resources.models.names }, resources.mcp),
   );
   const deps: RunDeps = {
     store,
@@ -99,7 +105,7 @@ export async function openServices(settings: Settings, log: Logger, standIn?: Mo
   const watcher = new Watcher(deps, executor);
   const sweeper = new RunSweeper(deps, executor, chains);
   const runs = new Runs(deps, executor, watcher);
-  const datasets = new Datasets(datasetStore(store.database), deps, reader);
+  const datasets = new Datasets(versions, deps, reader);
   const batches = new Batches({
     ...deps,
     batches: batchStore(store.database),
@@ -149,7 +155,9 @@ export async function openServices(settings: Settings, log: Logger, standIn?: Mo
 
     async close() {
       const { outbound, sandbox, mcp } = resources;
-      await Promise.allSettled([models, outbound, sandbox, mcp, reader, knowledge].map((resource) => resource.close()));
+      await Promise.allSettled(
+        [models, outbound, sandbox, mcp, reader, knowledge, examples].map((resource) => resource.close()),
+      );
       await Promise.all([store.close(), telemetry.close()]);
     },
   };

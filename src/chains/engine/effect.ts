@@ -29,6 +29,8 @@ export interface Effect<Reply, Type extends CallType = CallType> {
   unsafe?: boolean;
   /** Whether this reply to an unsafe call says that nothing was done, so that a retry may make a different one. */
   refused?(reply: Reply): boolean;
+  /** Its reply may have been erased since, so only an offline replay takes the recorded one. */
+  fresh?: boolean;
   /** Runs just before the call is really made, and may refuse it. */
   admit?(): void;
   /** Rejects with a `ChainyardError`. One that is `transient` and not `undelivered` leaves an unsafe call's outcome unknown. */
@@ -54,7 +56,9 @@ export function effect<Type extends CallType, Reply extends Calls[Type]["reply"]
     entry.unsafe = unsafeMarkAt(context.position);
     return makeAtMostOnce(context, call, entry);
   }
-  return recording ? replayOrMake(context, call, entry) : make(context, call, entry);
+  return recording && (!call.fresh || recording.rules.offline)
+    ? replayOrMake(context, call, entry)
+    : make(context, call, entry);
 }
 
 /** The outcome of an entry that an earlier execution recorded. */

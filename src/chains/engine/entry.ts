@@ -8,6 +8,7 @@ import type { ModelReply, ModelRequest, ResolvedModel } from "../../connectors/m
 import type { CommandCall, CommandResult } from "../../connectors/sandbox/run-program.js";
 import type { CodeCall } from "../../connectors/sandbox/sandbox.js";
 import { changed, type Packable } from "./packed-fields.js";
+import type { FoundExample } from "./resources.js";
 
 export interface Question {
   path: string;
@@ -29,6 +30,8 @@ export interface Calls {
   /** A `fetch` is answered with the text that it read, and any other request with its response. */
   http: { request: OutboundRequest; reply: unknown };
   search: { request: Search; reply: Reference[] };
+  /** A search for the nearest examples, in a data set or else among the spec's own. */
+  examples: { request: { dataset?: string; query: string; top_k: number }; reply: FoundExample[] };
   code: { request: CodeCall; reply: unknown };
   command: { request: CommandCall; reply: CommandResult };
   mcp: { request: McpCall; reply: unknown };

@@ -28,7 +28,7 @@ export class Recording {
   constructor(
     readonly recorded: RecordedRun,
     used: Entry[],
-    private readonly rules: ReplayRules,
+    readonly rules: ReplayRules,
   ) {
     this.hasUnresolvedModels = recorded.entries.some(({ type, model }) => type === "model" && !model);
     const usedKeys = new Set(used.map((entry) => entry.replays));

@@ -7,22 +7,37 @@ import { callModelForAnswer } from "../engine/call-model.js";
 import type { Context } from "../engine/context.js";
 import { conversationMessages } from "../engine/memory.js";
 import { callModelForObject, callsForAnObject } from "../engine/repair.js";
-import { exampleMessages } from "../prompts/examples.js";
+import {
+  type ExamplePrompt,
+  exampleMessages,
+  nearestExamples,
+  type Question,
+  questionOf,
+} from "../prompts/examples.js";
 import { checkFields, type Fields, formOf, paragraphs, writeFields } from "../prompts/form.js";
 
 /** One model call, which answers with text, or with the fields of `outputs` or a `signature`. */
 export function llm(spec: LlmSpec, compiler: CompileContext): CompiledKind {
   const model = compiler.model(spec);
   const fields = checkFields(spec.signature, compiler);
-  const prompt = promptOf(spec, fields, compiler);
+  const question = promptOf(spec, fields, compiler);
   const system = spec.system === undefined ? undefined : compiler.text(spec.system, "system");
-  const examples = exampleMessages(spec.examples);
   const form = fields.outputs && formOf(fields.outputs);
+  const answer = { ...withMain(availableValues(fields.outputs ?? []), fields.last), unknown: fields.unknown };
+  const typed = fields.outputs && { fields: fields.outputs, mainName: answer.mainName };
+  const { examples = [] } = spec;
+  const written: ExamplePrompt = { turns: Array.isArray(examples) ? exampleMessages(examples) : [] };
+  const nearest = Array.isArray(examples) ? undefined : nearestExamples(examples, question, typed, compiler);
 
-  const messagesFor = (inputs: Values, context: Context) => {
+  const messagesFor = async (inputs: Values, context: Context) => {
     const own = system?.render(inputs, context);
-    const instructions = form ? paragraphs(own, form.instructions) : own;
-    return conversationMessages(context, { system: instructions, examples, prompt: prompt(inputs, context) });
+    const prompt = question.render(inputs, context);
+    const { turns, note } = nearest ? await nearest(inputs, prompt, context) : written;
+    return conversationMessages(context, {
+      system: paragraphs(own, note, form?.instructions),
+      examples: turns,
+      prompt,
+    });
   };
 
   if (!form) {
@@ -30,33 +45,28 @@ export function llm(spec: LlmSpec, compiler: CompileContext): CompiledKind {
       outputShape: { ...shapeOf({ output: aString }), unknown: fields.unknown },
       maxModelCalls: 1,
       async run(inputs, context) {
-        const { text } = await callModelForAnswer(context, { ...model, messages: messagesFor(inputs, context) });
+        const { text } = await callModelForAnswer(context, { ...model, messages: await messagesFor(inputs, context) });
         return resultOf({ output: text }, "output");
       },
     };
   }
 
-  const answer = { ...withMain(availableValues(fields.outputs ?? []), fields.last), unknown: fields.unknown };
   return {
     outputShape: answer,
     maxModelCalls: callsForAnObject,
     ownsOutputs: true,
     async run(inputs, context) {
-      const request = { ...model, messages: messagesFor(inputs, context), schema: form.schema };
+      const request = { ...model, messages: await messagesFor(inputs, context), schema: form.schema };
       return resultOf(await callModelForObject(context, request, form.read), answer.mainName);
     },
   };
 }
 
 /** With no `prompt`, named inputs are written out, and otherwise the prompt is `input`. */
-function promptOf(
-  spec: LlmSpec,
-  { inputs, unknown }: Fields,
-  compiler: CompileContext,
-): (inputs: Values, context: Context) => string {
+function promptOf(spec: LlmSpec, { inputs, unknown }: Fields, compiler: CompileContext): Question {
   const takesOtherInputs = inputs?.size && !inputs.has("input") && spec.with?.input === undefined;
   if (spec.prompt === undefined && (spec.signature !== undefined || takesOtherInputs || unknown)) {
-    return (values) => writeFields(values, inputs);
+    return { inputs: inputs ?? new Map(), render: (values) => writeFields(values, inputs) };
   }
-  return compiler.text(spec.prompt ?? "{{input}}", spec.prompt === undefined ? [] : "prompt").render;
+  return questionOf(compiler.text(spec.prompt ?? "{{input}}", spec.prompt === undefined ? [] : "prompt"), compiler);
 }

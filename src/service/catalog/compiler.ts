@@ -13,7 +13,7 @@ import { serversOf } from "../../chains/kinds/orchestrator/tools.js";
 import type { McpClients } from "../../connectors/mcp/mcp-clients.js";
 import type { ChainStore, VersionKey } from "../store/chains.js";
 import { withMcpTools } from "./mcp-tools.js";
-import { mapRefs, refsIn } from "./refs.js";
+import { mapRefs, pinDatasets, refsIn } from "./refs.js";
 
 const MiB = 1024 * 1024;
 
@@ -24,6 +24,8 @@ export function invalidChain(errors: Fault[], lead = ""): ChainyardError {
 /** Where refs lead. A version's spec is JSON. */
 export interface SpecSource extends Pick<ChainStore, "resolve"> {
   version(namespace: string, key: VersionKey): Promise<{ spec: string } | undefined>;
+  /** The version of a data set, by default its latest, if there is one. */
+  datasetVersion(namespace: string, name: string, version: number | undefined): Promise<number | undefined>;
 }
 
 /** Turns specs into chains. It loads what a spec refers to first, and keeps what it has compiled. */
@@ -40,8 +42,8 @@ export class Compiler {
   ) {}
 
   /**
-   * The spec as it is stored: with only its chosen operations, with its MCP servers' tools, and each ref naming the version that it stands for now.
-   * One that stands for none is left.
+   * The spec as it is stored: with only its chosen operations, with its MCP servers' tools, and each ref and data set
+   * naming the version that it stands for now. A ref that stands for none is left.
    */
   async pin(namespace: string, given: Values): Promise<{ spec: Values; pins: VersionKey[] }> {
     const spec = await withMcpTools(
@@ -65,7 +67,8 @@ export class Compiler {
       pinned.set(ref, `${name}@${version}`);
       pins.set(`${name}@${version}`, { name, version });
     }
-    return { spec: mapRefs(spec, (ref) => pinned.get(ref) ?? ref), pins: [...pins.values()] };
+    const withDatasets = await pinDatasets(spec, (name, at) => this.chains.datasetVersion(namespace, name, at));
+    return { spec: mapRefs(withDatasets, (ref) => pinned.get(ref) ?? ref), pins: [...pins.values()] };
   }
 
   /** Checks a pinned spec, whose refs may name only these versions. */

@@ -41,8 +41,8 @@ export function describeCall(entry: Entry, run: Run, settings: Settings): SpanDe
     const attributes = { "http.request.method": String(request.method), ...serverOf(String(request.url)) };
     return { name: String(request.method), kind: SpanKind.CLIENT, attributes };
   }
-  if (entry.type === "search") {
-    const source = String(request.knowledge);
+  if (entry.type === "search" || entry.type === "examples") {
+    const source = String(request.knowledge ?? request.dataset ?? "examples");
     const attributes = { "gen_ai.data_source.id": source, "gen_ai.retrieval.top_k": Number(request.top_k) };
     return operation("retrieval", source, SpanKind.CLIENT, attributes);
   }

@@ -1,15 +1,19 @@
 import { asText, type JsonSchema } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
+import { ChainyardError } from "../../../base/errors.js";
 import type { Message } from "../../../connectors/models/model.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { type AvailableValues, anything, aString, availableValues, schemaOf } from "../../compiler/output-shape.js";
 import { quotedHistory } from "../../engine/memory.js";
 import { type Attempt, callsForAnObject, callUntilUsable } from "../../engine/repair.js";
 import { describeSchema } from "../../json-schema/combine.js";
+import { questionOf } from "../../prompts/examples.js";
 import { paragraphs } from "../../prompts/form.js";
+import { checkExamples } from "./labelled-examples.js";
 import { labelMatcher } from "./match-label.js";
 import type { Pick, Picker } from "./picker.js";
+import { checkVote, vote } from "./vote.js";
 
 export interface Option {
   label: string;
@@ -23,7 +27,7 @@ export function builtInOthers(spec: ChoiceSpec): AvailableValues {
   return { outputs: new Map(spec.tools ? [["action_input", { schema: anything, always: false }]] : []) };
 }
 
-/** The model chooses from the labels and their descriptions, and is asked once more if it names none. */
+/** The nearest examples vote, or the model chooses from the labels and their descriptions, and is asked once more if it names none. */
 export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: CompileContext): Picker {
   const model = compiler.model(spec);
   const instructions = spec.instructions === undefined ? undefined : compiler.text(spec.instructions, "instructions");
@@ -35,14 +39,29 @@ export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: Com
   if (spec.tools) fields.action_input = takesText ? aString : anything;
   const schema = { ...schemaOf(availableValues(Object.entries(fields))), additionalProperties: false };
   const menu = menuOf(options, spec.tools !== undefined);
+  const examples = checkExamples(spec, labels, questionOf(prompt, compiler), compiler);
+  const asksModel = spec.by !== "examples" || spec.min_confidence !== undefined;
+  checkVote(spec, compiler);
 
   return {
-    maxModelCalls: callsForAnObject,
+    maxModelCalls: asksModel ? callsForAnObject : 0,
     async pick(inputs, context) {
       const history = quotedHistory(context);
       const request = prompt.render(inputs, context);
+      const own = instructions?.render(inputs, context);
+      const found = await examples.find(inputs, request, context);
+      const voted = spec.by === "examples" ? vote(found) : undefined;
+      if (voted && voted.confidence >= (spec.min_confidence ?? 0)) return { choice: voted.label, others: {} };
+      if (!asksModel) {
+        if (spec.default !== undefined) return { choice: spec.default, others: {} };
+        const message = "No example is like this input. Set `default`, or `min_confidence` to let the model pick then.";
+        throw new ChainyardError("unknown_choice", message);
+      }
+
+      const { turns, note } = await examples.show(found, context);
       const messages: Message[] = [
-        { role: "system", content: paragraphs(instructions?.render(inputs, context), menu) },
+        { role: "system", content: paragraphs(own, note, menu) },
+        ...turns,
         {
           role: "user",
           content: history ? `The conversation so far:\n${history}\n\nThe new message:\n${request}` : request,

@@ -20,6 +20,9 @@ const labelsOffer = availableValues([["choices", { type: "array", items: { type:
 const builtInFields = [
   "instructions",
   "prompt",
+  "examples",
+  "by",
+  "min_confidence",
   "model",
   "temperature",
   "top_p",

@@ -11,15 +11,17 @@ import { concurrently } from "../../engine/concurrently.js";
 import { type Context, enter, inLane } from "../../engine/context.js";
 import { callsForAnObject } from "../../engine/repair.js";
 import type { Result } from "../../engine/step.js";
+import type { ExamplePrompt } from "../../prompts/examples.js";
 import type { Task } from "./task.js";
 
-type MakeAttempt = (inputs: Values, index: number, context: Context) => Promise<Values>;
+type MakeAttempt = (inputs: Values, index: number, context: Context, examples?: ExamplePrompt) => Promise<Values>;
 
 /** Where the attempts come from: the input `completions`, else the candidates, else separate calls to the model. */
 export function checkAttempts(spec: ComparisonSpec, task: Task, compiler: CompileContext) {
   compiler.take("completions", [], { schema: { type: "array", items: { type: "object" } }, optional: true });
   const candidates = checkCandidates(spec, task, compiler);
-  const sample: MakeAttempt = (inputs, index, context) => task.ask(task.attemptForm, inputs, inLane(context, index));
+  const sample: MakeAttempt = (inputs, index, context, examples) =>
+    task.ask(task.attemptForm, inputs, inLane(context, index), examples ?? {});
   const makers = candidates?.map(({ make }) => make) ?? Array.from({ length: spec.attempts }, () => sample);
   const least = spec.min_attempts ?? Math.min(2, makers.length);
   if (least > makers.length)
@@ -32,10 +34,11 @@ export function checkAttempts(spec: ComparisonSpec, task: Task, compiler: Compil
       const { completions } = inputs;
       if (Array.isArray(completions) && completions.length > 0)
         return readCompletions(completions, spec.min_attempts ?? 1, task);
+      const examples = candidates ? undefined : await task.examples(inputs, context);
       let spare = makers.length - least;
       const made = await concurrently({ ...context, streamsAnswer: false }, makers, async (make, index, inner) => {
         try {
-          return [await make(inputs, index, inner)];
+          return [await make(inputs, index, inner, examples)];
         } catch (error) {
           if (!canRecover(inner, error)) throw error;
           if (spare-- > 0) return [];

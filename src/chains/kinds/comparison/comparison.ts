@@ -39,7 +39,7 @@ export function comparison(spec: ComparisonSpec, compiler: CompileContext): Comp
       case "vote":
         return compared[vote(compared.map(answerOf))];
       case "synthesize":
-        return task.ask(task.attemptForm, inputs, context, { role: synthesizer, shown });
+        return task.ask(task.attemptForm, inputs, context, { note: synthesizer, shown });
       case "judge": {
         const best = {
           type: "integer",
@@ -47,7 +47,7 @@ export function comparison(spec: ComparisonSpec, compiler: CompileContext): Comp
           description: "The best attempt's number",
         };
         const form = formOf(new Map(Object.entries({ rationale: rationaleSchema, best })));
-        const verdict = await task.ask(form, inputs, context, { role: judge, shown });
+        const verdict = await task.ask(form, inputs, context, { note: judge, shown });
         return { ...compared[Number(verdict.best) - 1], rationale: verdict.rationale };
       }
     }
