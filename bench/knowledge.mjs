@@ -1,19 +1,24 @@
 // Ingest and search at two sizes, by keyword and hybrid, and one 32 MiB document, each on a fresh service.
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import Libsql from "libsql";
-import { queryTerms } from "../dist/src/connectors/search/terms.js";
+import pg from "pg";
+import { formsIn } from "../dist/src/connectors/search/scores.js";
+import { queryTerms } from "../dist/src/connectors/search/terms/terms.js";
 import { prepareContestant, startModel, stores } from "./harness/contestants.mjs";
 import { judge, report } from "./harness/report.mjs";
+import { embeddingOf } from "./harness/scripts.mjs";
 import { inMiB, median, percentile, timed } from "./harness/statistics.mjs";
 import { listOf, paragraphs, words } from "./harness/text.mjs";
 import { streamRun } from "./harness/workloads.mjs";
 
 const chunksInADocument = 100;
+const leastIndexed = 5000;
 const questions = listOf(200, (index) => words(2 + (index % 5)));
 const sum = (values) => values.reduce((total, value) => total + value);
 
 const put = (server, id, text) => server.send("PUT", `/v1/knowledge/bench/documents/${id}`, text, "text/plain");
-const search = (server, query) => server.send("POST", "/v1/knowledge/bench/search", { query, top_k: 5 });
+const search = (server, query, top_k = 5) => server.send("POST", "/v1/knowledge/bench/search", { query, top_k });
 
 /** The pauses in a stream whose chunks are 5 ms apart, while `work` goes on. */
 async function pausesDuring(what, server, work) {
@@ -39,11 +44,10 @@ async function pausesDuring(what, server, work) {
   };
 }
 
-async function measureIngest(server, chunks) {
-  const documents = chunks / chunksInADocument;
+async function measureIngest(server, texts) {
+  const [documents, chunks] = [texts.length, texts.length * chunksInADocument];
   let [spentMs, peakAtATenth] = [0, 0];
-  for (let index = 0; index < documents; index++) {
-    const text = paragraphs(chunksInADocument);
+  for (const [index, text] of texts.entries()) {
     spentMs += await timed(() => put(server, `document-${index}`, text));
     if (index <= documents / 10) peakAtATenth = server.peakBytes();
   }
@@ -62,28 +66,63 @@ function bareSearchOf(folder) {
   const query = new Libsql(join(folder, "data/chainyard.db")).prepare(sql);
   return (question) => {
     // A term is stored with its knowledge base's number.
-    const terms = queryTerms(question).map((term) => `${term}_1`);
+    const terms = formsIn(queryTerms(question, 2, 0)).map((term) => `${term}_1`);
     return query.all([terms.join(" OR ")]);
   };
 }
 
-async function measureSearch(server, bareSearch) {
-  for (const question of questions) await Promise.all([search(server, question), bareSearch?.(question)]);
-  const [ours, bare] = [[], []];
-  for (const question of questions) {
-    ours.push(await timed(() => search(server, question)));
-    if (bareSearch) bare.push(await timed(() => bareSearch(question)));
-  }
-  const pauses = await pausesDuring("searches", server, async () => {
+/** The stores take turns at each question, so that a slow spell of the machine falls on both. */
+async function timeSearches(searches) {
+  for (const question of questions.slice(0, 50)) await Promise.all(searches.map((one) => one(question)));
+  const times = searches.map(() => []);
+  for (const question of questions)
+    for (const [at, one] of searches.entries()) times[at].push(await timed(() => one(question)));
+  return times;
+}
+
+async function measurePauses(server) {
+  return pausesDuring("searches", server, async () => {
     for (let start = 0; start < questions.length; start += 4)
       await Promise.all(questions.slice(start, start + 4).map((question) => search(server, question)));
   });
-  return {
-    "search p50, ms": median(ours),
-    "search p95, ms": percentile(ours, 0.95),
-    ...(bareSearch && { "bare FTS5 p50, ms": median(bare), "search over bare FTS5": sum(ours) / sum(bare) }),
-    ...pauses,
-  };
+}
+
+/** Questions that share no word with a passage, each with the ten passages whose vectors are truly nearest. */
+function nearestIn(texts) {
+  const passages = texts
+    .flatMap((text) => text.split("\n\n"))
+    .map((content) => ({ content, vector: embeddingOf(content) }));
+  return listOf(20, (index) => {
+    const query = `unheard${"abcdefghijklmnopqrst"[index]}`;
+    const asked = embeddingOf(query);
+    const scored = passages.map(({ content, vector }) => ({
+      content,
+      cosine: vector.reduce((total, value, at) => total + value * asked[at], 0),
+    }));
+    return {
+      query,
+      nearest: scored
+        .sort((a, b) => b.cosine - a.cosine)
+        .slice(0, 10)
+        .map(({ content }) => content),
+    };
+  });
+}
+
+async function measureRecall(server, truths) {
+  let found = 0;
+  for (const { query, nearest } of truths)
+    found += (await search(server, query, 10)).data.filter(({ content }) => nearest.includes(content)).length;
+  return found / (10 * truths.length);
+}
+
+/** PostgreSQL builds its index of vectors in the background. */
+async function untilIndexed(url) {
+  const client = new pg.Client(url);
+  await client.connect();
+  const sql = "select from pg_index where indexrelid::regclass::text like 'knowledge_nearest%' and indisvalid";
+  while ((await client.query(sql)).rowCount === 0) await sleep(500);
+  await client.end();
 }
 
 async function measureLargeDocument(server) {
@@ -97,33 +136,71 @@ async function measureLargeDocument(server) {
   return { ...figures, ...pauses };
 }
 
-/** Gives each figure as a list of one, which is how a report takes it. */
-async function onAFreshBase(name, model, embedding_model, measure) {
-  const { start, folder } = await prepareContestant(name, model);
+/** A report takes each figure as a list. */
+const asLists = (figures) => Object.fromEntries(Object.entries(figures).map(([figure, value]) => [figure, [value]]));
+
+async function startFreshBase(name, model, embedding_model) {
+  const { start, ...place } = await prepareContestant(name, model);
   const server = await start();
   await server.send("PUT", "/v1/knowledge/bench", { embedding_model });
-  const figures = { ...(await measure(server, folder)), "peak, MiB": inMiB(server.peakBytes()) };
-  await server.stop();
-  return Object.fromEntries(Object.entries(figures).map(([figure, value]) => [figure, [value]]));
+  return { ...server, ...place, name };
 }
 
-export default async function knowledge({ contestants }) {
+/** The figures of each store, for one mode and size. */
+async function compareStores(names, model, embedder, chunks) {
+  const texts = listOf(chunks / chunksInADocument, () => paragraphs(chunksInADocument));
+  const truths = embedder !== "none" && nearestIn(texts);
+  const [servers, figures] = [[], []];
+  for (const name of names) {
+    const server = await startFreshBase(name, model, embedder);
+    servers.push(server);
+    figures.push(await measureIngest(server, texts));
+    if (truths && server.databaseUrl && chunks >= leastIndexed) await untilIndexed(server.databaseUrl);
+  }
+  const bare = !truths && names[0] === "chainyard" ? [bareSearchOf(servers[0].folder)] : [];
+  const times = await timeSearches([...servers.map((server) => (query) => search(server, query)), ...bare]);
+  for (const [at, server] of servers.entries()) {
+    Object.assign(figures[at], {
+      "search p50, ms": median(times[at]),
+      "search p95, ms": percentile(times[at], 0.95),
+      "search mean, ms": sum(times[at]) / questions.length,
+      ...(at === 0 && bare.length > 0 && { "search over bare FTS5": sum(times[0]) / sum(times.at(-1)) }),
+      ...(truths && { "recall of the ten nearest": await measureRecall(server, truths) }),
+      ...(await measurePauses(server)),
+      "peak, MiB": inMiB(server.peakBytes()),
+    });
+    await server.stop();
+  }
+  return figures.map(asLists);
+}
+
+export default async function knowledge({ contestants, chunks }) {
   const model = await startModel();
-  for (const name of contestants.filter((each) => stores.includes(each))) {
-    const results = {};
-    for (const [mode, embedder] of Object.entries({ keyword: "none", hybrid: "vectors" })) {
-      const isCompared = name === "chainyard" && mode === "keyword";
-      for (const chunks of [10_000, 100_000]) {
-        results[`${mode}, ${chunks}`] = await onAFreshBase(name, model, embedder, async (server, folder) => ({
-          ...(await measureIngest(server, chunks)),
-          ...(await measureSearch(server, isCompared ? bareSearchOf(folder) : undefined)),
-        }));
-      }
+  const names = stores.filter((name) => contestants.includes(name));
+  for (const [mode, embedder] of Object.entries({ keyword: "none", hybrid: "vectors" })) {
+    const [small, large] = [
+      await compareStores(names, model, embedder, chunks / 10),
+      await compareStores(names, model, embedder, chunks),
+    ];
+    const columns = names.flatMap((name, at) => [
+      [`${name}, ${chunks / 10}`, small[at]],
+      [`${name}, ${chunks}`, large[at]],
+    ]);
+    report(`knowledge-${mode}`, Object.fromEntries(columns));
+    const over = (figures, base) => [figures["search mean, ms"][0] / base["search mean, ms"][0]];
+    for (const [at, name] of names.entries()) {
+      judge(`${mode} on ${name}, ten times the passages`, over(large[at], small[at]), { atMost: 8 });
+      const { "recall of the ten nearest": recall, "search over bare FTS5": overBare } = large[at];
+      if (recall) judge(`recall on ${name}`, recall, { atLeast: 0.95 });
+      if (overBare) judge("keyword search over bare FTS5", overBare, { atMost: 2 });
     }
-    report(`knowledge-${name}`, results);
-    const overBare = results["keyword, 100000"]["search over bare FTS5"];
-    if (overBare) judge("keyword search over bare FTS5", overBare, { atMost: 2 });
-    report(`32-MiB-document-${name}`, { [name]: await onAFreshBase(name, model, "none", measureLargeDocument) });
+    if (names.length === 2) judge(`${mode} on PostgreSQL over SQLite`, over(large[1], large[0]), { atMost: 2 });
+  }
+  for (const name of names) {
+    const server = await startFreshBase(name, model, "none");
+    const figures = { ...(await measureLargeDocument(server)), "peak, MiB": inMiB(server.peakBytes()) };
+    report(`32-MiB-document-${name}`, { [name]: asLists(figures) });
+    await server.stop();
   }
   await model.stop();
 }

@@ -9,6 +9,7 @@ const usual = ["requests", "streams", "start-up", "full-store", "check"];
 const others = [
   "history",
   "knowledge",
+  "retrieval",
   "embedding",
   "pdf",
   "orchestrator",
@@ -44,10 +45,15 @@ function positive(option, text) {
 function readArguments() {
   const list = { type: "string", multiple: true, default: [] };
   const numbers = { rounds: { type: "string", default: "3" }, seconds: { type: "string", default: "1.5" } };
+  const knowledge = { chunks: { type: "string", default: "100000" }, data: { type: "string" } };
   try {
-    return parseArgs({ allowPositionals: true, options: { workload: list, contestant: list, ...numbers } });
+    return parseArgs({
+      allowPositionals: true,
+      options: { workload: list, contestant: list, ...numbers, ...knowledge },
+    });
   } catch (error) {
-    const usage = "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--rounds N] [--seconds N]";
+    const usage =
+      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER]";
     return refuse(`${error.message}\nUsage: ${usage}`);
   }
 }
@@ -56,6 +62,7 @@ if (process.platform !== "linux") refuse("The benchmarks read /proc, so they nee
 const { positionals, values } = readArguments();
 const byDefault = values.workload.length > 0 ? ["requests"] : usual;
 const names = chosen("benchmark", positionals.length > 0 ? positionals : byDefault, [...usual, ...others]);
+if (names.includes("retrieval") && !values.data) refuse("retrieval needs --data FOLDER: see docs/knowledge.md.");
 install();
 
 const { contestants } = await import("./harness/contestants.mjs");
@@ -65,6 +72,8 @@ const options = {
   workloads: chosen("workload", values.workload, Object.keys(workloads)),
   rounds: Math.ceil(positive("rounds", values.rounds)),
   seconds: positive("seconds", values.seconds),
+  chunks: Math.ceil(positive("chunks", values.chunks) / 1000) * 1000,
+  data: values.data,
 };
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);

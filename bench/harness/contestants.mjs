@@ -39,7 +39,7 @@ export async function prepareContestant(name, model, { limits = {}, hosts = [] }
   const first = await start();
   for (const [chain, spec] of Object.entries(specs)) await first.send("PUT", `/v1/chains/${chain}`, spec);
   await first.stop();
-  return { start, folder };
+  return { start, folder, databaseUrl: database?.url };
 }
 
 export async function startContestant(name, model, options) {

@@ -1,4 +1,5 @@
 // What the model server's models say, by their names.
+import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lookUp } from "../contestants/tasks.mjs";
 import { echoOf, reportOf, slowMs } from "./replies.mjs";
@@ -45,7 +46,17 @@ export const scripts = {
   },
 };
 
+const themes = 32;
+const randomValues = (length, next) => Array.from({ length }, () => next() - 0.5);
+const axes = Array.from({ length: dimensions }, (_, axis) =>
+  randomValues(themes, seeded(Math.imul(axis + 1, 2654435761))),
+);
+
+/** A unit vector. As a real model's do, they vary in far fewer ways than they have dimensions. */
 export function embeddingOf(text) {
-  const next = seeded([...text.slice(0, 40)].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 1));
-  return Array.from({ length: dimensions }, () => Math.round((next() - 0.5) * 1e6) / 1e6);
+  const next = seeded(createHash("sha256").update(text.slice(0, 40)).digest().readInt32LE());
+  const mix = randomValues(themes, next);
+  const vector = axes.map((axis) => axis.reduce((sum, value, at) => sum + value * mix[at], (next() - 0.5) / 2));
+  const length = Math.hypot(...vector);
+  return vector.map((value) => Math.round((value / length) * 1e6) / 1e6);
 }

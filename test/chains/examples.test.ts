@@ -134,7 +134,11 @@ describe("by keyword", () => {
     const chain = { type: "llm", inputs: { n: { type: "number" } }, examples: { dataset } };
     const { id } = ok(await send("POST", "/v1/batches", { chain, dataset, concurrency: 1 }));
     expect((await service.get(`/v1/batches/${id}?wait_ms=20000`)).counts.succeeded).toBe(3);
-    expect(service.model.calls.map(({ text }) => text.match(/one|copy|two/g).sort())).toEqual([["two"], ["two"], ["copy", "one"]]);
+    expect(service.model.calls.map(({ text }) => text.match(/one|copy|two/g).sort())).toEqual([
+      ["two"],
+      ["two"],
+      ["copy", "one"],
+    ]);
   });
 
   it("runs in the library, on cases that it is given", async () => {
