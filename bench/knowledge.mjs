@@ -155,7 +155,7 @@ async function compareStores(names, model, embedder, chunks) {
     const server = await startFreshBase(name, model, embedder);
     servers.push(server);
     figures.push(await measureIngest(server, texts));
-    if (truths && server.databaseUrl && chunks >= leastIndexed) await untilIndexed(server.databaseUrl);
+    if (truths && server.database && chunks >= leastIndexed) await untilIndexed(server.database.url);
   }
   const bare = !truths && names[0] === "chainyard" ? [bareSearchOf(servers[0].folder)] : [];
   const times = await timeSearches([...servers.map((server) => (query) => search(server, query)), ...bare]);

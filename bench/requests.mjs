@@ -1,8 +1,8 @@
 // What a request costs each contestant: CPU and throughput under load, then latency for a lone caller.
-import { startContestant, startModel } from "./harness/contestants.mjs";
+import { againstOf, startContestant, startModel, stores } from "./harness/contestants.mjs";
 import { callersOf, inRounds, load, warmUp } from "./harness/load.mjs";
-import { judgeChainyard, report } from "./harness/report.mjs";
-import { median, percentile } from "./harness/statistics.mjs";
+import { judge, judgeChainyard, report } from "./harness/report.mjs";
+import { median, percentile, ratios } from "./harness/statistics.mjs";
 import { directCallerOf, workloads } from "./harness/workloads.mjs";
 
 const targets = {
@@ -42,10 +42,17 @@ export default async function requests(options) {
   const model = await startModel();
   const servers = new Map();
   for (const name of options.contestants) servers.set(name, await startContestant(name, model));
+  const compared = options.against ? options.contestants.filter((name) => stores.includes(name)) : [];
+  for (const name of compared)
+    servers.set(againstOf(name), await startContestant(name, model, { checkout: options.against }));
   for (const name of options.workloads) {
     const results = await compare(name, servers, model, options);
     report(name, results, "floor");
     if (targets[name]) judgeChainyard(results, "CPU, ms", targets[name]);
+    for (const ours of compared) {
+      const each = ratios(results[ours]["CPU, ms"], results[againstOf(ours)]["CPU, ms"]);
+      judge(`CPU, ${ours} over the other checkout`, each, { atMost: 1 });
+    }
   }
   for (const server of [...servers.values(), model]) await server.stop();
 }

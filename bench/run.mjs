@@ -1,8 +1,8 @@
 // The entry of `npm run bench`. It installs this folder's own packages when they are missing or out of date.
 import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 const usual = ["requests", "streams", "start-up", "full-store", "check"];
@@ -14,6 +14,7 @@ const others = [
   "pdf",
   "orchestrator",
   "background",
+  "storage",
   "pressure",
   "growth",
   "endurance",
@@ -42,6 +43,12 @@ function positive(option, text) {
   return Number(text) > 0 ? Number(text) : refuse(`--${option} takes a positive number, not "${text}".`);
 }
 
+function builtCheckout(folder) {
+  const checkout = resolve(process.env.INIT_CWD ?? ".", folder);
+  const isBuilt = existsSync(join(checkout, "dist/cli/main.js"));
+  return isBuilt ? checkout : refuse(`--against takes a built checkout, and ${checkout} has no dist/cli/main.js.`);
+}
+
 function readArguments() {
   const list = { type: "string", multiple: true, default: [] };
   const numbers = { rounds: { type: "string", default: "3" }, seconds: { type: "string", default: "1.5" } };
@@ -49,18 +56,18 @@ function readArguments() {
   try {
     return parseArgs({
       allowPositionals: true,
-      options: { workload: list, contestant: list, ...numbers, ...knowledge },
+      options: { workload: list, contestant: list, against: { type: "string" }, ...numbers, ...knowledge },
     });
   } catch (error) {
     const usage =
-      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER]";
+      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--against CHECKOUT] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER]";
     return refuse(`${error.message}\nUsage: ${usage}`);
   }
 }
 
 if (process.platform !== "linux") refuse("The benchmarks read /proc, so they need Linux.");
 const { positionals, values } = readArguments();
-const byDefault = values.workload.length > 0 ? ["requests"] : usual;
+const byDefault = values.workload.length > 0 || values.against ? ["requests"] : usual;
 const names = chosen("benchmark", positionals.length > 0 ? positionals : byDefault, [...usual, ...others]);
 if (names.includes("retrieval") && !values.data) refuse("retrieval needs --data FOLDER: see docs/knowledge.md.");
 install();
@@ -70,6 +77,7 @@ const { workloads } = await import("./harness/workloads.mjs");
 const options = {
   contestants: chosen("contestant", values.contestant, contestants),
   workloads: chosen("workload", values.workload, Object.keys(workloads)),
+  against: values.against && builtCheckout(values.against),
   rounds: Math.ceil(positive("rounds", values.rounds)),
   seconds: positive("seconds", values.seconds),
   chunks: Math.ceil(positive("chunks", values.chunks) / 1000) * 1000,

@@ -28,6 +28,9 @@ export function createClient(url) {
       for await (const bytes of await open("POST", path, payload)) parser.feed(decoder.decode(bytes, { stream: true }));
     },
 
+    /** Reads a stream to its end. */
+    follow: async (path) => (await open("GET", path)).text(),
+
     close: () => pool.destroy(),
   };
 }

@@ -10,6 +10,9 @@ export const peers = ["ai-sdk", "langchain", "langgraph"];
 export const stores = ["chainyard", "chainyard-postgres"];
 export const contestants = ["floor", ...stores, ...peers];
 
+/** The same names for the checkout that `--against` gives. */
+export const againstOf = (name) => name.replace("chainyard", "against");
+
 const pathOf = (file) => join(import.meta.dirname, file);
 
 export function startModel() {
@@ -18,9 +21,9 @@ export function startModel() {
 
 /**
  * Gives a contestant's `start`, which may be called again after a stop, or for another replica. Chainyard is the built service, with a key and
- * the log at `warn`, on a `folder` and a database of its own that hold the specs.
+ * the log at `warn`, on a `folder` and a database of its own that hold the specs. `checkout` is the one whose build it is.
  */
-export async function prepareContestant(name, model, { limits = {}, hosts = [] } = {}) {
+export async function prepareContestant(name, model, { limits = {}, hosts = [], checkout = pathOf("../..") } = {}) {
   const provider = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "a-key-for-the-model" };
   if (!stores.includes(name)) {
     return { start: (options) => startServer([pathOf(`../contestants/${name}.mjs`)], { env: provider, ...options }) };
@@ -32,14 +35,14 @@ export async function prepareContestant(name, model, { limits = {}, hosts = [] }
   const env = { ...provider, ...settings, CHAINYARD_ALLOW_HOSTS: allowed, DATABASE_URL: database?.url };
   writeFileSync(join(folder, "chainyard.yaml"), JSON.stringify({ limits }));
   const start = async (options) => ({
-    ...(await startServer([pathOf("../../dist/cli/main.js"), "serve"], { env, cwd: folder, ...options })),
+    ...(await startServer([join(checkout, "dist/cli/main.js"), "serve"], { env, cwd: folder, ...options })),
     databaseCpuMs: database?.cpuMs,
   });
 
   const first = await start();
   for (const [chain, spec] of Object.entries(specs)) await first.send("PUT", `/v1/chains/${chain}`, spec);
   await first.stop();
-  return { start, folder, databaseUrl: database?.url };
+  return { start, folder, database };
 }
 
 export async function startContestant(name, model, options) {

@@ -18,13 +18,24 @@ async function startPostgres() {
   return { url: control("url").trim(), pid: Number.parseInt(readFileSync(join(folder, "postmaster.pid"), "utf8"), 10) };
 }
 
-/** An empty database on a throwaway server with default settings, and that whole server's CPU time. */
+/** An empty database on a throwaway server with default settings, and that whole server's CPU time and log. */
 export async function createDatabase() {
   shared ??= startPostgres();
   const { url, pid } = await shared;
   const name = `bench_${++databases}`;
+  await query(url, `create database ${name}`);
+  const own = new URL(name, url).href;
+  const bytesOf = async (sql) => Number((await query(own, sql))[0].bytes);
+  return {
+    url: own,
+    cpuMs: () => familyCpuMsOf(pid),
+    tableBytes: () => bytesOf("select sum(pg_total_relation_size(relid)) as bytes from pg_stat_user_tables"),
+    walBytes: () => bytesOf("select pg_current_wal_insert_lsn() - '0/0' as bytes"),
+  };
+}
+
+async function query(url, sql) {
   const client = new pg.Client(url);
   await client.connect();
-  await client.query(`create database ${name}`).finally(() => client.end());
-  return { url: new URL(name, url).href, cpuMs: () => familyCpuMsOf(pid) };
+  return (await client.query(sql).finally(() => client.end())).rows;
 }

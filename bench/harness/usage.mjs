@@ -34,3 +34,6 @@ const bytesOf = (pid, field) =>
 
 export const residentBytesOf = (pid) => bytesOf(pid, "VmRSS");
 export const peakBytesOf = (pid) => bytesOf(pid, "VmHWM");
+
+/** All that it has written so far, to files and to sockets. */
+export const writtenBytesOf = (pid) => Number(/wchar: (\d+)/.exec(readFileSync(`/proc/${pid}/io`, "utf8"))[1]);
