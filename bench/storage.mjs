@@ -81,7 +81,11 @@ async function compareReaders(contestant, server) {
   const other = await contestant.start();
   const steps = [mapOf(brief()), { type: "llm", model: "paced", prompt: "Tell a story." }];
   const stream = (isRead) => async () => {
-    const body = { chain: { type: "pipeline", steps }, inputs: { items: items.slice(0, 200) }, response_mode: "streaming" };
+    const body = {
+      chain: { type: "pipeline", steps },
+      inputs: { items: items.slice(0, 200) },
+      response_mode: "streaming",
+    };
     let reading;
     await server.stream("/v1/runs", body, (data) => {
       if (isRead) reading ??= other.follow(`/v1/runs/${JSON.parse(data).run.id}/events`);
@@ -117,10 +121,18 @@ async function measure(name, model, rounds) {
 export default async function storage({ contestants, rounds }) {
   const model = await startModel();
   const results = {};
-  for (const name of contestants.filter((each) => stores.includes(each))) results[name] = await measure(name, model, rounds);
+  for (const name of contestants.filter((each) => stores.includes(each)))
+    results[name] = await measure(name, model, rounds);
   report("storage", results);
   for (const name of stores)
     for (const [figure, values] of Object.entries(results[name] ?? {}))
-      judge(`${name}: ${figure}, over its target`, ratios(values, values.map(() => targets[figure])), { atMost: 1 });
+      judge(
+        `${name}: ${figure}, over its target`,
+        ratios(
+          values,
+          values.map(() => targets[figure]),
+        ),
+        { atMost: 1 },
+      );
   await model.stop();
 }

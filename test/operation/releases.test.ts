@@ -30,6 +30,18 @@ it.each(readdirSync(releases).filter((folder) => !folder.endsWith(suffix)))(
   60_000,
 );
 
+it.each([
+  ["scripted", 0],
+  ["another", 1],
+])("a run of 0.1.0 that is replayed under the default model %s makes %i calls", async (model, calls) => {
+  const world = await createKeepingWorld();
+  const [{ succeeded }] = await restore(world, "0.1.0");
+  world.env.CHAINYARD_MODEL = model;
+  world.model.always("again");
+  const { body } = await (await serve(world)).send("POST", `/v1/runs/${succeeded}/replay`, {});
+  expect(body).toMatchObject({ status: "succeeded", usage: { model_calls: calls } });
+});
+
 it.each(readdirSync(releases).filter((folder) => folder.endsWith(suffix)))(
   "the waiting and cut runs of %s go on with no call made twice, and all of its runs replay offline",
   async (folder) => {
@@ -42,6 +54,9 @@ it.each(readdirSync(releases).filter((folder) => folder.endsWith(suffix)))(
     for (const [name, id] of Object.entries(ids)) {
       const { body, text } = await service.send("POST", `/v1/runs/${id}/replay`, { offline: true });
       expect.soft(body.outputs, `${name}: ${text}`).toMatchObject(finished.outcomes[name].outputs);
+      // Release 0.1.0 let a fallback send the same payment again, which a replay does not.
+      const paidTwice = folder.startsWith("0.1.0-") && /^(fallback|retry) /.test(name);
+      expect.soft(body.differences, name).toMatchObject(paidTwice ? [{ path: "/fallback/0" }] : []);
     }
     expect(world.model.calls).toHaveLength(finished.models.length);
     expect(world.api.requests).toHaveLength(finished.requests.length);

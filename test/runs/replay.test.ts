@@ -115,11 +115,12 @@ describe("a replay's differences", () => {
     ok(await replay(id, { chain: spec && (await service.define(spec)), ...rules })).differences;
   const at = (path, pattern) => ({ path, message: expect.stringMatching(pattern) });
 
-  test("are none when it matched, and name an approval or a payment that was dropped", async () => {
+  test("are none when it matched, and name an approval or a payment that was dropped or moved", async () => {
     const [review, pay] = [ask("Pay?", { name: "review" }), order(service.api, "pen", { name: "pay" })];
     const run = await approve(service, ok(await service.run(pipeline(review, pay, done))).id);
     expect(run.differences).toBeUndefined();
     expect(await differences(run.id)).toEqual([]);
+    expect(await differences(run.id, pipeline(pay, review, done))).toEqual([at("/pay", /now comes before it/)]);
     expect(await differences(run.id, pipeline(pay, done))).toEqual([
       at("/review", /not in the replay/),
       at("/review", /approval was not asked for.*Pay\?/),

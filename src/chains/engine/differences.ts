@@ -1,4 +1,5 @@
 import type { Difference } from "../../../schemas/run.js";
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { digestOfValue } from "../../base/digest.js";
 import { contrast, excerpt } from "../../base/text/contrast.js";
 import { identityOf } from "./call-identity.js";
@@ -8,16 +9,18 @@ import { contrastCalls, type RecordedRun } from "./recording.js";
 const mostDifferences = 100;
 
 /** Where a replay went otherwise than the recorded run. While it waits, what it has not done yet is no difference. */
-export function differencesOf(recorded: RecordedRun, replay: RecordedRun): Difference[] {
+export async function differencesOf(recorded: RecordedRun, replay: RecordedRun): Promise<Difference[]> {
   const isOver = replay.status !== "waiting";
   const found = [
     ...(isOver ? stepsOnlyIn(recorded, replay, "ran in the recorded run, and not in the replay") : []),
     ...stepsOnlyIn(replay, recorded, "ran in the replay, and not in the recorded run"),
+    ...overtakenApprovals(recorded, replay),
   ];
   let unlisted = 0;
   for (const describe of callDifferences(recorded, replay, isOver)) {
     if (found.length < mostDifferences) found.push(describe());
     else unlisted += 1;
+    await yieldIfDue();
   }
   unlisted += found.splice(mostDifferences).length;
   if (unlisted > 0) found.push({ path: "/", message: `${unlisted} more steps and calls differ.` });
@@ -33,6 +36,23 @@ function stepsOnlyIn(run: RecordedRun, other: RecordedRun, what: string): Differ
   );
   const outermost = [...own].filter((path) => !own.has(path.slice(0, path.lastIndexOf("/"))));
   return outermost.map((path) => ({ path, message: `This step ${what}.` }));
+}
+
+/** The unsafe calls that came after an approval, and now come before it. Calls that kept their places only raced. */
+function overtakenApprovals(recorded: RecordedRun, replay: RecordedRun): Difference[] {
+  const placeBefore = new Map(recorded.entries.map(({ key }, place) => [key, place]));
+  const pathOf = pathFinder(replay);
+  const found: Difference[] = [];
+  let approval: { call: CallEntry; place: number } | undefined;
+  for (const call of callsOf(replay).reverse()) {
+    const place = placeBefore.get(call.replays ?? "");
+    if (place === undefined || call.replays === call.key) continue;
+    if (approval && place > approval.place) {
+      const message = `This ${nounOf(call)} came after the approval ${pathOf(approval.call)}, and now comes before it.`;
+      if (call.unsafe) found.push({ path: pathOf(call), message });
+    } else if (call.type === "approval") approval = { call, place };
+  }
+  return found.reverse();
 }
 
 /** Describing a difference reads its requests, so that is left to the caller. */

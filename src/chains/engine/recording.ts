@@ -1,4 +1,5 @@
 import type { Run } from "../../../schemas/run.js";
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { ChainyardError } from "../../base/errors.js";
 import { contrast, excerpt } from "../../base/text/contrast.js";
 import { identityOf, unresolvedIdentityOf } from "./call-identity.js";
@@ -24,26 +25,31 @@ export class Recording {
   /** The work now going that was ended early in the recorded run, outermost first. */
   private doomed: { scope: string; end(): void }[] = [];
 
-  /** `used` are the replay's own entries so far. A safe call that failed is made again, unless the replay is offline. */
-  constructor(
+  private constructor(
     readonly recorded: RecordedRun,
-    used: Entry[],
     readonly rules: ReplayRules,
   ) {
     this.hasUnresolvedModels = recorded.entries.some(({ type, model }) => type === "model" && !model);
+  }
+
+  /** `used` are the replay's own entries so far. A safe call that failed is made again, unless the replay is offline. */
+  static async open(recorded: RecordedRun, used: Entry[], rules: ReplayRules): Promise<Recording> {
+    const recording = new Recording(recorded, rules);
     const usedKeys = new Set(used.map((entry) => entry.replays));
     for (const entry of recorded.entries.map(afterRestart)) {
-      if (entry.type === "interruption") this.interruptions.set(entry.key, entry);
+      if (entry.type === "interruption") recording.interruptions.set(entry.key, entry);
       if (entry.type === "interruption" || !isSettled(entry) || usedKeys.has(entry.key)) continue;
       // The replay's own retries are answered from its own first try.
       if (entry.repeats !== undefined) continue;
       const worthRepeating = !entry.error || rules.offline || (entry.unsafe && !entry.error.undelivered);
       if (!worthRepeating) continue;
+      await yieldIfDue();
       const identity = identityOf(entry);
-      const same = this.unused.get(identity);
+      const same = recording.unused.get(identity);
       if (same) same.push(entry);
-      else this.unused.set(identity, [entry]);
+      else recording.unused.set(identity, [entry]);
     }
+    return recording;
   }
 
   /**

@@ -86,7 +86,7 @@ export class LiveRun {
     }
     const run = runAtRest(this.assignment.run, this.execution, outcome);
     const { recording } = this.execution;
-    if (recording) run.differences = differencesOf(recording.recorded, { ...run, ...this.trace });
+    if (recording) run.differences = await differencesOf(recording.recorded, { ...run, ...this.trace });
     if (outcome.status === "waiting") return this.wait(run, outcome.questions);
     return outcome.status === "succeeded" ? this.succeed(run, outcome.text) : this.fail(run, outcome.error);
   }
@@ -105,7 +105,7 @@ export class LiveRun {
       const recorded =
         earlier?.replayed ??
         (await readRecordedRun(this.deps, found(await runs.whole(run.replay_of), namespace, run.replay_of), texts));
-      this.execution.recording = new Recording(recorded, entries, request.replay);
+      this.execution.recording = await Recording.open(recorded, entries, request.replay);
     }
   }
 
