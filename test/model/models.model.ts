@@ -1,7 +1,8 @@
 import { Ajv } from "ajv";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findJsonObject } from "../../src/connectors/models/find-json.js";
-import type { Models } from "../../src/connectors/models/model.js";
+import { textOf } from "../../src/connectors/models/message.js";
+import { asMessage, type Models, toolCallsOf } from "../../src/connectors/models/model.js";
 import { callOptions, modelsFrom, recordingSink } from "../models/fixture.js";
 import { chatModelPath, embeddingModelPath, startLlamaServer } from "./real-models.js";
 
@@ -36,7 +37,7 @@ afterAll(() => Promise.all([...Object.values(opened), ...servers].map((open) => 
 
 async function complete(where: string, request, options = {}) {
   const reply = await opened[where].complete(request, callOptions({ deadline: Date.now() + 300_000, ...options }));
-  console.log(`${where}: ${request.messages.at(-1).content.slice(-70)} -> ${JSON.stringify(reply)}`);
+  console.log(`${where}: ${textOf(request.messages.at(-1)).slice(-70)} -> ${JSON.stringify(reply)}`);
   return reply;
 }
 
@@ -122,6 +123,18 @@ test("the local model answers to any name when it is the default", async () => {
   servers.push(models);
   const reply = await models.complete(asking("Hello", { model: "gpt-4o", max_tokens: 3 }), callOptions());
   expect(reply.model).toMatch(/^SmolLM2-[\w.]+-Instruct$/);
+});
+
+test("the local model calls a tool, and answers from its result", async () => {
+  const parameters = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+  const tools = [{ name: "temperature", description: "Gives the temperature in a city, in Celsius", parameters }];
+  const request = asking("How warm is it in Lima?", { tools, max_tokens: 60 });
+  const reply = await complete("local", { ...request, tool_choice: "required" });
+  const [{ id, name, arguments: given }] = toolCallsOf(reply);
+  expect([name, JSON.parse(given)]).toEqual(["temperature", { city: "Lima" }]);
+  const result = { role: "tool", content: [{ type: "tool_result", id, name, text: "27" }] };
+  const messages = [...request.messages, asMessage(reply), result];
+  expect((await complete("local", { ...request, messages })).text).toContain("27");
 });
 
 test("the local model samples anew for each call, unless it is given a seed", async () => {
