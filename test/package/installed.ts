@@ -62,7 +62,7 @@ describe.each(Object.entries(sources))("installed from %s", (name, sourceIn) => 
   test("it holds only what it needs", () => {
     const [own, all] = ["node_modules/chainyard", "node_modules"].map((folder) => filesIn(join(project, folder)));
     const needed =
-      /^(dist\/.*\.js|console\/static\/.*|examples\/.*|LICENSE|README\.md|(package|schema)\.json|openapi\.yaml)$/;
+      /^(dist\/.*\.(js|d\.ts)|dist\/cmaps\/.*|console\/static\/.*|examples\/.*|LICENSE|README\.md|(package|schema)\.json|openapi\.yaml)$/;
     expect(own.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
     const megabytes = (files) => files.reduce((sum, { size }) => sum + size, 0) / 1e6;
     console.log(`From ${name}: ${megabytes(own).toFixed(1)} MB, ${megabytes(all).toFixed(0)} MB with its dependencies`);

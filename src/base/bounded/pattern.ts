@@ -35,6 +35,7 @@ export function matchesPattern(pattern: string, text: string, work: Work): boole
   const found = worstMs < unwatchedMs ? program.test(text) : within(work.patternMs, () => program.test(text));
   // Capped by the worst case, so that a pause of the whole process is not held against a small match.
   work.patternMs -= Math.min(worstMs, performance.now() - started);
+  // `re2()` is beyond the library's documented API, so package.json pins its version.
   // The automaton grows as it is used, and an interrupted match may have left it half built.
   const { dfa } = program.re2();
   if (found === undefined || dfa.maxMem - dfa.memBudget > automatonBytesKept) programs.delete(pattern);
