@@ -32,6 +32,13 @@ describe("a file as people save it reads as a clean one", () => {
     expect([version, await casesIn("forms")]).toEqual([1, cases]);
   });
 
+  test("a long file is read across its pieces", async () => {
+    ok(await put("long", `input,expected\r\n${'"😀\r\n😀",é\r\n'.repeat(11_000)}`));
+    const read = await casesIn("long");
+    expect((await service.get("/v1/datasets/long")).cases).toBe(11_000);
+    expect(read.at(-1)).toEqual({ id: "1000", inputs: { input: "😀\n😀" }, expected: "é" });
+  });
+
   test("a single column may hold commas", async () => {
     ok(await put("single", "input\nYes, please\nNo, thanks\n"));
     expect((await casesIn("single")).map(({ inputs }) => inputs.input)).toEqual(["Yes, please", "No, thanks"]);
@@ -55,6 +62,7 @@ test.each([
   ['{"input":1}\n\n{"inputs":{},"expceted":1}', /line 3 .*Did you mean "expected"/],
   ['[\n{"input":1},\n7]', /line 3 must be an object/],
   ['[{"input":1},', /never closed/],
+  ['// Mine\n{"input":1}', /line 1 .*comment/],
   ["input,expected\n", /no cases/],
   ["", /no cases/],
   [`input,expected\n${"a,b\n".repeat(600)}a,b,c\n`, /line 602 /],

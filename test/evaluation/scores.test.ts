@@ -189,3 +189,24 @@ test("a case's history and vars reach the chain", async () => {
   });
   expect(service.model.calls[0].body.messages.map(({ content }) => content)).toEqual(["gold", "Hello", "Hi", "q"]);
 });
+
+describe("a spreadsheet's columns", () => {
+  const inputs = { unit_price: { type: "number" }, count: { type: "integer" } };
+  const chain = gives({ output: "{{unit_price}} {{count}}" }, { inputs });
+  async function post(rows) {
+    ok(await service.send("PUT", "/v1/datasets/prices", `Unit Price;COUNT\n${rows}`));
+    return batches.post({ chain, dataset: "prices" });
+  }
+
+  test("are found whatever their case and spacing, and a whole number's mark is for its thousands", async () => {
+    const results = await batches.results(ok(await post("1.234;12.000\n1,234.5;1,200\n")).id);
+    expect(results.map(({ inputs }) => inputs)).toEqual([{ unit_price: 1.234, count: 12000 }, { unit_price: 1234.5, count: 1200 }]);
+  });
+
+  test.each([
+    ["1,234;1\n", /line 2: The comma in "1,234" may mark/],
+    ["12.000;1\n0,5;1\n", /line 3: "0,5" has a decimal comma, so the point in "12.000"/],
+  ])("are refused where a number has two meanings: %j", async (rows, complaint) => {
+    expect(problem(await post(rows), "invalid_input").detail).toMatch(complaint);
+  });
+});

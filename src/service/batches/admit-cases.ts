@@ -1,10 +1,12 @@
-import { pointerTo } from "../../../schemas/json.js";
+import type { Case } from "../../../schemas/dataset.js";
+import { type JsonSchema, pointerTo } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
 import { inGroups } from "../../base/bounded/in-groups.js";
 import { ChainyardError } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { inputNames } from "../../chains/compiler/required-inputs.js";
 import { casesAtATime, charactersAtATime } from "../datasets/datasets.js";
+import { NumberMarks } from "../datasets/numbers.js";
 import { noCases, type PlacedCase } from "../datasets/row.js";
 import { typedCase } from "../datasets/typed-case.js";
 import type { NewBatchCase } from "../store/batch-cases.js";
@@ -12,6 +14,9 @@ import { type Baseline, baselineCaseOf, digestOfInputs, pairWith } from "./basel
 import { type BatchChains, placed } from "./plan-batch.js";
 import type { BatchPlan } from "./record.js";
 import { scorerInputNames } from "./scorers.js";
+
+/** With more column names than this, they are not all kept, and the scorers go unchecked. */
+const mostNames = 10_000;
 
 export interface Admission {
   plan: BatchPlan;
@@ -31,13 +36,20 @@ export async function admitCases(
   const given = new Set(scorerInputNames);
   let [total, paired, haveExpected] = [0, 0, false];
 
+  const marks = new NumberMarks();
+  function checkNumber(cell: unknown, schema: JsonSchema | undefined): void {
+    const complaint = marks.complaintAt(cell, schema);
+    if (complaint) throw new ChainyardError("invalid_input", complaint);
+  }
+
   async function* checked(): AsyncGenerator<NewBatchCase> {
     for await (const { case: written, place, user } of cases) {
-      const typed = typedCase(written, chain);
+      let typed: Case;
       try {
+        typed = typedCase(written, chain, checkNumber);
         chain.admit(typed.inputs, typed.vars ?? {});
       } catch (error) {
-        throw placed(error, `In the case "${typed.id}"${place ? ` at ${place}` : ""}: `, `/cases/${total}`);
+        throw placed(error, `In the case "${written.id}"${place ? ` at ${place}` : ""}: `, `/cases/${total}`);
       }
       for (const name of Object.keys(typed.inputs)) if (given.size < mostNames) given.add(name);
       haveExpected ||= typed.expected !== undefined;
@@ -73,8 +85,6 @@ export async function admitCases(
   if (given.size < mostNames - 1) checkScorers(scorerNames, chains, given);
   return { total, haveExpected };
 }
-
-const mostNames = 10_000;
 
 /** A scorer that reads what no case has would fail on all of them, after they have been paid for. */
 function checkScorers(names: string[], { scorers }: BatchChains, given: Set<string>): void {

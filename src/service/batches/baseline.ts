@@ -1,4 +1,5 @@
 import type { CaseResult } from "../../../schemas/batch.js";
+import type { Values } from "../../../schemas/json.js";
 import { fromJson } from "../../../schemas/json-text.js";
 import { hasEnded } from "../../../schemas/run.js";
 import { digestOfValue } from "../../base/digest.js";
@@ -18,8 +19,10 @@ export interface Baseline {
   withInputs(digest: string): Promise<EarlierCase | undefined>;
 }
 
-export function digestOfInputs(inputs: unknown): string {
-  return digestOfValue(inputs).slice(0, 32);
+/** The same for a cell that one chain reads as text and another as a number. */
+export function digestOfInputs(inputs: Values): string {
+  const asRead = Object.entries(inputs).map(([name, value]) => [name, typeof value === "object" ? value : String(value)]);
+  return digestOfValue(Object.fromEntries(asRead)).slice(0, 32);
 }
 
 export async function storedBaseline({ batches, cases }: BatchDeps, namespace: string, id: string): Promise<Baseline> {

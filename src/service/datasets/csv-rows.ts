@@ -4,17 +4,16 @@ import { detectDelimiter } from "../../connectors/documents/formats/csv.js";
 import { badRow } from "./row.js";
 import type { TableRow } from "./table-rows.js";
 
-const chunkBytes = 64 * 1024;
+const pieceLength = 64 * 1024;
 /** In no text, for a table of one column, whose cells may hold any other. */
 const noDelimiter = "\u001f";
 
 /** A CSV's rows with their lines, parsed a piece at a time. */
 export async function* csvRows(file: string): AsyncGenerator<TableRow> {
-  const text = file.replace(/\r\n?/g, "\n");
-  const hint = /^"?sep=([^\n])"?[,;\t]*(?=\n)/i.exec(text);
-  const table = text.slice(hint?.[0].length ?? 0);
-  const delimiter =
-    hint?.[1] ?? (/^\s*"?input"?\n/.test(table) ? noDelimiter : detectDelimiter(table.slice(0, chunkBytes)));
+  const hint = /^"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])/i.exec(file);
+  const table = file.slice(hint?.[0].length ?? 0);
+  const [sample = ""] = piecesOf(table);
+  const delimiter = hint?.[1] ?? (/^\s*"?input"?\n/i.test(sample) ? noDelimiter : detectDelimiter(sample));
   let line = 1;
   const unclosed = () =>
     badRow(`line ${line}`, "has a quote that is never closed. Close it, and write a quote inside a cell twice.");
@@ -37,12 +36,17 @@ export async function* csvRows(file: string): AsyncGenerator<TableRow> {
     },
   });
   try {
-    yield* Readable.from(piecesOf(Buffer.from(table))).pipe(parser);
+    yield* Readable.from(piecesOf(table)).pipe(parser);
   } catch (error) {
     throw error instanceof CsvError ? unclosed() : error;
   }
 }
 
-function* piecesOf(bytes: Buffer): Generator<Buffer> {
-  for (let start = 0; start < bytes.length; start += chunkBytes) yield bytes.subarray(start, start + chunkBytes);
+/** Each piece has plain line ends, and is cut inside neither a CRLF nor a surrogate pair. */
+function* piecesOf(text: string): Generator<string> {
+  for (let [start, end] = [0, 0]; start < text.length; start = end) {
+    end = start + pieceLength;
+    if (/^(\r\n|[\ud800-\udbff])/.test(text.slice(end - 1, end + 1))) end += 1;
+    yield text.slice(start, end).replace(/\r\n?/g, "\n");
+  }
 }

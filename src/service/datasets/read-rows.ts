@@ -23,10 +23,12 @@ export async function* readRows(
 ): AsyncGenerator<Row> {
   if (officeSignatures.includes(bytes.toString("hex", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader));
   const text = withoutFence(decodeText(bytes, charset));
-  if (/^\s*(\{|\[\s*([[\]{"\d]|$))/.test(text)) return yield* jsonRows(text, maxDepth);
+  // Comments are no JSON, but a file that has them should get JSON's advice.
+  const head = text.trimStart().slice(0, 4096).replace(/^\s*(\/\/|\/\*|#).*/gm, "").trimStart();
+  if (/^(\{|\[\s*([[\]{"\d]|$))/.test(head)) return yield* jsonRows(text, maxDepth);
   if (/^--\S+\r\ncontent-/i.test(text))
     throw unsupported("The body is a form. Send the file itself, as `curl --data-binary @file` does.");
-  if (/^(%PDF-|\s*<[!?h])/i.test(text) || text.slice(0, 1000).includes("\0"))
+  if (/^(%PDF-|<[!?h]|---|- \w+:|.PNG|.*\0)/i.test(head))
     throw unsupported("The file is not JSON Lines, a JSON list, CSV or XLSX. Save it as one of these.");
   const { csvRows } = await import("./csv-rows.js");
   yield* tableRows(csvRows(text));

@@ -3,53 +3,61 @@ import { isObject, type JsonSchema, type Values } from "../../../schemas/json.js
 import { parseJson } from "../../base/text/parse-json.js";
 import type { Chain } from "../../chains/compiler/chain.js";
 import { typesOf } from "../../chains/json-schema/json-types.js";
+import { plainNumber } from "./numbers.js";
 
 const deepestCell = 64;
 
-/** A case with its text read as the types that the chain gives its inputs, vars and outputs. */
-export function typedCase(
-  given: Case,
-  { requirements, outputShape }: Pick<Chain, "requirements" | "outputShape">,
-): Case {
+/** Is shown each cell with its schema, before it is read. */
+type Watcher = (cell: unknown, schema: JsonSchema | undefined) => void;
+
+/** A case with its columns named, and its text read, as the chain's inputs, vars and outputs are. */
+export function typedCase(given: Case, { requirements, outputShape }: Pick<Chain, "requirements" | "outputShape">, watch?: Watcher): Case {
   const { inputs, vars, expected } = given;
   const { outputs, main } = outputShape;
+  if (!isObject(expected)) watch?.(expected, main);
   return {
     ...given,
-    inputs: typedValues(inputs, (name) => requirements.get(name)?.schema),
-    vars: vars && typedValues(vars, (name) => requirements.get(`vars.${name}`)?.schema),
+    inputs: typedValues(withNamesOf(inputs, requirements), (name) => requirements.get(name)?.schema, watch),
+    vars: vars && typedValues(vars, (name) => requirements.get(`vars.${name}`)?.schema, watch),
     expected: isObject(expected)
-      ? typedValues(expected, (name) => outputs.get(name)?.schema)
+      ? typedValues(withNamesOf(expected, outputs), (name) => outputs.get(name)?.schema, watch)
       : typedCell(expected, main),
   };
 }
 
-export function typedValues(values: Values, schemaOf: (name: string) => JsonSchema | undefined): Values {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, typedCell(value, schemaOf(name))]));
+export function typedValues(values: Values, schemaOf: (name: string) => JsonSchema | undefined, watch?: Watcher): Values {
+  const typed = Object.entries(values).map(([name, cell]) => {
+    watch?.(cell, schemaOf(name));
+    return [name, typedCell(cell, schemaOf(name))];
+  });
+  return Object.fromEntries(typed);
+}
+
+/** A header such as "Customer Name" stands for `customer_name`, unless another column has that very name. */
+function withNamesOf(values: Values, known: ReadonlyMap<string, unknown>): Values {
+  if (Object.keys(values).every((name) => known.has(name))) return values;
+  const loosely = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "");
+  const lacking = new Map([...known.keys()].filter((name) => !Object.hasOwn(values, name)).map((name) => [loosely(name), name]));
+  const renamed = Object.entries(values).map(([column, cell]) => {
+    const name = known.has(column) ? column : (lacking.get(loosely(column)) ?? column);
+    if (name !== column) lacking.delete(loosely(name));
+    return [name, cell];
+  });
+  return Object.fromEntries(renamed);
 }
 
 /** Text stays text where the schema allows it, and where it is no other value: the schema's own check then says why. */
 export function typedCell(cell: unknown, schema: JsonSchema = {}): unknown {
-  if (typeof cell !== "string" || (typesOf(schema)?.includes("string") ?? true)) return cell;
+  const types = typesOf(schema);
+  if (typeof cell !== "string" || !types || types.includes("string")) return cell;
   const text = cell.trim();
-  const isBoolean = typesOf(schema)?.every((type) => type === "boolean" || type === "null");
-  if (/^(true|yes)$/i.test(text) || (isBoolean && text === "1")) return true;
-  if (/^(false|no)$/i.test(text) || (isBoolean && text === "0")) return false;
+  const isOnly = (wanted: string) => types.every((type) => type === wanted || type === "null");
+  if (/^(true|yes)$/i.test(text) || (isOnly("boolean") && text === "1")) return true;
+  if (/^(false|no)$/i.test(text) || (isOnly("boolean") && text === "0")) return false;
   try {
-    return parseJson(plainNumber(text), deepestCell);
+    return parseJson(plainNumber(text, isOnly("integer")), deepestCell);
   } catch {
     return cell;
   }
 }
 
-/** A number as spreadsheets write it. `1,234` is left as it is, since it has two meanings. */
-function plainNumber(cell: string): string {
-  if (!/^[+\u2212-]?[\d.,'\u2019\s]+$/.test(cell)) return cell;
-  const text = cell.replace(/^\+|['\u2019\s](?=\d{3}(?!\d))/g, "").replace("\u2212", "-");
-  if (/^-?[1-9]\d{0,2},\d{3}$/.test(text)) return cell;
-  if (/^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(text) && !/^-?0/.test(text)) return text.replaceAll(",", "");
-  const ungrouped = /^-?\d{1,3}((\.\d{3})+,\d+|(\.\d{3}){2,})$/.test(text) ? text.replaceAll(".", "") : text;
-  return ungrouped
-    .replace(",", ".")
-    .replace(/^(-?)0*(?=\d)/, "$1")
-    .replace(/^(-?)\./, "$10.");
-}

@@ -1,3 +1,4 @@
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import type { Database, Statement } from "./database.js";
 import { insertRows } from "./insert-rows.js";
 import { readPage } from "./read-page.js";
@@ -102,6 +103,7 @@ export function batchCaseStore(database: Database) {
         const { rows, hasMore } = await page(batchId, selection, after, 200);
         [after, more] = [rows.at(-1)?.position ?? after, hasMore];
         yield* rows;
+        await yieldIfDue();
       }
     },
 
