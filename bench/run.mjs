@@ -15,6 +15,8 @@ const others = [
   "orchestrator",
   "background",
   "storage",
+  "batches",
+  "promptfoo",
   "pressure",
   "growth",
   "endurance",
