@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { gives, ok, problem, until } from "../support/client.js";
-import { errorReply } from "../support/model-server.js";
+import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 import { batchesOf, numbered, question, rightAnswer } from "./batching.js";
 
@@ -105,7 +105,7 @@ describe("a budget is for the batch as a whole", () => {
   });
 
   test("its time ends the cases that are going", async () => {
-    service.model.always(() => undefined);
+    service.model.always(hang);
     const batch = await batches.run({ chain: llm, cases: numbered(2), budget: { timeout_ms: 200 } });
     expect([batch.status, batch.error.code]).toEqual(["failed", "timeout"]);
   });
@@ -141,7 +141,7 @@ test("a repeat with its Idempotency-Key gets the first batch, whose webhook is c
 });
 
 test("a deleted batch takes its runs with it", async () => {
-  service.model.always(() => undefined);
+  service.model.always(hang);
   const id = await batches.start({ chain: llm, cases: numbered(1) });
   await until(() => service.model.calls.length === 1);
   const [{ run_id }] = await batches.results(id);

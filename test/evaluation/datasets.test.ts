@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { sheetRow, xlsx } from "../documents/files.js";
 import { gives, ok, problem } from "../support/client.js";
 import { useService } from "../support/service.js";
 
@@ -37,6 +38,12 @@ describe("a file as people save it reads as a clean one", () => {
     const read = await casesIn("long");
     expect((await service.get("/v1/datasets/long")).cases).toBe(11_000);
     expect(read.at(-1)).toEqual({ id: "1000", inputs: { input: "😀\n😀" }, expected: "é" });
+  });
+
+  test("a workbook's cases are on the sheet that has them", async () => {
+    const rows = (...table) => table.map((cells, index) => sheetRow(index + 1, cells)).join("");
+    ok(await put("workbook", xlsx({ Notes: rows(["Read me"]), Cases: rows(["input", "expected"], ["Hello", "greeting"]) })));
+    expect(await casesIn("workbook")).toEqual([{ id: "1", inputs: { input: "Hello" }, expected: "greeting" }]);
   });
 
   test("a single column may hold commas", async () => {

@@ -9,7 +9,8 @@ import { type BatchRow, endBatch, releaseBatch, saveTally } from "../store/batch
 import type { Statement } from "../store/database.js";
 import { addBatchWebhook } from "../store/webhooks.js";
 import type { BatchDeps } from "./batch-deps.js";
-import { CaseRunner, type Drive, Postponed } from "./case-runner.js";
+import { CaseRunner } from "./case-runner.js";
+import { type Drive, Postponed } from "./drive.js";
 import { type BatchChains, reopenChains } from "./plan-batch.js";
 import { type BatchPlan, batchOf, errorOf, planOf, tallyOf } from "./record.js";
 import { SharedBudget } from "./shared-budget.js";
@@ -55,7 +56,7 @@ export class BatchDriver {
     });
     if (this.stop) await cancelRuns(deps, batch);
     const timer = this.startClock();
-    if (chains) await this.runCases(chains).finally(() => clearTimeout(timer));
+    if (chains) await this.runCases(chains);
     clearTimeout(timer);
     await this.saving;
     if (this.failure) throw this.failure;

@@ -7,37 +7,15 @@ import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js"
 import { isServiceFault, toRunError } from "../../chains/engine/entry.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { exchangesOf } from "../datasets/history.js";
-import type { Client } from "../runs/client.js";
 import { endFromOutside } from "../runs/end-from-outside.js";
 import type { RunOrder } from "../runs/order.js";
 import { type BatchCaseRow, linkRun } from "../store/batch-cases.js";
-import type { BatchRow } from "../store/batches.js";
-import type { BatchDeps } from "./batch-deps.js";
+import { type Drive, Postponed } from "./drive.js";
 import { match } from "./match.js";
-import type { BatchChains } from "./plan-batch.js";
-import { type BaselineCase, type BatchPlan, baselineOf, type CaseOutcome, outcomeOf, type RunIds } from "./record.js";
+import { type BaselineCase, baselineOf, type CaseOutcome, outcomeOf, type RunIds } from "./record.js";
 import { scoreInMemory } from "./score-in-memory.js";
 import { asksNobody, mainOutputOf, scoreOf, scorerInputs } from "./scorers.js";
-import type { SharedBudget } from "./shared-budget.js";
 import { addUsage } from "./tally.js";
-
-/** What the cases of one batch share while a replica drives it. */
-export interface Drive {
-  deps: BatchDeps;
-  batch: BatchRow;
-  plan: BatchPlan;
-  chains: BatchChains;
-  budget: SharedBudget;
-  /** Gone once this replica has given the batch up. */
-  client: Client;
-  /** Reads whether the batch has been asked to stop. It rejects if the batch is no longer this replica's. */
-  isStopping(): Promise<boolean>;
-}
-
-/** Thrown for a case that cannot end now, and stays pending. */
-export class Postponed {
-  constructor(readonly until: "an answer" | "the next pass") {}
-}
 
 /** How one of a case's runs ended, or why there is none. */
 type Ending = Pick<Run, "status" | "text" | "outputs" | "error"> & { id?: string };
@@ -98,9 +76,9 @@ export class CaseRunner {
       return { error: toRunError(toChainyardError(error)) };
     }
     if (chain.maxModelCalls === 0 && !chain.unsafe) {
-      const { batch, deps } = this.drive;
+      const { batch, deps, client } = this.drive;
       const facts = { namespace: batch.namespace, run: { id: batch.id }, vars, startedAt: batch.started_at };
-      return scoreInMemory(chain, inputs, facts, deps.resources);
+      return scoreInMemory(chain, inputs, facts, deps.resources, client);
     }
     const ended = await this.finishRun(slot, scorer, inputs, failedBefore);
     return { ...scoreOf(ended, chain), run_id: ended.id };
@@ -129,6 +107,8 @@ export class CaseRunner {
       return { ...run, status: await this.statusOf(run) };
     } catch (error) {
       if (!(error instanceof ChainyardError) || error.code === "internal_error" || isServiceFault(error)) throw error;
+      // A run that was deleted under way may have made unsafe calls that nobody knows of.
+      if (runnable.chain.unsafe && this.drive.plan.allowsEffects) this.hadEffects[slot] = this.runs[slot] ?? this.hadEffects[slot];
       const status = error.code === "budget_exceeded" || error.code === "cancelled" ? "cancelled" : "failed";
       return { id: this.runs[slot] ?? undefined, status, error: toRunError(error) };
     } finally {

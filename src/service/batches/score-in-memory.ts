@@ -6,6 +6,8 @@ import { Execution, type RunFacts } from "../../chains/engine/execution.js";
 import { Journal } from "../../chains/engine/journal.js";
 import type { Resources } from "../../chains/engine/resources.js";
 import { executeChain } from "../../chains/execute-chain.js";
+import { ChainyardError } from "../../base/errors.js";
+import type { Client } from "../runs/client.js";
 import { asksNobody, scoreOf } from "./scorers.js";
 
 /** A scorer that calls no model and makes no unsafe call costs nothing to run again after a crash, so it needs no stored run. */
@@ -14,9 +16,12 @@ export async function scoreInMemory(
   inputs: Values,
   facts: RunFacts,
   resources: Resources,
+  client: Client,
 ): Promise<CaseScore> {
   const journal = new Journal([], { durable: false, save: async () => {} }, resources.limits.run_journal_bytes);
-  const outcome = await executeChain(scorer, inputs, new Execution(facts, { resources, journal, streams: false }));
+  const execution = new Execution(facts, { resources, journal, streams: false });
+  const stopWatching = client.onGone(() => execution.abort(new ChainyardError("interrupted", "The batch was given up.")));
+  const outcome = await executeChain(scorer, inputs, execution).finally(stopWatching);
   if (outcome.status === "succeeded") return scoreOf(outcome, scorer);
   if (outcome.status === "failed" && outcome.error.code === "interrupted") throw outcome.error;
   return { error: toRunError(outcome.status === "failed" ? outcome.error : asksNobody(undefined)) };
