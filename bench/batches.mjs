@@ -29,7 +29,10 @@ async function runBatch(server, request, look) {
 async function runInBackground(server) {
   let last;
   const submit = async () => {
-    last = await server.send("POST", `/v1/chains/${chain}/runs`, { inputs: { input: "Question" }, response_mode: "background" });
+    last = await server.send("POST", `/v1/chains/${chain}/runs`, {
+      inputs: { input: "Question" },
+      response_mode: "background",
+    });
   };
   await load(server, Array(32).fill(submit), { requests: caseCount });
   await server.send("GET", `/v1/runs/${last.id}?wait_ms=60000`);
@@ -46,12 +49,21 @@ async function measureCpu(name, model, rounds) {
   const server = await startContestant(name, model);
   await server.send("PUT", `/v1/chains/${chain}`, { type: "llm", model: "brief" });
   const dataset = await putCases(server, caseCount);
-  const ways = { "background run": () => runInBackground(server), "scored case": () => runBatch(server, { chain, dataset }) };
+  const ways = {
+    "background run": () => runInBackground(server),
+    "scored case": () => runBatch(server, { chain, dataset }),
+  };
   for (const warmUp of Object.values(ways)) await warmUp();
-  const results = await inRounds(Object.keys(ways), rounds, async (way) => ({ "CPU, ms": await cpuMsOfOne(server, ways[way]) }));
+  const results = await inRounds(Object.keys(ways), rounds, async (way) => ({
+    "CPU, ms": await cpuMsOfOne(server, ways[way]),
+  }));
   await server.stop();
   report(`batches, ${name}`, results, "background run");
-  judge(`${name}: a case over a background run`, ratios(results["scored case"]["CPU, ms"], results["background run"]["CPU, ms"]), { atMost: 1.5 });
+  judge(
+    `${name}: a case over a background run`,
+    ratios(results["scored case"]["CPU, ms"], results["background run"]["CPU, ms"]),
+    { atMost: 1.5 },
+  );
 }
 
 async function measureUse(name, model) {
@@ -61,7 +73,11 @@ async function measureUse(name, model) {
   const dataset = await putCases(server, count);
   const elapsedMs = await timed(() => runBatch(server, { chain: { type: "llm", model: "leisurely" }, dataset }));
   await server.stop();
-  judge(`${name}: the use of a provider's ${allowedCalls} calls at once`, [(count * slowMs) / allowedCalls / elapsedMs], { atLeast: 0.9 });
+  judge(
+    `${name}: the use of a provider's ${allowedCalls} calls at once`,
+    [(count * slowMs) / allowedCalls / elapsedMs],
+    { atLeast: 0.9 },
+  );
 }
 
 async function measureMemory(name, model) {
@@ -77,7 +93,10 @@ async function measureMemory(name, model) {
       nextLook += count / 10;
       heaps.push(await server.liveBytes());
     });
-    results[count] = { "largest live heap, MiB": [inMiB(Math.max(...heaps))], "resident at its end, MiB": [inMiB(server.residentBytes())] };
+    results[count] = {
+      "largest live heap, MiB": [inMiB(Math.max(...heaps))],
+      "resident at its end, MiB": [inMiB(server.residentBytes())],
+    };
   }
   await server.stop();
   report(`batch memory, ${name}`, results, String(caseCount));

@@ -33,7 +33,11 @@ function writeTask(folder, model) {
     "cases.csv": `input,expected\n${rows}`,
     "spec.json": JSON.stringify({ type: "llm", model: "brief" }),
     "tests.csv": `input,__expected\n${rows}`,
-    "promptfooconfig.json": JSON.stringify({ prompts: ["{{input}}"], providers: [provider], tests: "file://tests.csv" }),
+    "promptfooconfig.json": JSON.stringify({
+      prompts: ["{{input}}"],
+      providers: [provider],
+      tests: "file://tests.csv",
+    }),
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
 }
@@ -43,12 +47,25 @@ export default async function promptfoo({ rounds }) {
   const installed = join(process.env.PROMPTFOO_FOLDER ?? installPromptfoo(), "node_modules/.bin/promptfoo");
   writeTask(folder, model);
   const off = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((what) => [`PROMPTFOO_DISABLE_${what}`, "1"]);
-  const env = { PATH, HOME: folder, OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "a-key", ...Object.fromEntries(off) };
+  const env = {
+    PATH,
+    HOME: folder,
+    OPENAI_BASE_URL: `${model.url}/v1`,
+    OPENAI_API_KEY: "a-key",
+    ...Object.fromEntries(off),
+  };
   // With its telemetry off, promptfoo still reports that it is off. So both commands can dial only the model.
   env.NODE_OPTIONS = `--import ${import.meta.resolve("../test/schemathesis/confine.mjs")}`;
   env.REACHABLE_HOSTS = new URL(model.url).host;
   const theirs = [installed, "eval", "--no-cache", "--no-table", "--no-progress-bar", "--output", "results.jsonl"];
-  const ours = [join(import.meta.dirname, "../dist/cli/main.js"), "eval", "spec.json", "cases.csv", "--out", "results.jsonl"];
+  const ours = [
+    join(import.meta.dirname, "../dist/cli/main.js"),
+    "eval",
+    "spec.json",
+    "cases.csv",
+    "--out",
+    "results.jsonl",
+  ];
   const commands = {
     chainyard: [...ours, "--concurrency", concurrency],
     promptfoo: [...theirs, "--max-concurrency", concurrency],
@@ -61,12 +78,18 @@ export default async function promptfoo({ rounds }) {
     const startedAt = performance.now();
     const { status, stdout, stderr } = spawnSync(node, commands[name], { cwd: folder, env, encoding: "utf8" });
     const seconds = (performance.now() - startedAt) / 1000;
-    const lines = readFileSync(out, "utf8").trim().split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    const lines = readFileSync(out, "utf8")
+      .trim()
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
     const passed = lines.filter((result) => (result.scores?.match.score ?? result.score) === 1).length;
     if (status !== 0 || passed !== caseCount) throw new Error(`${name} passed ${passed} cases:\n${stdout}${stderr}`);
     return { seconds };
   });
   await model.stop();
   report("promptfoo", results, "chainyard");
-  judge("promptfoo's time over Chainyard's", ratios(results.promptfoo.seconds, results.chainyard.seconds), { atLeast: 5 });
+  judge("promptfoo's time over Chainyard's", ratios(results.promptfoo.seconds, results.chainyard.seconds), {
+    atLeast: 5,
+  });
 }

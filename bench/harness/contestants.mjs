@@ -23,7 +23,11 @@ export function startModel() {
  * Gives a contestant's `start`, which may be called again after a stop, or for another replica. Chainyard is the built service, with a key and
  * the log at `warn`, on a `folder` and a database of its own that hold the specs. `checkout` is the one whose build it is.
  */
-export async function prepareContestant(name, model, { limits = {}, hosts = [], providers, checkout = pathOf("../..") } = {}) {
+export async function prepareContestant(
+  name,
+  model,
+  { limits = {}, hosts = [], providers, checkout = pathOf("../..") } = {},
+) {
   const provider = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "a-key-for-the-model" };
   if (!stores.includes(name)) {
     return { start: (options) => startServer([pathOf(`../contestants/${name}.mjs`)], { env: provider, ...options }) };

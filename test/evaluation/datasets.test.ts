@@ -42,7 +42,12 @@ describe("a file as people save it reads as a clean one", () => {
 
   test("a workbook's cases are on the sheet that has them", async () => {
     const rows = (...table) => table.map((cells, index) => sheetRow(index + 1, cells)).join("");
-    ok(await put("workbook", xlsx({ Notes: rows(["Read me"]), Cases: rows(["input", "expected"], ["Hello", "greeting"]) })));
+    ok(
+      await put(
+        "workbook",
+        xlsx({ Notes: rows(["Read me"]), Cases: rows(["input", "expected"], ["Hello", "greeting"]) }),
+      ),
+    );
     expect(await casesIn("workbook")).toEqual([{ id: "1", inputs: { input: "Hello" }, expected: "greeting" }]);
   });
 

@@ -200,7 +200,10 @@ describe("a spreadsheet's columns", () => {
 
   test("are found whatever their case and spacing, and a whole number's mark is for its thousands", async () => {
     const results = await batches.results(ok(await post("1.234;12.000\n1,234.5;1,200\n")).id);
-    expect(results.map(({ inputs }) => inputs)).toEqual([{ unit_price: 1.234, count: 12000 }, { unit_price: 1234.5, count: 1200 }]);
+    expect(results.map(({ inputs }) => inputs)).toEqual([
+      { unit_price: 1.234, count: 12000 },
+      { unit_price: 1234.5, count: 1200 },
+    ]);
   });
 
   test.each([

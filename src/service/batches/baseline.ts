@@ -21,7 +21,10 @@ export interface Baseline {
 
 /** The same for a cell that one chain reads as text and another as a number. */
 export function digestOfInputs(inputs: Values): string {
-  const asRead = Object.entries(inputs).map(([name, value]) => [name, typeof value === "object" ? value : String(value)]);
+  const asRead = Object.entries(inputs).map(([name, value]) => [
+    name,
+    typeof value === "object" ? value : String(value),
+  ]);
   return digestOfValue(Object.fromEntries(asRead)).slice(0, 32);
 }
 

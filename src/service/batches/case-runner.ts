@@ -108,7 +108,8 @@ export class CaseRunner {
     } catch (error) {
       if (!(error instanceof ChainyardError) || error.code === "internal_error" || isServiceFault(error)) throw error;
       // A run that was deleted under way may have made unsafe calls that nobody knows of.
-      if (runnable.chain.unsafe && this.drive.plan.allowsEffects) this.hadEffects[slot] = this.runs[slot] ?? this.hadEffects[slot];
+      if (runnable.chain.unsafe && this.drive.plan.allowsEffects)
+        this.hadEffects[slot] = this.runs[slot] ?? this.hadEffects[slot];
       const status = error.code === "budget_exceeded" || error.code === "cancelled" ? "cancelled" : "failed";
       return { id: this.runs[slot] ?? undefined, status, error: toRunError(error) };
     } finally {

@@ -22,4 +22,3 @@ export interface Drive {
 export class Postponed {
   constructor(readonly until: "an answer" | "the next pass") {}
 }
-

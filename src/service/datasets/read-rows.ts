@@ -24,7 +24,11 @@ export async function* readRows(
   if (officeSignatures.includes(bytes.toString("hex", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader));
   const text = withoutFence(decodeText(bytes, charset));
   // Comments are no JSON, but a file that has them should get JSON's advice.
-  const head = text.trimStart().slice(0, 4096).replace(/^\s*(\/\/|\/\*|#).*/gm, "").trimStart();
+  const head = text
+    .trimStart()
+    .slice(0, 4096)
+    .replace(/^\s*(\/\/|\/\*|#).*/gm, "")
+    .trimStart();
   if (/^(\{|\[\s*([[\]{"\d]|$))/.test(head)) return yield* jsonRows(text, maxDepth);
   if (/^--\S+\r\ncontent-/i.test(text))
     throw unsupported("The body is a form. Send the file itself, as `curl --data-binary @file` does.");

@@ -11,7 +11,11 @@ const deepestCell = 64;
 type Watcher = (cell: unknown, schema: JsonSchema | undefined) => void;
 
 /** A case with its columns named, and its text read, as the chain's inputs, vars and outputs are. */
-export function typedCase(given: Case, { requirements, outputShape }: Pick<Chain, "requirements" | "outputShape">, watch?: Watcher): Case {
+export function typedCase(
+  given: Case,
+  { requirements, outputShape }: Pick<Chain, "requirements" | "outputShape">,
+  watch?: Watcher,
+): Case {
   const { inputs, vars, expected } = given;
   const { outputs, main } = outputShape;
   if (!isObject(expected)) watch?.(expected, main);
@@ -25,7 +29,11 @@ export function typedCase(given: Case, { requirements, outputShape }: Pick<Chain
   };
 }
 
-export function typedValues(values: Values, schemaOf: (name: string) => JsonSchema | undefined, watch?: Watcher): Values {
+export function typedValues(
+  values: Values,
+  schemaOf: (name: string) => JsonSchema | undefined,
+  watch?: Watcher,
+): Values {
   const typed = Object.entries(values).map(([name, cell]) => {
     watch?.(cell, schemaOf(name));
     return [name, typedCell(cell, schemaOf(name))];
@@ -37,7 +45,9 @@ export function typedValues(values: Values, schemaOf: (name: string) => JsonSche
 function withNamesOf(values: Values, known: ReadonlyMap<string, unknown>): Values {
   if (Object.keys(values).every((name) => known.has(name))) return values;
   const loosely = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "");
-  const lacking = new Map([...known.keys()].filter((name) => !Object.hasOwn(values, name)).map((name) => [loosely(name), name]));
+  const lacking = new Map(
+    [...known.keys()].filter((name) => !Object.hasOwn(values, name)).map((name) => [loosely(name), name]),
+  );
   const renamed = Object.entries(values).map(([column, cell]) => {
     const name = known.has(column) ? column : (lacking.get(loosely(column)) ?? column);
     if (name !== column) lacking.delete(loosely(name));
@@ -60,4 +70,3 @@ export function typedCell(cell: unknown, schema: JsonSchema = {}): unknown {
     return cell;
   }
 }
-
