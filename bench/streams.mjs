@@ -1,4 +1,5 @@
-// The memory of an open stream with 1,000 open, and Chainyard holding 5,000. The model writes a chunk a second.
+// The memory of an open stream with 1,000 open, and Chainyard holding 20,000. The model writes a chunk a second.
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { prepareContestant, startModel, stores } from "./harness/contestants.mjs";
 import { inRounds } from "./harness/load.mjs";
@@ -8,6 +9,13 @@ import { streamRun } from "./harness/workloads.mjs";
 
 const openedAtOnce = 50;
 const KiB = 1024;
+const manyStreams = 20_000;
+
+/** A stream takes two sockets, the caller's and the provider's, so a low limit on open files leaves room for fewer. */
+function mostStreams() {
+  const files = Number(/Max open files\s+(\d+)/.exec(readFileSync("/proc/self/limits", "utf8"))[1]);
+  return Math.min(manyStreams, Math.floor((files - 200) / 2 / openedAtOnce) * openedAtOnce);
+}
 
 /** Runs `whileOpen` once each of `count` streams has had text, then lets them finish and verifies them all. */
 async function withOpenStreams(server, model, count, whileOpen) {
@@ -43,13 +51,14 @@ async function measureMemory({ start }, model, count, holdMs) {
 export default async function streams({ contestants, rounds }) {
   const model = await startModel();
   const prepared = new Map();
-  for (const name of contestants) prepared.set(name, await prepareContestant(name, model));
+  for (const name of contestants) prepared.set(name, await prepareContestant(name, model, { limits: { live_runs: manyStreams } }));
 
   const results = await inRounds(contestants, rounds, (name) => measureMemory(prepared.get(name), model, 1000, 1500));
   report("1000-streams", results, "floor");
   judgeChainyard(results, "resident, KiB", { ceiling: 2, lead: 3 });
 
   const ours = contestants.filter((name) => stores.includes(name));
-  report("5000-streams", await inRounds(ours, 1, (name) => measureMemory(prepared.get(name), model, 5000, 10_000)));
+  const count = mostStreams();
+  report(`${count}-streams`, await inRounds(ours, 1, (name) => measureMemory(prepared.get(name), model, count, 10_000)));
   await model.stop();
 }

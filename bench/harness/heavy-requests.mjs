@@ -1,5 +1,5 @@
 // Requests that are within the default limits, and as costly as those allow. Each is `[method, path, body, type]`.
-import { listOf } from "./text.mjs";
+import { listOf, seeded } from "./text.mjs";
 
 const transform = (output, more) => ({ type: "transform", output: { output }, ...more });
 const run = (chain, inputs, more) => ["POST", "/v1/runs", { chain, inputs, ...more }];
@@ -34,10 +34,11 @@ export const heavyRequests = {
     run(transform(size, listed({ anyOf: listOf(200, (id) => ({ properties: { total: { const: 199 - id } } })) })), {
       orders: orders(90_000),
     }),
-  "a slow pattern": () =>
-    run(transform("{{ input.matches('(a|b)*a(a|b){200}c') }}"), {
-      input: listOf(1_000_000, (index) => ((Math.sin(index) * 1e6) % 1 > 0 ? "a" : "b")).join(""),
-    }),
+  "a slow pattern": () => {
+    const random = seeded(1);
+    const input = listOf(500_000, () => (random() < 0.5 ? "a" : "b")).join("");
+    return run(transform("{{ input.matches('a[ab]{200}[^ab]') }}"), { input });
+  },
   "4 MiB of JSON records, echoed": () => run(transform("{{orders}}"), { orders: orders(90_000) }),
   "4 MiB of empty JSON objects": () => run(transform(size), { orders: listOf(1_300_000, () => ({})) }),
   "4 MiB of JSON keys": () => run(transform(size), { orders: fields(300_000, () => 0) }),
