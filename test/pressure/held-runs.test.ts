@@ -9,9 +9,9 @@ async function openWorld() {
   const world = await createWorld(() => ({ env: { LOG_LEVEL: "warn" } }));
   onTestFinished(world.close);
   world.model.always("ok");
-  async function start(file) {
+  async function start(file, env = {}) {
     await writeFile(join(world.folder, "chainyard.yaml"), JSON.stringify({ ...file, limits: { takeover_ms: 1000 } }));
-    const running = await startInProcess(world);
+    const running = await startInProcess({ ...world, env: { ...world.env, ...env } });
     onTestFinished(running.stop);
     return { ...running, ...clientOf(() => running.url) };
   }
@@ -57,3 +57,13 @@ test.each(Object.keys(cases))(
     }
   },
 );
+
+test("so is one that calls a model, on a service that has lost its provider", async () => {
+  const world = await openWorld();
+  const slip = await world.start({}, { OPENAI_BASE_URL: "", OPENAI_API_KEY: "", NODE_ENV: "production" });
+  const id = await slip.submit({ type: "llm", prompt: "x" });
+  const [warning] = await until(async () => (await slip.get(`/v1/runs/${id}`)).warnings);
+  expect(warning.message).toContain("No model is configured");
+  await slip.stop();
+  expect((await (await world.start({})).settled(id)).text).toBe("ok");
+});

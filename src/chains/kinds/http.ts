@@ -51,7 +51,7 @@ export function http(spec: HttpSpec, compiler: CompileContext): CompiledKind {
       };
       const request = encodeRequest(draft, spec.credential);
       const reply = await callHttp(context, request, rules);
-      const output = outputOf(request, reply, rules, context, accept_status);
+      const output = await outputOf(request, reply, rules, context, accept_status);
       return resultOf(
         { output, status: reply.status, ...(responseHeaders && { headers: reply.headers ?? {} }) },
         "output",

@@ -1,3 +1,4 @@
+import { suspendable } from "../../base/bounded/suspension.js";
 import { asText } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
 import type { RetrievalQaSpec } from "../../../schemas/kinds/retrieval.js";
@@ -44,9 +45,10 @@ export function retrievalQa(spec: RetrievalQaSpec, compiler: CompileContext): Co
         return resultOf({ output: spec.no_documents_reply, references }, "output");
       }
       const values = { ...inputs, context: numbered(references) };
-      const asked = prompt?.render(values, context) ?? question;
+      const render = () => [prompt?.render(values, context), system?.render(values, context)];
+      const [asked = question, instructions] = await suspendable(render, context.signal);
       const messages = conversationMessages(context, {
-        system: paragraphs(system?.render(values, context), !placesContext && answerInstructions),
+        system: paragraphs(instructions, !placesContext && answerInstructions),
         examples,
         prompt: placesContext ? asked : `<passages>\n${values.context}\n</passages>\n\n${asked}`,
       });

@@ -1,3 +1,4 @@
+import type { ChainyardError } from "../../base/errors.js";
 import type { JsonSchema } from "../../../schemas/json.js";
 import type { ModelFields } from "../../../schemas/kinds/fields.js";
 import type { FileKind } from "../../../schemas/settings.js";
@@ -130,6 +131,8 @@ export interface ResolvedModel {
 export interface Models extends ChatModel {
   /** The names that a spec may use, or nothing while any name goes to the default provider. */
   readonly names: readonly string[] | undefined;
+  /** What every call fails with, where the settings name no provider and no local model. */
+  readonly noModelError?: ChainyardError;
   /** With no name, the default model. It throws for a name that is not among `names`. */
   resolve(name?: string): ResolvedModel;
   embedder(name: string): EmbeddingModel;

@@ -116,6 +116,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
 
   return {
     names,
+    noModelError: providers.size + listed.size > 0 || standIn ? undefined : noModel("No model is configured.", "chat"),
     resolve,
     async complete(request, options) {
       const model = chats(request.model ?? defaultName);

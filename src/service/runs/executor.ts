@@ -11,7 +11,7 @@ import { readRequest, readTrace } from "./read-run.js";
 import { runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import type { Assignment } from "./run-writer.js";
-import { setAside } from "./set-aside.js";
+import { reopenOrSetAside } from "./set-aside.js";
 
 export interface Executing {
   live: LiveRun;
@@ -139,16 +139,12 @@ export class Executor {
   }
 
   private async claim(id: string): Promise<Executing | undefined> {
-    const { runs, catalog, store, changes } = this.deps;
+    const { runs, store, changes } = this.deps;
     const row = await runs.whole(id);
     if (row?.status !== "queued") return undefined;
     const texts = new LongTexts();
     const [run, request] = [runOf(row), await readRequest(this.deps, row, texts)];
-    const runnable = await catalog
-      .reopen(row.namespace, { stored: run.chain, spec: request.spec })
-      .catch(async (error: unknown) => {
-        await setAside(this.deps, row, toChainyardError(error));
-      });
+    const runnable = await reopenOrSetAside(this.deps, row, { stored: run.chain, spec: request.spec });
     if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
     const earlier = row.epoch === 0 ? undefined : await readTrace(this.deps, row, texts);
     const assignment: Assignment = {

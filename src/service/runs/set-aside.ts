@@ -1,29 +1,38 @@
 import { createRequire } from "node:module";
 import type { Settings } from "../../../schemas/settings.js";
 import { digestOfValue } from "../../base/digest.js";
-import type { ChainyardError } from "../../base/errors.js";
+import { toChainyardError } from "../../base/errors.js";
+import type { Runnable } from "../catalog/catalog.js";
 import { holdRun } from "../store/held-runs.js";
 import type { WholeRunRow } from "../store/runs.js";
 import { endFromOutside } from "./end-from-outside.js";
 import type { RunDeps } from "./run-deps.js";
 
 /**
- * Deals with a queued run whose chain could not be opened. The chain passed its check when the run was accepted, so if
- * it fails now the settings have changed, perhaps by a slip: the run is held until they change again.
+ * A queued run's chain, or nothing where it cannot run. The chain passed its check when the run was accepted, so if it
+ * fails now the settings have changed, perhaps by a slip: the run is held until they change again.
  */
-export async function setAside(deps: RunDeps, row: WholeRunRow, error: ChainyardError): Promise<void> {
-  const { store, changes, log, settingsDigest } = deps;
-  const { id: run_id, namespace } = row;
-  if (error.code === "storage_unavailable") throw error;
-  if (error.code !== "invalid_chain") {
-    log.warn({ err: error, run_id }, "A queued run's chain can no longer be run");
+export async function reopenOrSetAside(deps: RunDeps, row: WholeRunRow, chain: Omit<Runnable, "chain">): Promise<Runnable | undefined> {
+  let runnable: Runnable;
+  try {
+    runnable = await deps.catalog.reopen(row.namespace, chain);
+  } catch (thrown) {
+    const error = toChainyardError(thrown);
+    if (error.code === "storage_unavailable") throw error;
+    if (error.code === "invalid_chain") return hold(deps, row, error.message);
+    deps.log.warn({ err: error, run_id: row.id }, "A queued run's chain can no longer be run");
     await endFromOutside(deps, row, error);
-    return;
+    return undefined;
   }
-  const why = `The run is held until the service's settings allow it again. ${error.message}`;
+  const { noModelError } = deps.resources.models;
+  return noModelError && runnable.chain.maxModelCalls > 0 ? hold(deps, row, noModelError.message) : runnable;
+}
+
+async function hold({ store, changes, log, settingsDigest }: RunDeps, row: WholeRunRow, reason: string): Promise<undefined> {
+  const why = `The run is held until the service's settings allow it. ${reason}`;
   if (!(await holdRun(store.database, row, why, settingsDigest))) return;
-  log.warn({ run_id, namespace, reason: error.message }, "A queued run is held until the settings allow it again");
-  changes.announce(run_id);
+  log.warn({ run_id: row.id, namespace: row.namespace, reason }, "A queued run is held until the settings allow it");
+  changes.announce(row.id);
 }
 
 /** Stands for all that a check reads of the service, which is none of its secrets. */

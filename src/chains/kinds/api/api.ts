@@ -1,5 +1,6 @@
 import { isObject, type Values } from "../../../../schemas/json.js";
 import type { ApiSpec } from "../../../../schemas/kinds/api.js";
+import { suspendable } from "../../../base/bounded/suspension.js";
 import { ChainyardError } from "../../../base/errors.js";
 import { isSafeMethod } from "../../../connectors/http/request.js";
 import type { CompiledKind } from "../../compiler/chain.js";
@@ -74,7 +75,7 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
     unsafe: !spec.idempotent && !methods.every(isSafeMethod),
     async run(inputs, context) {
       const { api_request, reply } = await consult(inputs, context);
-      const messages = answering(inputs, context, api_request, reply);
+      const messages = await suspendable(() => answering(inputs, context, api_request, reply), context.signal);
       const { text } = await callModelForAnswer(context, { ...model, messages });
       return resultOf({ output: text, api_request, api_status: reply.status }, "output");
     },

@@ -61,7 +61,7 @@ export function operationTools(spec: ToolApi, compiler: CompileContext): Operati
       if (found !== operation) throw refusal(`${url.pathname} is the path of another operation.`);
       const { request, pinned } = buildRequest({ ...draft, url }, operation, fixed, spec.credential);
       const reply = await callHttp(context, request, { ...rules, pinned, allows: (to) => allowsRedirect(to, bounds) });
-      return resultOf({ output: outputOf(request, reply, rules, context), status: reply.status }, "output");
+      return resultOf({ output: await outputOf(request, reply, rules, context), status: reply.status }, "output");
     }
 
     const chain: Chain = {

@@ -1,4 +1,5 @@
-import { ChainyardError } from "../../../base/errors.js";
+import { hasCode, ChainyardError } from "../../../base/errors.js";
+import { parseLargeData } from "../../../base/text/parse-data.js";
 import { parseJson } from "../../../base/text/parse-json.js";
 import type { OutboundResponse } from "../../../connectors/http/outbound.js";
 import { isSafeMethod, type OutboundRequest } from "../../../connectors/http/request.js";
@@ -52,13 +53,13 @@ export function isRejection({ status }: HttpReply): boolean {
 }
 
 /** The body of a reply that succeeded, or whose status is accepted. */
-export function outputOf(
+export async function outputOf(
   request: OutboundRequest,
   reply: HttpReply,
   rules: CallRules,
   context: Context,
   accepted: readonly number[] = [],
-): unknown {
+): Promise<unknown> {
   const { method } = request;
   if (reply.status >= 400 && !accepted.includes(reply.status)) {
     const mayRepeat = isSafeMethod(method) || rules.idempotent || rules.idempotencyHeader !== undefined;
@@ -67,10 +68,13 @@ export function outputOf(
   if (reply.cut) throw tooLong(new URL(request.url), context);
   const { body, content_type } = reply;
   const isJson = content_type === undefined ? /^\s*[[{]/.test(body) : saysJson(reply);
+  if (!isJson) return body;
+  const maxDepth = context.execution.resources.limits.json_depth;
   try {
-    return isJson ? parseJson(body, context.execution.resources.limits.json_depth) : body;
-  } catch {
-    return body;
+    return await (parseLargeData(body, { format: "json", maxDepth }) ?? parseJson(body, maxDepth));
+  } catch (error) {
+    if (hasCode(error, "invalid_request")) return body;
+    throw error;
   }
 }
 

@@ -1,3 +1,4 @@
+import { suspendable } from "../../../base/bounded/suspension.js";
 import type { Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
@@ -68,7 +69,9 @@ export function choice(spec: ChoiceSpec, compiler: CompileContext): CompiledKind
       // 3. The chosen label's entry of `prep_picker_output` replaces the rest.
       if (branch.prepared) {
         const known = { ...inputs, ...others, ...chosen };
-        passed = Object.fromEntries(branch.prepared.map(({ name, render }) => [name, render(known, context)]));
+        const { prepared } = branch;
+        const prepare = () => Object.fromEntries(prepared.map(({ name, render }) => [name, render(known, context)]));
+        passed = await suspendable(prepare, context.signal);
       }
 
       // 4. The branch gets the inputs overlaid with them. A tool sees no history.
