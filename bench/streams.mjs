@@ -51,7 +51,8 @@ async function measureMemory({ start }, model, count, holdMs) {
 export default async function streams({ contestants, rounds }) {
   const model = await startModel();
   const prepared = new Map();
-  for (const name of contestants) prepared.set(name, await prepareContestant(name, model, { limits: { live_runs: manyStreams } }));
+  for (const name of contestants)
+    prepared.set(name, await prepareContestant(name, model, { limits: { live_runs: manyStreams } }));
 
   const results = await inRounds(contestants, rounds, (name) => measureMemory(prepared.get(name), model, 1000, 1500));
   report("1000-streams", results, "floor");
@@ -59,6 +60,9 @@ export default async function streams({ contestants, rounds }) {
 
   const ours = contestants.filter((name) => stores.includes(name));
   const count = mostStreams();
-  report(`${count}-streams`, await inRounds(ours, 1, (name) => measureMemory(prepared.get(name), model, count, 10_000)));
+  report(
+    `${count}-streams`,
+    await inRounds(ours, 1, (name) => measureMemory(prepared.get(name), model, count, 10_000)),
+  );
   await model.stop();
 }

@@ -1,5 +1,6 @@
 import { asText, type Values } from "../../schemas/json.js";
 import type { Run, RunStatus } from "../../schemas/run.js";
+import { yieldIfDue } from "../base/bounded/time-slice.js";
 import { ChainyardError, toChainyardError } from "../base/errors.js";
 import type { CheckedChain } from "./compiler/chain.js";
 import { pick } from "./compiler/declared.js";
@@ -39,6 +40,8 @@ export async function executeChain(
     const { outputs, main } = await chain.run(pick(inputs, chain.inputNames), context);
     const text = asText(main);
     execution.answer.complete(text);
+    // Storing a large outcome takes a while, and so may what came just before.
+    await yieldIfDue(execution);
     return { status: "succeeded", text, outputs };
   } catch (thrown) {
     if (thrown instanceof Waiting) {

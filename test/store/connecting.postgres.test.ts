@@ -20,23 +20,28 @@ async function startPooler({ data, database_url }) {
     await once(plain, "data");
     plain.write("S");
     const near = new TLSSocket(plain, { isServer: true, key: readFileSync(key), cert: readFileSync(cert) });
-    near.on("error", () => {}).once("data", (startUp) => {
-      if (startUp.includes("timeout")) return near.destroy();
-      const far = connect(target).on("error", () => {});
-      far.write(startUp);
-      near.pipe(far).pipe(near);
-    });
+    near
+      .on("error", () => {})
+      .once("data", (startUp) => {
+        if (startUp.includes("timeout")) return near.destroy();
+        const far = connect(target).on("error", () => {});
+        far.write(startUp);
+        near.pipe(far).pipe(near);
+      });
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close());
   url.host = `localhost:${server.address().port}`;
-  const open = (query) => openStore({ data, database_url: `${url.href}?${query}`, limits: limitsSchema.parse({}) }, log);
+  const open = (query) =>
+    openStore({ data, database_url: `${url.href}?${query}`, limits: limitsSchema.parse({}) }, log);
   return { open, cert };
 }
 
 test("a private CA is refused with the settings that mend it, and each of those connects, with its timeouts", async () => {
   const { open, cert } = await startPooler(await freshSettings());
-  await expect(open("sslmode=verify-full")).rejects.toThrow(/certificate is not trusted.*sslrootcert=.*sslmode=no-verify/);
+  await expect(open("sslmode=verify-full")).rejects.toThrow(
+    /certificate is not trusted.*sslrootcert=.*sslmode=no-verify/,
+  );
   for (const query of [`sslmode=verify-full&sslrootcert=${cert}`, "sslmode=no-verify"]) {
     const store = await open(query);
     expect(await store.database.get("show statement_timeout")).toEqual({ statement_timeout: "10s" });

@@ -15,8 +15,6 @@ interface Task {
   awaited?: (signal: AbortSignal) => Promise<void> | undefined;
 }
 
-/** A task that takes long to get back to where it was gets a longer slice, up to this. */
-const longestSliceMs = 25;
 const suspended = Symbol("suspended");
 const neverAborted = new AbortController().signal;
 let current: Task | undefined;
@@ -48,7 +46,8 @@ export function once<Value>(part: () => Value): Value {
   // The parts inside it will not be asked for again.
   task.position = task.outcomes.length = position + 1;
   task.outcomes[position] = () => value;
-  task.endsAt ??= now + Math.min(Math.max(now - task.startedAt, sliceMs), longestSliceMs);
+  // The longer it took to get back here, the longer it may go on, which keeps the time that is spent twice in proportion.
+  task.endsAt ??= now + sliceMs + (now - task.startedAt) / 3;
   return value;
 }
 

@@ -38,6 +38,8 @@ export async function runStep(definition: StepDefinition, given: Values, context
     const prepared = suspendable(() => definition.prepare(given, context), context.signal);
     const inputs = prepared instanceof Promise ? await prepared : prepared;
     journal.keep(step, "inputs", inputs, stepBytes + context.path.length);
+    const ownTurn = giveWay(context);
+    if (ownTurn) await ownTurn;
     const result = await definition.run(inputs, context);
     const nextTurn = giveWay(context);
     if (nextTurn) await nextTurn;

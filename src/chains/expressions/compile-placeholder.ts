@@ -1,6 +1,5 @@
 import type { JsonSchema } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
-import { once } from "../../base/bounded/suspension.js";
 import { OutOfBounds } from "../../base/bounded/work.js";
 import { ChainyardError, type Fault } from "../../base/errors.js";
 import { quote, shorten } from "../json-schema/json-types.js";
@@ -68,21 +67,15 @@ function analyse(placeholder: Placeholder, site: CompileContext): { schema: Json
   const { findings, pointer, seen } = site;
   try {
     if (findings.faults.length < mostFaults) {
-      const { paths, usesClock, ...compiled } = once(() => {
-        const expression = parseExpression(placeholder.expression);
-        return {
-          ...findReads(expression),
-          schema: inferSchema(expression, site.typeOf),
-          evaluate: compileExpression(expression),
-        };
-      });
+      const expression = parseExpression(placeholder.expression);
+      const { paths, usesClock } = findReads(expression);
       findings.usesClock ||= usesClock;
       for (const { path, tested } of paths) {
         const key = toJson([path, tested]);
         if (!seen.has(key)) findings.reads.push({ path, pointer, tested });
         seen.add(key);
       }
-      return compiled;
+      return { schema: inferSchema(expression, site.typeOf), evaluate: compileExpression(expression) };
     }
   } catch (error) {
     if (!(error instanceof SyntaxProblem)) throw error;

@@ -1,5 +1,5 @@
 import { isObject, type JsonSchema, pointerTo, type Values } from "../../../schemas/json.js";
-import { compute } from "../../base/bounded/suspension.js";
+import { compute, once } from "../../base/bounded/suspension.js";
 import { computeElsewhere } from "../../base/threads/compute-elsewhere.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import {
@@ -32,12 +32,18 @@ type Part<Value> = Compiled<Value> | { schema: JsonSchema; constant: Value };
 
 type Encode = (text: string) => string;
 
+const noFindings = (): Findings => ({ reads: [], faults: [], usesClock: false });
+
 /** A template that always gives text. `encode` is applied to each inserted value. */
 export function compileText(source: string, pointer: string, typeOf: TypeOf, encode?: Encode): Template<string> {
-  const findings: Findings = { reads: [], faults: [], usesClock: false };
-  const site = { source, pointer, typeOf, findings, seen: new Set<string>() };
+  const findings = once(noFindings);
+  const site = { source, pointer, typeOf, findings, seen: once(() => new Set<string>()) };
   return asTemplate(
-    textPart(scanTemplate(source), site, encode),
+    textPart(
+      once(() => scanTemplate(source)),
+      site,
+      encode,
+    ),
     findings,
     encode ? undefined : { source, pointer, isText: true },
   );
@@ -45,7 +51,7 @@ export function compileText(source: string, pointer: string, typeOf: TypeOf, enc
 
 /** Templates at any depth of a value. A string that is exactly one placeholder keeps its value's type. */
 export function compileData(value: unknown, pointer: string, typeOf: TypeOf): Template<unknown> {
-  const findings: Findings = { reads: [], faults: [], usesClock: false };
+  const findings = once(noFindings);
   return asTemplate(dataPart(value, pointer, typeOf, findings), findings, { source: value, pointer, isText: false });
 }
 
@@ -93,7 +99,7 @@ function textPart({ placeholders, tail, unclosedAt }: Scanned, site: CompileCont
   };
   const pieces = placeholders.map((placeholder) => ({
     before: placeholder.before,
-    evaluate: compilePlaceholder(placeholder, site, insert).evaluate,
+    evaluate: once(() => compilePlaceholder(placeholder, site, insert).evaluate),
   }));
   if (unclosedAt !== undefined) {
     const advice = `Close it with "}}", after any quote or brace inside it, or write {{ '{{' }} for the text itself.`;
@@ -121,7 +127,8 @@ function encoded(text: string, encode: Encode, evaluation: Evaluation): string {
 }
 
 function dataPart(value: unknown, pointer: string, typeOf: TypeOf, findings: Findings): Part<unknown> {
-  const partAt = (key: string | number, child: unknown) => dataPart(child, pointerTo(pointer, key), typeOf, findings);
+  const partAt = (key: string | number, child: unknown) =>
+    once(() => dataPart(child, pointerTo(pointer, key), typeOf, findings));
   if (Array.isArray(value))
     return listPart(
       value,
@@ -134,8 +141,8 @@ function dataPart(value: unknown, pointer: string, typeOf: TypeOf, findings: Fin
     );
   if (typeof value !== "string" || !value.includes("{{")) return { schema: scalarSchema(value), constant: value };
 
-  const site = { source: value, pointer, typeOf, findings, seen: new Set<string>() };
-  const scanned = scanTemplate(value);
+  const site = { source: value, pointer, typeOf, findings, seen: once(() => new Set<string>()) };
+  const scanned = once(() => scanTemplate(value));
   const [only] = scanned.placeholders;
   if (scanned.placeholders.length !== 1 || only?.before !== "" || scanned.tail !== "") return textPart(scanned, site);
   return compilePlaceholder(only, site, (result, evaluation) => evaluation.keep(result));

@@ -1,8 +1,8 @@
-import { suspendable } from "../../base/bounded/suspension.js";
 import { asText } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
 import type { RetrievalQaSpec } from "../../../schemas/kinds/retrieval.js";
 import type { Reference } from "../../../schemas/knowledge.js";
+import { suspendable } from "../../base/bounded/suspension.js";
 import type { CompiledKind } from "../compiler/chain.js";
 import type { CompileContext } from "../compiler/compile-context.js";
 import { aString, availableValues, resultOf, shapeOf } from "../compiler/output-shape.js";

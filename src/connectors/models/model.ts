@@ -1,7 +1,7 @@
-import type { ChainyardError } from "../../base/errors.js";
 import type { JsonSchema } from "../../../schemas/json.js";
 import type { ModelFields } from "../../../schemas/kinds/fields.js";
 import type { FileKind } from "../../../schemas/settings.js";
+import type { ChainyardError } from "../../base/errors.js";
 import type { FilePart, Message, ReplyPart, ToolCallPart } from "./message.js";
 
 export type { Message };

@@ -12,7 +12,11 @@ import type { RunDeps } from "./run-deps.js";
  * A queued run's chain, or nothing where it cannot run. The chain passed its check when the run was accepted, so if it
  * fails now the settings have changed, perhaps by a slip: the run is held until they change again.
  */
-export async function reopenOrSetAside(deps: RunDeps, row: WholeRunRow, chain: Omit<Runnable, "chain">): Promise<Runnable | undefined> {
+export async function reopenOrSetAside(
+  deps: RunDeps,
+  row: WholeRunRow,
+  chain: Omit<Runnable, "chain">,
+): Promise<Runnable | undefined> {
   let runnable: Runnable;
   try {
     runnable = await deps.catalog.reopen(row.namespace, chain);
@@ -28,7 +32,11 @@ export async function reopenOrSetAside(deps: RunDeps, row: WholeRunRow, chain: O
   return noModelError && runnable.chain.maxModelCalls > 0 ? hold(deps, row, noModelError.message) : runnable;
 }
 
-async function hold({ store, changes, log, settingsDigest }: RunDeps, row: WholeRunRow, reason: string): Promise<undefined> {
+async function hold(
+  { store, changes, log, settingsDigest }: RunDeps,
+  row: WholeRunRow,
+  reason: string,
+): Promise<undefined> {
   const why = `The run is held until the service's settings allow it. ${reason}`;
   if (!(await holdRun(store.database, row, why, settingsDigest))) return;
   log.warn({ run_id: row.id, namespace: row.namespace, reason }, "A queued run is held until the settings allow it");

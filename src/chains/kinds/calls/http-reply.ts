@@ -1,4 +1,4 @@
-import { hasCode, ChainyardError } from "../../../base/errors.js";
+import { ChainyardError, hasCode } from "../../../base/errors.js";
 import { parseLargeData } from "../../../base/text/parse-data.js";
 import { parseJson } from "../../../base/text/parse-json.js";
 import type { OutboundResponse } from "../../../connectors/http/outbound.js";

@@ -1,7 +1,7 @@
-import { suspendable } from "../../../base/bounded/suspension.js";
 import type { Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import type { ChoiceSpec } from "../../../../schemas/kinds/choice.js";
+import { suspendable } from "../../../base/bounded/suspension.js";
 import { ChainyardError } from "../../../base/errors.js";
 import { didYouMean } from "../../../base/text/suggest.js";
 import type { CompiledKind } from "../../compiler/chain.js";
