@@ -40,7 +40,9 @@ function stream({ model, messages }, response) {
 }
 
 async function answer(request, response) {
-  const message = { role: "assistant", ...(await scripts[request.model](request)) };
+  const said = await scripts[request.model](request);
+  if (!said) return response.writeHead(429).end('{"error": {"message": "Too many concurrent requests"}}');
+  const message = { role: "assistant", ...said };
   const id = envelope.id + ++answers;
   if (request.stream) return response.writeHead(200, eventStream).end(deltaOf(message) + ending);
   const choices = [{ index: 0, message, finish_reason: message.tool_calls ? "tool_calls" : "stop" }];

@@ -10,3 +10,6 @@ export const reportOf = (state) => `Your order is ${state}.`;
 
 /** How long a slow model or tool takes. */
 export const slowMs = 200;
+
+/** The calls that the model `narrow` serves at once. */
+export const narrowWidth = 10;

@@ -2,11 +2,12 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lookUp } from "../contestants/tasks.mjs";
-import { echoOf, reportOf, slowMs } from "./replies.mjs";
+import { echoOf, narrowWidth, reportOf, slowMs } from "./replies.mjs";
 import { seeded } from "./text.mjs";
 
 const dimensions = 384;
 let gate;
+let insideNarrow = 0;
 
 /** Until the function that this gives is called, the model `held` does not answer. */
 export function closeGate() {
@@ -23,6 +24,14 @@ export const scripts = {
   clock: () => ({ content: String(performance.timeOrigin + performance.now()) }),
   leisurely: () => sleep(slowMs, scripts.brief()),
   held: () => Promise.resolve(gate).then(scripts.leisurely),
+  /** Serves so many calls at once, and gives nothing for the others, which get a 429. */
+  async narrow() {
+    if (insideNarrow >= narrowWidth) return undefined;
+    insideNarrow += 1;
+    await sleep(slowMs);
+    insideNarrow -= 1;
+    return scripts.brief();
+  },
   picker: ({ messages }) => ({ content: JSON.stringify({ choice: /for (\w+)/.exec(messages.at(-1).content)[1] }) }),
 
   /** Asks for the tool, as a tool call or as a plan, and then reports its result. */

@@ -165,3 +165,48 @@ describe("a wrong setting is one line that says where, with no secret", () => {
     );
   });
 });
+
+describe("providers of other protocols", () => {
+  const keys = { ANTHROPIC_API_KEY: "claude-key", GEMINI_API_KEY: "gemini-key" };
+
+  test.each([
+    [{ CHAINYARD_MODEL: "claude-sonnet-4-5" }, { protocol: "anthropic", api_key: "claude-key" }],
+    [{ CHAINYARD_MODEL: "gemini-2.5-flash" }, { protocol: "google", api_key: "gemini-key" }],
+    [{ CHAINYARD_MODEL: "claude", ANTHROPIC_BASE_URL: "http://gateway/" }, { base_url: "http://gateway/v1" }],
+    [{ CHAINYARD_MODEL: "claude", ANTHROPIC_BASE_URL: "http://gateway/v1/" }, { base_url: "http://gateway/v1" }],
+    [{ CHAINYARD_MODEL: "claude", OPENAI_API_KEY: "key" }, { protocol: "openai" }],
+  ])("need no file: %j", (environment, provider) => {
+    expect(read({ ...keys, ...environment }).providers.default).toMatchObject(provider);
+  });
+
+  test.each([{}, { CHAINYARD_MODEL: "/models/mine.gguf" }])("leave a local model in place: %j", (environment) => {
+    expect(read({ ...keys, ...environment }).providers).toEqual({});
+  });
+
+  test("take a key from the environment only to its maker's own address", () => {
+    const yaml = "providers: {own: {protocol: anthropic}, other: {protocol: anthropic, base_url: 'http://gateway'}}";
+    const { own, other } = withFile(yaml, keys).providers;
+    expect([own.api_key, other.api_key]).toEqual(["claude-key", undefined]);
+  });
+
+  test("take Bedrock's region and credentials from the environment", () => {
+    const aws = { AWS_REGION: "eu-west-1", AWS_ACCESS_KEY_ID: "id", AWS_SECRET_ACCESS_KEY: "secret" };
+    const { it } = withFile("providers: {it: {protocol: bedrock}}", aws).providers;
+    expect(it).toMatchObject({ region: "eu-west-1", access_key_id: "id", secret_access_key: "secret" });
+  });
+
+  test.each([
+    ["{}", "base_url"],
+    ["{protocol: google}", "api_key"],
+    ["{protocol: bedrock}", "region"],
+    ["{protocol: bedrock, region: us-east-1}", "api_key"],
+  ])("stop start-up when %s lacks its %s", (provider, field) => {
+    expect(() => withFile(`providers: {it: ${provider}}`)).toThrow(`chainyard.yaml:1: /providers/it needs "${field}"`);
+  });
+});
+
+test("the proxy variables are read in either case, and a wrong one is named", () => {
+  const { proxies } = read({ https_proxy: "proxy:3128", NO_PROXY: "Example.com, 10.0.0.0/8" });
+  expect(proxies).toEqual({ https: "http://proxy:3128", except: ["example.com", "10.0.0.0/8"] });
+  expect(() => read({ HTTP_PROXY: "ftp://proxy" })).toThrow("HTTP_PROXY must be");
+});

@@ -15,20 +15,20 @@ const unfinished = {
 
 /** One model call whose text is for the chain itself, and is never streamed. */
 export function callModel(context: Context, request: ModelRequest): Promise<ModelReply> {
-  return call(context, request, false).then(usable);
-}
-
-/** The same, but a reply with nothing to use is no failure, so that it can be sent back. */
-export function callModelForReply(context: Context, request: ModelRequest): Promise<ModelReply> {
-  return call(context, request, false);
+  return callModelForReply(context, request, false).then(usable);
 }
 
 /** The model call whose text is the chain's main output. It streams where that is the run's answer. */
 export function callModelForAnswer(context: Context, request: ModelRequest): Promise<ModelReply> {
-  return call(context, request, context.streamsAnswer).then(usable);
+  return callModelForReply(context, request, context.streamsAnswer).then(usable);
 }
 
-async function call(context: Context, asked: ModelRequest, streamsAnswer: boolean): Promise<ModelReply> {
+/** For a caller that asks again by itself: a reply with nothing to use is no failure here. */
+export async function callModelForReply(
+  context: Context,
+  asked: ModelRequest,
+  streamsAnswer: boolean,
+): Promise<ModelReply> {
   const { defaultModel } = context.execution.facts;
   const request = defaultModel === undefined ? asked : { ...asked, model: asked.model ?? defaultModel };
   const { spending, answer, streams, caller } = context.execution;

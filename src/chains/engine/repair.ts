@@ -35,7 +35,7 @@ export async function callUntilUsable<Value>(
 ): Promise<Value> {
   let { messages } = request;
   for (let made = 1; ; made += 1) {
-    const reply = await callModelForReply(context, { ...request, messages });
+    const reply = await callModelForReply(context, { ...request, messages }, false);
     const fit = reply.released ? (values: Values) => values : nearestFit;
     const verdict = await judge({ text: reply.text, object: objectIn(reply), fit });
     if ("value" in verdict) return verdict.value;

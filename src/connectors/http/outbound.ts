@@ -1,12 +1,10 @@
-import { Agent } from "undici";
 import type { Settings } from "../../../schemas/settings.js";
 import { ChainyardError, messageOf } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
-import { isPublicAddress, literalAddress, matchHosts } from "./addresses.js";
+import { type AgentSettings, openAgents } from "./agents.js";
 import { decompress } from "./decompress.js";
 import { exchange, type Reply } from "./exchange.js";
 import { OAuth2Client } from "./oauth2.js";
-import { notPublic, publicLookup } from "./public-lookup.js";
 import { isRedirect, nextHop } from "./redirects.js";
 import { firstHop, type Hop, isSafeMethod, type OutboundRequest, refusal } from "./request.js";
 import { type Signer, sign, signerOf, withBearer, withoutSignature, withSecrets } from "./signer.js";
@@ -50,10 +48,9 @@ export interface Outbound {
 
 const mostRedirects = 10;
 
-export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentials" | "limits">): Outbound {
+export function openOutbound(settings: AgentSettings & Pick<Settings, "credentials" | "limits">): Outbound {
   const { outbound_ms, response_bytes } = settings.limits;
-  const isListed = matchHosts(settings.allow_hosts);
-  const agents = { listed: openAgents({}), public: openAgents({ lookup: publicLookup() }) };
+  const agents = openAgents(settings);
   const closing = new AbortController();
   const credentials = new Map(
     Object.entries(settings.credentials).map(([name, credential]) => {
@@ -62,13 +59,6 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
       return [name, { signer: signerOf(credential), client, isCallers: credential.bearer === "caller" }];
     }),
   );
-
-  function agentFor({ url, method }: Hop): Agent {
-    const listed = isListed(url);
-    const address = literalAddress(url);
-    if (!listed && address !== undefined && !isPublicAddress(address)) throw notPublic(url.host);
-    return agents[listed ? "listed" : "public"][isSafeMethod(method) ? "pooled" : "fresh"];
-  }
 
   async function follow(first: Hop, credential: Signer | undefined, options: SendOptions) {
     const { signal, traceparent } = options;
@@ -79,7 +69,7 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
     try {
       for (;;) {
         const bounds = { signal, timeoutMs: Math.max(1, deadline - performance.now()), maxBytes: response_bytes };
-        const reply = await exchange(agentFor(hop), sign(hop, signer), bounds);
+        const reply = await exchange(agents.agentFor(hop), sign(hop, signer), bounds);
         answered += 1;
         const { location } = reply.headers;
         if (!isRedirect(reply.status) || location === undefined || options.followRedirects === false) {
@@ -142,7 +132,7 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
     download: async (url, options) => follow(firstHop({ method: "GET", url }), undefined, options),
     async close() {
       closing.abort(new ChainyardError("interrupted", "The service is shutting down."));
-      await Promise.all(Object.values(agents).flatMap(({ pooled, fresh }) => [pooled.destroy(), fresh.destroy()]));
+      await agents.close();
     },
   };
 }
@@ -150,12 +140,6 @@ export function openOutbound(settings: Pick<Settings, "allow_hosts" | "credentia
 function noToken(credential: string): never {
   const message = `The credential "${credential}" is the caller's own. Give its token in the request, as tokens.${credential}.`;
   throw new ChainyardError("missing_input", message, { undelivered: true });
-}
-
-/** An unsafe request gets a connection of its own: on a reused one that the server has just closed, its fate is unknown. */
-function openAgents(connect: Agent.Options["connect"]) {
-  const options = { connect, headersTimeout: 0, bodyTimeout: 0 };
-  return { pooled: new Agent(options), fresh: new Agent({ ...options, pipelining: 0 }) };
 }
 
 async function unpack(reply: Reply, url: URL, maxBytes: number): Promise<Reply> {

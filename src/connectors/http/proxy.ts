@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { ProxyAgent } from "undici";
+import { Pool, ProxyAgent } from "undici";
 import type { Proxies } from "../../../schemas/settings.js";
 
 /** The proxy that a request to this URL goes through, if any. */
@@ -12,8 +12,10 @@ export function proxyFor(url: URL, proxies: Proxies | undefined): string | undef
 }
 
 /** As with curl, HTTPS is tunnelled and plain HTTP is not, since many proxies allow CONNECT only to port 443. */
-export function openProxy(uri: string, options: Omit<ProxyAgent.Options, "uri">): ProxyAgent {
-  return new ProxyAgent({ ...options, uri, proxyTunnel: false });
+export function openProxy(uri: string, options: Pool.Options): ProxyAgent {
+  // Without a factory, undici drops the options of the connections that it does not tunnel.
+  const factory = (origin: string | URL, given: object) => new Pool(origin, { ...options, ...given });
+  return new ProxyAgent({ uri, proxyTunnel: false, factory });
 }
 
 /** An entry of `NO_PROXY` is `*`, an address, a range, or a domain with its subdomains, and may name a port. */

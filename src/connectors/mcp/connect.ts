@@ -2,7 +2,8 @@ import { createRequire } from "node:module";
 import { Client, SdkHttpError, type Transport } from "@modelcontextprotocol/client";
 import type { IntegerMarks } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
-import type { McpServer } from "../../../schemas/settings.js";
+import type { McpServer, Proxies } from "../../../schemas/settings.js";
+import { proxyFor } from "../http/proxy.js";
 import { validatorOfMarked } from "./exact-integers.js";
 import { HttpTransport, openLink } from "./http-transport.js";
 import { SseTransport } from "./sse-transport.js";
@@ -10,6 +11,7 @@ import { StdioTransport } from "./stdio-transport.js";
 
 export interface ConnectOptions {
   limits: Limits;
+  proxies: Proxies | undefined;
   marks: IntegerMarks;
   /** Is given what a program writes to its standard error. */
   overhear(text: string): void;
@@ -31,19 +33,13 @@ export async function connect(server: McpServer, options: ConnectOptions): Promi
     return shakeHands(transport, "legacy", options);
   }
   const { url, headers } = server;
+  const proxy = proxyFor(new URL(url), options.proxies);
+  const link = (bounded: "response" | "event") => openLink(headers, marks, limits.response_bytes, bounded, proxy);
   try {
-    return await shakeHands(
-      new HttpTransport(url, openLink(headers, marks, limits.response_bytes, "response")),
-      "auto",
-      options,
-    );
+    return await shakeHands(new HttpTransport(url, link("response")), "auto", options);
   } catch (error) {
     if (!(error instanceof SdkHttpError && olderServerStatuses.includes(error.status))) throw error;
-    const transport = new SseTransport(
-      url,
-      openLink(headers, marks, limits.response_bytes, "event"),
-      limits.outbound_ms,
-    );
+    const transport = new SseTransport(url, link("event"), limits.outbound_ms);
     return shakeHands(transport, "legacy", options).catch(() => Promise.reject(error));
   }
 }

@@ -1,7 +1,8 @@
 import { type FetchLike, isJSONRPCRequest, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { Agent, buildConnector, fetch, type RequestInit, Response } from "undici";
+import { Agent, type Dispatcher, fetch, type RequestInit, Response } from "undici";
 import type { IntegerMarks } from "../../../schemas/json-text.js";
-import { lineMarker } from "./exact-integers.js";
+import { markingStream } from "../../base/text/line-marker.js";
+import { openProxy } from "../http/proxy.js";
 
 /** The JSON-RPC error code that stands in for a reply whose stream ended without it. It never crosses the wire. */
 export const replyLost = -31_999;
@@ -23,20 +24,16 @@ export function openLink(
   marks: IntegerMarks,
   mostBytes: number,
   bounded: "response" | "event",
+  proxy: string | undefined,
 ): HttpLink {
-  const connector = buildConnector({});
-  const dispatcher = new Agent({
+  const options = {
     maxResponseSize: bounded === "response" ? mostBytes : -1,
     headersTimeout: 0,
     bodyTimeout: 0,
     // No connection is reused: on one that the server has just closed, a call's fate would be unknown.
     pipelining: 0,
-    connect: (options, done) =>
-      connector(options, (error, socket) => {
-        if (error) done(new ConnectFailure("code" in error ? String(error.code) : error.message), null);
-        else done(null, socket);
-      }),
-  });
+  };
+  const dispatcher = (proxy ? openProxy(proxy, options) : new Agent(options)).compose(namingConnectFailures);
   const send = async (input: string | URL, init: RequestInit = {}) => {
     const body = typeof init.body === "string" ? marks.unmarkText(init.body) : init.body;
     return markedResponse(await fetch(input, { ...init, body, dispatcher }), marks, mostBytes);
@@ -50,6 +47,24 @@ export function openLink(
     close: () => dispatcher.destroy(),
   };
 }
+
+/** A request starts once there is a connection, be it to the server or through a proxy. */
+const namingConnectFailures: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (request, handler) => {
+  let started = false;
+  return dispatch(request, {
+    onRequestStart(controller, context) {
+      started = true;
+      handler.onRequestStart?.(controller, context);
+    },
+    onResponseStart: handler.onResponseStart?.bind(handler),
+    onResponseData: handler.onResponseData?.bind(handler),
+    onResponseEnd: handler.onResponseEnd?.bind(handler),
+    onResponseError(controller, error) {
+      const reason = "code" in error && !String(error.code).startsWith("UND_") ? String(error.code) : error.message;
+      handler.onResponseError?.(controller, started ? error : new ConnectFailure(reason));
+    },
+  });
+};
 
 /** Streamable HTTP in which a lost reply fails at once. */
 export class HttpTransport extends StreamableHTTPClientTransport {
@@ -79,17 +94,5 @@ export class HttpTransport extends StreamableHTTPClientTransport {
 
 function markedResponse(response: Response, marks: IntegerMarks, mostBytes: number): Response {
   if (!response.ok || !response.body) return response;
-  const marker = lineMarker(marks, mostBytes);
-  let eventBytes = 0;
-  const marking = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      eventBytes += chunk.length;
-      if (eventBytes > mostBytes) throw new Error("a message is over limits.response_bytes");
-      const lines = marker.write(chunk);
-      if (/(^|\n)\r?\n/.test(lines.toString("latin1"))) eventBytes = 0;
-      controller.enqueue(lines);
-    },
-    flush: (controller) => controller.enqueue(marker.end()),
-  });
-  return new Response(response.body.pipeThrough(marking), response);
+  return new Response(response.body.pipeThrough(markingStream(marks, mostBytes)), response);
 }

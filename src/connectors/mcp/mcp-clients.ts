@@ -22,7 +22,8 @@ export interface McpClients {
 }
 
 /** The SDK is loaded, and a server reached or started, on first use. */
-export function openMcpClients({ mcp_servers, limits }: Pick<Settings, "mcp_servers" | "limits">): McpClients {
+export function openMcpClients(settings: Pick<Settings, "mcp_servers" | "limits" | "proxies">): McpClients {
+  const { mcp_servers, limits, proxies } = settings;
   const configured = new Map(Object.entries(mcp_servers));
   const connections = new Map<string, Promise<McpConnection>>();
 
@@ -33,7 +34,7 @@ export function openMcpClients({ mcp_servers, limits }: Pick<Settings, "mcp_serv
     }
     const connection =
       connections.get(name) ??
-      import("./mcp-connection.js").then(({ McpConnection }) => new McpConnection(name, server, limits));
+      import("./mcp-connection.js").then(({ McpConnection }) => new McpConnection(name, server, limits, proxies));
     connections.set(name, connection);
     return connection;
   }

@@ -2,7 +2,7 @@ import { type Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from
 import type { Values } from "../../../schemas/json.js";
 import { IntegerMarks } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
-import type { McpServer } from "../../../schemas/settings.js";
+import type { McpServer, Proxies } from "../../../schemas/settings.js";
 import { untilAborted } from "../../base/bounded/until-aborted.js";
 import { abortedUnsent, ChainyardError, type ErrorDetails, messageOf } from "../../base/errors.js";
 import { createRedactor, type Redactor } from "../http/redactor.js";
@@ -26,6 +26,7 @@ export class McpConnection {
     private readonly name: string,
     private readonly server: McpServer,
     private readonly limits: Limits,
+    private readonly proxies: Proxies | undefined,
   ) {
     this.#redactor = createRedactor(Object.values("url" in server ? server.headers : server.env));
   }
@@ -90,6 +91,7 @@ export class McpConnection {
     };
     try {
       const client = await connect(this.server, {
+        proxies: this.proxies,
         limits: this.limits,
         marks: this.#marks,
         overhear,

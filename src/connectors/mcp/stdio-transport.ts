@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { type JSONRPCMessage, type ReadBuffer, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { StdioClientTransport, type StdioServerParameters } from "@modelcontextprotocol/client/stdio";
 import { type IntegerMarks, toJson } from "../../../schemas/json-text.js";
-import { lineMarker } from "./exact-integers.js";
+import { lineMarker } from "../../base/text/line-marker.js";
 
 /** The SDK's transport, with large integers marked. It has no hook for its bytes, so this reads two of its private fields. */
 export class StdioTransport extends StdioClientTransport {

@@ -83,7 +83,7 @@ export function failureOf(outer: Values, httpStatus = 200, headers: Headers = {}
   const said = error.message ?? error.Message ?? error.detail ?? error;
   const message = (typeof said === "string" ? said : toJson(said)).slice(0, longestMessage);
   const labels = [error.type, error.code, error.status].filter((label) => typeof label === "string").join(" ");
-  const status = httpStatus >= 400 ? httpStatus : impliedStatus(outer.code, labels, message);
+  const status = httpStatus >= 400 ? httpStatus : impliedStatus(outer.code, labels);
   const param = typeof error.param === "string" ? error.param : undefined;
   const told = status === undefined ? message : `${message || "no reason was given"} (status ${status})`;
   const retryAfterMs = retryAfter(headers) ?? retryDelay(error);
@@ -122,12 +122,11 @@ function kindOf(status: number | undefined, labels: string, message: string): Pr
   return status === 408 || status === 409 || (status !== undefined && status >= 500) ? "transient" : "permanent";
 }
 
-function impliedStatus(code: unknown, labels: string, message: string): number | undefined {
+function impliedStatus(code: unknown, labels: string): number | undefined {
   const status = typeof code === "string" ? Number(code) : code;
   if (typeof status === "number" && status >= 400 && status < 600) return status;
-  // Bedrock's exceptions in a stream have only their words.
-  if (/rate_limit|resource_exhausted/i.test(labels) || /^too many (requests|tokens)/i.test(message)) return 429;
-  return /server_error|api_error|overloaded|unavailable/i.test(labels) ? 503 : undefined;
+  if (/rate_limit|resource_exhausted|throttling/i.test(labels)) return 429;
+  return /server_?e(rror|xception)|api_error|stream_?error|overloaded|unavailable/i.test(labels) ? 503 : undefined;
 }
 
 function retryAfter(headers: Headers): number | undefined {

@@ -58,7 +58,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
 
   function localModel(name: string, source: string): LocalModel {
     const model = listed.get(name);
-    return { name: model && name, source, contextSize: model?.context_size };
+    return { name: model && name, source, contextSize: model?.context_size, thinkTags: model?.think_tags };
   }
 
   /** The default local model, loaded once for all the names that no provider serves. */

@@ -2,7 +2,7 @@ import { toJson } from "../../../../schemas/json-text.js";
 import type { OrchestratorSpec } from "../../../../schemas/kinds/orchestrator.js";
 import { ChainyardError } from "../../../base/errors.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
-import { callModelForAnswer } from "../../engine/call-model.js";
+import { callModelForReply } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
 import { conversationMessages } from "../../engine/memory.js";
 import { paragraphs } from "../../prompts/form.js";
@@ -41,7 +41,7 @@ export function checkResponder(spec: OrchestratorSpec, compiler: CompileContext)
     const keyless = withKeysHidden(context);
     for (let attempt = 1; attempt <= mostAttempts; attempt += 1) {
       const messages = conversationMessages(context, { system, prompt: paragraphs(known, attempt > 1 && wasEmpty) });
-      const { text } = await callModelForAnswer(keyless, { ...model, messages });
+      const { text } = await callModelForReply(keyless, { ...model, messages }, context.streamsAnswer);
       if (text !== "") return text;
       if (context.streamsAnswer) context.execution.answer.retract();
     }

@@ -85,6 +85,7 @@ const bedrock: Dialect = {
     const options = { reasoningConfig: reasoningConfig || undefined, ...(extraBody as JSONObject | undefined) };
     return {
       maxOutputTokens: claudeTokens(id, request),
+      includeRawChunks: true,
       providerOptions: { bedrock: { ...options, structuredOutputMode: isOpen ? "jsonTool" : "auto" } },
       // An open schema goes as a forced tool, which a model that thinks refuses.
       ...(isOpen && reasoningConfig && effort !== "none" && { responseFormat: undefined }),

@@ -1,7 +1,7 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { isObject } from "../../../../schemas/json.js";
 import type { Feature } from "../../../../schemas/settings.js";
-import { ChainyardError, messageOf } from "../../../base/errors.js";
+import { messageOf } from "../../../base/errors.js";
 import { connectionFailure, errorIn, failureOf, ProviderFailure, parseJson, silence } from "../failure.js";
 import type { CallOptions, ModelReply, ModelRequest } from "../model.js";
 import type { RemoteModel } from "../protocol.js";
@@ -108,17 +108,17 @@ async function callOptions(
 }
 
 /** The libraries throw errors of their own, wrap ours, and pass on what a stream says as it is. */
-function toFailure(error: unknown): unknown {
-  for (let cause = error; cause instanceof Error; cause = cause.cause) {
-    if (cause instanceof ProviderFailure || cause instanceof ChainyardError) return cause;
-    if ("code" in cause && /^(UND_ERR|ECONN|EPIPE|ETIMEDOUT)/.test(String(cause.code))) {
-      return connectionFailure(cause, true);
-    }
+function toFailure(error: unknown): ProviderFailure {
+  if (error instanceof ProviderFailure) return error;
+  if (error instanceof Error && "code" in error && /^(UND_ERR|ECONN|EPIPE|ETIMEDOUT)/.test(String(error.code))) {
+    return connectionFailure(error, true);
   }
+  if (error instanceof Error && error.cause instanceof Error) return toFailure(error.cause);
   if (!isObject(error)) return new ProviderFailure("permanent", messageOf(error));
   const body = typeof error.responseBody === "string" ? parseJson(error.responseBody) : undefined;
   const said = errorIn(body) ?? (isObject(body) ? body : (errorIn(error) ?? error));
-  const failure = failureOf({ ...said, message: said.message });
-  if (failure.particulars.status !== undefined) return failure;
-  return failureOf({ ...said, message: said.message }, Number(error.statusCode ?? 200));
+  // An error's message is not enumerable. What it says of itself counts for more than the status that a library guesses.
+  const fields = { ...said, message: said.message };
+  const failure = failureOf(fields);
+  return failure.particulars.status === undefined ? failureOf(fields, Number(error.statusCode ?? 200)) : failure;
 }

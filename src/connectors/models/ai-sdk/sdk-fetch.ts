@@ -1,11 +1,12 @@
-import { randomUUID } from "node:crypto";
 import { fetch } from "undici";
-import { fromJson, toJson } from "../../../../schemas/json-text.js";
-import { connectionFailure, parseJson, readPayload } from "../failure.js";
+import { fromJson, IntegerMarks, toJson } from "../../../../schemas/json-text.js";
+import { markingStream } from "../../../base/text/line-marker.js";
+import { connectionFailure, readPayload } from "../failure.js";
 import { mergeBody, type RemoteModel } from "../protocol.js";
 
-const mark = randomUUID();
-const marked = new RegExp(`"${mark}(-?\\d+)"`, "g");
+/** Google sends a call's arguments as an object, whose long integers its library would round. */
+export const marks = new IntegerMarks();
+
 const longestError = 64 * 1024;
 
 /** `fetch` over the provider's connections, with its `extra_body`. A failure is read as for every other protocol. */
@@ -32,7 +33,8 @@ export function sdkFetch({ provider, extraBody }: RemoteModel): typeof globalThi
     if (status >= 300 || /html/.test(headers["content-type"] ?? "")) {
       readPayload({ status, headers, text: await readStart(stream) });
     }
-    return new Response(protocol === "google" ? stream && markIntegers(stream) : stream, { status, headers });
+    const marking = protocol === "google" && markingStream(marks, provider.limits.response_bytes);
+    return new Response(marking ? stream?.pipeThrough(marking) : stream, { status, headers });
   };
 }
 
@@ -43,27 +45,4 @@ async function readStart(stream: ReadableStream<Uint8Array> | null): Promise<str
     if (text.length > longestError) break;
   }
   return text;
-}
-
-/** Google sends a call's arguments as an object, whose long integers the library's parser would round. */
-function markIntegers(stream: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
-  const markLine = (line: string) => {
-    const data = line.startsWith("data:") && /\d{16}/.test(line) ? parseJson(line.slice(5)) : undefined;
-    return data ? `data: ${toJson(data, (_, part) => (typeof part === "bigint" ? mark + part : part))}` : line;
-  };
-  let rest = "";
-  const lines = new TransformStream<string, string>({
-    transform(piece, controller) {
-      const [first, ...others] = piece.split("\n");
-      const whole = [rest + first, ...others];
-      rest = whole.pop() ?? "";
-      if (whole.length > 0) controller.enqueue(`${whole.map(markLine).join("\n")}\n`);
-    },
-    flush: (controller) => controller.enqueue(markLine(rest)),
-  });
-  return stream.pipeThrough(new TextDecoderStream()).pipeThrough(lines).pipeThrough(new TextEncoderStream());
-}
-
-export function unmarkIntegers(json: string): string {
-  return json.replace(marked, "$1");
 }

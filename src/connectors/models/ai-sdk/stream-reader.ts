@@ -1,12 +1,13 @@
 import type { SharedV3ProviderMetadata, LanguageModelV3StreamPart as StreamPart } from "@ai-sdk/provider";
-import { ProviderFailure, tooLarge } from "../failure.js";
+import { isObject } from "../../../../schemas/json.js";
+import { failureOf, ProviderFailure, tooLarge } from "../failure.js";
 import { readFinishReason } from "../finish-reason.js";
 import type { ReplyPart } from "../message.js";
 import type { ModelReply, TextSink } from "../model.js";
 import { mergeBody, type RemoteModel } from "../protocol.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
 import { withParts } from "../reply-parts.js";
-import { unmarkIntegers } from "./sdk-fetch.js";
+import { marks } from "./sdk-fetch.js";
 
 const meanings = { stop: "stop", length: "length", "content-filter": "content_filter", "tool-calls": "tool_calls" };
 
@@ -30,12 +31,15 @@ export class StreamReader {
     switch (event.type) {
       case "error":
         throw event.error;
+      case "raw":
+        throwException(event.rawValue);
+        return false;
       case "finish":
         this.finish = event;
         return true;
       case "tool-call": {
         const { toolCallId: id, toolName: name, input } = event;
-        const call: ReplyPart = { type: "tool_call", id, name, arguments: unmarkIntegers(input) };
+        const call: ReplyPart = { type: "tool_call", id, name, arguments: marks.unmarkText(input) };
         this.parts.push(this.withMetadata(call, event.providerMetadata));
         return true;
       }
@@ -97,5 +101,12 @@ export class StreamReader {
     this.length += text.length;
     if (this.length > limits.response_bytes) throw tooLarge(limits);
     return text !== "";
+  }
+}
+
+/** Bedrock names a failure in a stream, such as `throttlingException`, and its library passes on only the words. */
+function throwException(chunk: unknown): void {
+  for (const [type, error] of Object.entries(isObject(chunk) ? chunk : {})) {
+    if (type.endsWith("Exception") && isObject(error)) throw failureOf({ ...error, type });
   }
 }

@@ -16,6 +16,7 @@ export interface LocalModel {
   name?: string;
   source: string;
   contextSize?: number;
+  thinkTags?: boolean;
 }
 
 /** Runs a job once its model's file is there and the model is free. */
@@ -43,7 +44,7 @@ export class LocalModels {
     return {
       complete: (request, { signal, sink }) =>
         run(signal, async (model) => {
-          const answer = new ReasoningFilter(sink);
+          const answer = new ReasoningFilter(sink, local.thinkTags);
           const write = (text: string) => signal.aborted || answer.write(text);
           const { calls, ...generated } = await this.runtime.run({ type: "chat", model, request }, signal, write);
           signal.throwIfAborted();

@@ -30,9 +30,10 @@ export class Admission {
   enter(model: Pace, caller: Caller | undefined, since: number, signal: AbortSignal): Sending | Promise<Sending> {
     signal.throwIfAborted();
     const now = Date.now();
-    if (this.isIdle && this.pace.readyAt <= now && model.readyAt <= now) return this.start(model, now);
+    const inBackground = caller?.background ?? false;
+    if (this.isIdle && this.readyAt(model, inBackground) <= now) return this.start(model, now);
 
-    const lines = caller?.background ? this.background : this.foreground;
+    const lines = inBackground ? this.background : this.foreground;
     const namespace = caller?.namespace ?? "";
     return new Promise((resolve, reject) => {
       const giveUp = () => {
@@ -60,6 +61,10 @@ export class Admission {
     return this.foreground.size === 0 && this.background.size === 0;
   }
 
+  private readyAt(model: Pace, inBackground: boolean): number {
+    return Math.max(this.pace.readyAt(inBackground), model.readyAt(inBackground));
+  }
+
   private start(model: Pace, now: number): Sending {
     this.pace.start(now);
     return model.start(now);
@@ -69,7 +74,7 @@ export class Admission {
     clearTimeout(this.timer);
     const now = Date.now();
     let nextAt = now;
-    while (nextAt <= now) nextAt = this.pace.readyAt > now ? this.pace.readyAt : this.admitOne(now);
+    while (nextAt <= now) nextAt = this.admitOne(now);
     if (!this.isIdle && Number.isFinite(nextAt)) this.timer = setTimeout(() => this.admitWaiters(), nextAt - now);
   }
 
@@ -79,7 +84,7 @@ export class Admission {
     for (const lines of [this.foreground, this.background]) {
       for (const [namespace, models] of lines) {
         for (const [model, [waiter]] of models) {
-          nextAt = Math.min(nextAt, model.readyAt);
+          nextAt = Math.min(nextAt, this.readyAt(model, lines === this.background));
           if (nextAt > now || !waiter) continue;
           toBack(lines, namespace);
           toBack(models, model);

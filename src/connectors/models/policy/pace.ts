@@ -36,14 +36,19 @@ export class Pace {
   private proven = 0;
   /** When the refusals began that no answer has followed. */
   private refusingSince: number | undefined;
-  private round = { number: 0, taken: 0, isOver: false, limit: this.limit };
+  private round = { number: 0, taken: 0, isOver: false };
+  /** The server took nothing of the last round, so one call at a time finds out when it does again. */
+  private isScouting = false;
 
   constructor(private readonly settings: PaceSettings = {}) {}
 
-  /** In epoch milliseconds. It is infinite while only the end of another call can make room. */
-  get readyAt(): number {
+  /**
+   * In epoch milliseconds, and infinite while only the end of another call can make room. A caller who is waiting does
+   * not queue behind scouts, since it has few tries and had better learn soon that they fail.
+   */
+  readyAt(inBackground: boolean): number {
     if (this.inFlight >= (this.settings.max_concurrency ?? Number.POSITIVE_INFINITY)) return Number.POSITIVE_INFINITY;
-    const shortfall = (this.inFlight + 1) / this.limit;
+    const shortfall = this.isScouting && !inBackground ? 0 : (this.inFlight + 1) / this.limit;
     const grownAt = shortfall > 1 ? this.growsFrom + doublingMs * Math.log2(shortfall) : 0;
     return Math.max(this.pausedUntil, this.nextStart, grownAt);
   }
@@ -51,7 +56,7 @@ export class Pace {
   start(now: number): Sending {
     if (this.round.isOver) {
       if (this.round.taken > 0) this.proven = Math.min(this.proven, this.limit);
-      this.round = { number: this.round.number + 1, taken: 0, isOver: false, limit: this.limit };
+      this.round = { number: this.round.number + 1, taken: 0, isOver: false };
     }
     const { requests_per_minute } = this.settings;
     if (requests_per_minute) this.nextStart = Math.max(this.nextStart, now - slackMs) + 60_000 / requests_per_minute;
@@ -69,6 +74,8 @@ export class Pace {
     this.end();
     this.answered += 1;
     this.refusingSince = undefined;
+    if (this.isScouting) this.limit = Math.max(1, this.proven);
+    this.isScouting = false;
     // In a round with refusals, a call's level counts calls that were never served.
     if (round === this.round.number && !this.round.isOver) this.proven = Math.max(this.proven, level);
   }
@@ -79,8 +86,8 @@ export class Pace {
     const { round, inFlight } = this;
     round.isOver = true;
     if (sending.round === round.number) round.taken -= 1;
-    // A server that takes nothing shows no limit to the calls at once.
-    this.limit = Math.max(inFlight, Math.min(round.taken, Math.max(1, this.proven))) || round.limit;
+    this.isScouting = inFlight === 0 && round.taken === 0;
+    this.limit = Math.max(1, inFlight, Math.min(round.taken, this.proven));
 
     this.refusingSince ??= now;
     const isFull = inFlight >= this.limit;

@@ -9,9 +9,6 @@ import { formatOf } from "../strict-schema.js";
 
 const parameters = ["temperature", "top_p", "stop", "seed", "reasoning_effort"] as const;
 
-/** No caller chooses how these are sent, and a call means the same without them. */
-const neutral = new Set<Feature>(["stream_options", "max_tokens", "max_completion_tokens", "loose_schema"]);
-
 const saysUnsupported =
   /unsupported|not (currently |yet )?(support|allowed|permitted|available)|n't support|unknown|unrecogni[sz]ed|unavailable|unexpected|deprecated|(must|should) be '|cannot both|must be verified/i;
 const aboutFormat =
@@ -24,7 +21,7 @@ const aboutThisSchema =
  * A model that does without what its server refuses. That is no retry, and it ends: each round sends one feature less.
  *
  * A refusal is remembered once the call has succeeded without the feature. A caller's own values may be the cause, so
- * unless the feature is neutral it is remembered only for calls with the very same parameters.
+ * it is remembered only for calls with the very same parameters, unless it is about a form that no caller chooses.
  */
 export function withQuirks(protocol: Protocol, known: readonly Feature[]): ChatModel {
   const always = new Set(known);
@@ -41,9 +38,7 @@ export function withQuirks(protocol: Protocol, known: readonly Feature[]): ChatM
         try {
           const reply = await protocol(sent, options, unsupported);
           if (learned.length === 0) return reply;
-          for (const feature of learned) if (neutral.has(feature)) always.add(feature);
-          // A limit on tokens that no field carries changes the answer.
-          if (always.has("max_tokens")) always.delete("max_completion_tokens");
+          for (const feature of learned) if (holdsForAll(feature, learned, request)) always.add(feature);
           byParameters ??= new LRUCache({ max: 256 });
           byParameters.set(key(), [...(remembered ?? []), ...learned]);
           return reply;
@@ -57,6 +52,12 @@ export function withQuirks(protocol: Protocol, known: readonly Feature[]): ChatM
       }
     },
   };
+}
+
+function holdsForAll(feature: Feature, learned: Feature[], { stop, tools }: ModelRequest): boolean {
+  if (feature === "json_object") return !stop?.length && !tools?.length;
+  if (feature.startsWith("max_")) return learned.filter((other) => other.startsWith("max_")).length === 1;
+  return feature === "stream_options" || feature === "loose_schema";
 }
 
 function parametersOf({ messages, tools, seed, ...others }: ModelRequest) {
@@ -80,7 +81,10 @@ function refusedFeature(failure: ProviderFailure, sent: ModelRequest, unsupporte
   const blamesStream = features.includes("stream") && /\bstream(ing)?\b/i.test(complaint);
   if (format && aboutFormat.test(complaint) && !(blamesStream && saysUnsupported.test(complaint))) return format.type;
   if (!saysUnsupported.test(complaint)) return undefined;
-  const candidates = [...features, ...parameters.filter((parameter) => sent[parameter] !== undefined)];
+  // A limit that is too high is the caller's to lower: under the other name a server might ignore it.
+  const blamesLimit = /\bvalue\b/i.test(complaint) || complaint.includes(` ${sent.max_tokens} `);
+  const added = features.filter((feature) => !(blamesLimit && feature.startsWith("max_")));
+  const candidates = [...added, ...parameters.filter((parameter) => sent[parameter] !== undefined)];
   for (const word of complaint.replace(/reasoning[. ]effort|thinking/gi, "reasoning_effort").split(/\W+/)) {
     const feature = candidates.find((candidate) => candidate === word.toLowerCase().replace(/^streaming$/, "stream"));
     if (feature && !unsupported.has(feature)) return feature;
