@@ -77,6 +77,13 @@ components:
           type: array
           items:
             type: string
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
       required:
         - query
         - app_name
@@ -296,6 +303,13 @@ components:
           description: For the batch as a whole, its scorers included
           allOf:
             - $ref: "#/components/schemas/Budget"
+        tokens:
+          description: "`{credential: token}`, for all its runs. They are kept only until the batch ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
         webhook:
           allOf:
             - $ref: "#/components/schemas/Webhook"
@@ -580,6 +594,13 @@ components:
           description: Values that the caller vouches for, such as the signed-in customer
           type: object
           additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
         user:
           description: The end user
           type: string
@@ -785,6 +806,13 @@ components:
           description: Values that the caller vouches for, such as the signed-in customer
           type: object
           additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
         user:
           description: The end user
           type: string
@@ -1132,6 +1160,13 @@ components:
           description: Values that the caller vouches for, such as the signed-in customer
           type: object
           additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
         budget:
           allOf:
             - $ref: "#/components/schemas/Budget"
@@ -1714,6 +1749,13 @@ components:
           description: Values that the caller vouches for, such as the signed-in customer
           type: object
           additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
         user:
           description: The end user
           type: string
@@ -1860,6 +1902,13 @@ components:
         allow_effects:
           description: Allows unsafe calls that were not recorded
           type: boolean
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
       additionalProperties: false
     ResumeRequest:
       type: object
@@ -1873,6 +1922,13 @@ components:
         id:
           description: Which approval, where the run waits for several
           type: string
+        tokens:
+          description: Fresh tokens, in place of those that the run has
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
       required:
         - approved
       additionalProperties: false
@@ -1883,6 +1939,13 @@ components:
           description: Replaces the batch's budget. What it has spent so far counts
           allOf:
             - $ref: "#/components/schemas/Budget"
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
       additionalProperties: false
     Run:
       type: object
@@ -2020,6 +2083,13 @@ components:
           description: Values that the caller vouches for, such as the signed-in customer
           type: object
           additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
         user:
           description: The end user
           type: string

@@ -58,6 +58,7 @@ function localCommands(program: Command): void {
     .option("--inputs <json>", "the inputs as a JSON object, a JSON or YAML file, or - for standard input")
     .option("--var <name=value>", "a var, or name:=JSON; may be repeated", collect)
     .option("--vars <json>", "the vars, as --inputs takes them")
+    .option("--tokens <json>", "tokens for the credentials with `bearer: caller`, as --inputs takes them")
     .option(
       "--knowledge <name=folder>",
       "first read a folder into a temporary knowledge base; may be repeated",

@@ -95,7 +95,7 @@ export function batchRoutes(server: Server, batches: Batches): void {
     response: { 202: batchSchema },
   };
   server.post(`${path}/retry`, { schema: retry, config: run }, async ({ caller, params, body }, reply) =>
-    reply.code(202).send(await batches.retry(caller.namespace, params.id, body.budget)),
+    reply.code(202).send(await batches.retry(caller.namespace, params.id, body)),
   );
 
   const remove = {

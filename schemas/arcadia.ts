@@ -2,6 +2,7 @@ import { z } from "zod";
 import { callerIdSchema, chainRefSchema } from "./names.js";
 import { faultSchema } from "./problem.js";
 import { timeSchema } from "./run.js";
+import { runOptionsSchema } from "./run-request.js";
 
 const conversationIdSchema = z.preprocess((id) => id || undefined, callerIdSchema.optional()).optional();
 
@@ -18,6 +19,7 @@ export const arcadiaChatRequestSchema = z
       .refine((files) => files.length === 0, "cannot go with a message. Put them in a knowledge base.")
       .nullish()
       .describe("Must be empty"),
+    tokens: runOptionsSchema.shape.tokens,
   })
   .meta({ id: "ArcadiaChatRequest", description: "Other fields are ignored" });
 

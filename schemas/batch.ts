@@ -6,7 +6,7 @@ import { numberedPageQuerySchema, pageSchemaOf } from "./page.js";
 import { runErrorSchema, runSchema, timeSchema } from "./run.js";
 import { runOptionsSchema } from "./run-request.js";
 
-const { budget, webhook, metadata } = runOptionsSchema.shape;
+const { budget, tokens, webhook, metadata } = runOptionsSchema.shape;
 const mostScorers = 32;
 
 export const chainOrRefSchema = z.union([chainRefSchema, valuesSchema]).describe("A stored chain's ref, or a spec");
@@ -34,13 +34,14 @@ export const batchRequestSchema = z
       .describe("Whether unsafe calls and approvals are allowed. By default, only in a batch with no scorers"),
     concurrency: z.int().min(1).max(1000).optional().describe("The most cases at once"),
     budget: budget.describe("For the batch as a whole, its scorers included"),
+    tokens: tokens.describe("`{credential: token}`, for all its runs. They are kept only until the batch ends"),
     webhook,
     metadata: metadata.describe("Strings that are echoed, on the batch and on its runs"),
   })
   .meta({ id: "BatchRequest" });
 
 export const retryRequestSchema = z
-  .strictObject({ budget: budget.describe("Replaces the batch's budget. What it has spent so far counts") })
+  .strictObject({ budget: budget.describe("Replaces the batch's budget. What it has spent so far counts"), tokens })
   .meta({ id: "RetryRequest" });
 
 const interval = {

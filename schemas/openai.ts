@@ -28,7 +28,7 @@ const messageSchema = z
   .meta({ id: "OpenAiMessage" });
 
 const endUserSchema = z.preprocess((user) => (user === "" ? undefined : user), callerIdSchema.nullish()).optional();
-const { metadata, vars, budget } = runOptionsSchema.shape;
+const { metadata, vars, tokens, budget } = runOptionsSchema.shape;
 
 export const completionRequestSchema = z
   .object({
@@ -45,6 +45,7 @@ export const completionRequestSchema = z
     metadata: metadata.nullish(),
     inputs: valuesSchema.optional().describe("The chain's other inputs"),
     vars,
+    tokens,
     budget,
   })
   .meta({ id: "OpenAiCompletionRequest", description: "Other fields are ignored" });

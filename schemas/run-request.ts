@@ -20,12 +20,27 @@ const webhookSchema = z
   })
   .meta({ id: "Webhook" });
 
+export const tokensSchema = z
+  .record(
+    z.string().max(200),
+    z
+      .string()
+      .max(16_384)
+      .regex(/^[\x21-\x7e]+$/, 'must be the token alone: ASCII with no spaces, and no "Bearer"'),
+  )
+  .refine((tokens) => Object.keys(tokens).length <= 32, "must have at most 32 tokens");
+
+const tokens = tokensSchema
+  .optional()
+  .describe("`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends");
+
 const mostMetadataKeys = 32;
 
 /** What every request that starts a run may say. */
 export const runOptionsSchema = z.strictObject({
   response_mode: z.enum(["blocking", "streaming", "background"]).optional().describe("By default, blocking"),
   vars: valuesSchema.optional().describe("Values that the caller vouches for, such as the signed-in customer"),
+  tokens,
   user: callerIdSchema.optional().describe("The end user"),
   budget: budgetSchema.optional(),
   on_disconnect: z
@@ -68,6 +83,7 @@ export const resumeRequestSchema = z
     approved: z.boolean(),
     outputs: valuesSchema.optional().describe("What the person filled in"),
     id: z.string().optional().describe("Which approval, where the run waits for several"),
+    tokens: tokens.describe("Fresh tokens, in place of those that the run has"),
   })
   .meta({ id: "ResumeRequest" });
 
@@ -76,6 +92,7 @@ export const replayRequestSchema = z
     chain: chainRefSchema.optional().describe("The version to run. By default, the recorded run's"),
     offline: z.boolean().optional().describe("Makes no call at all"),
     allow_effects: z.boolean().optional().describe("Allows unsafe calls that were not recorded"),
+    tokens,
   })
   .meta({ id: "ReplayRequest" });
 
@@ -95,6 +112,7 @@ export const runFilterSchema = pageQuerySchema.extend({
 });
 
 export type Budget = z.infer<typeof budgetSchema>;
+export type Tokens = z.infer<typeof tokensSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 export type ResumeRequest = z.infer<typeof resumeRequestSchema>;

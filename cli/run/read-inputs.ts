@@ -1,4 +1,6 @@
 import type { JsonSchema, Values } from "../../schemas/json.js";
+import { type Tokens, tokensSchema } from "../../schemas/run-request.js";
+import { ChainyardError } from "../../src/base/errors.js";
 import { didYouMean } from "../../src/base/text/suggest.js";
 import { typesOf } from "../../src/chains/json-schema/json-types.js";
 import { listAt, propertySchema } from "../../src/chains/json-schema/keywords.js";
@@ -10,6 +12,7 @@ export interface InputOptions {
   inputs?: string;
   var?: string[];
   vars?: string;
+  tokens?: string;
 }
 
 /** A run's message, inputs and vars, from the arguments and standard input. */
@@ -18,7 +21,7 @@ export async function readInputs(
   options: InputOptions,
   schema: JsonSchema,
   maxDepth: number,
-): Promise<{ message?: string; inputs: Values; vars: Values }> {
+): Promise<{ message?: string; inputs: Values; vars: Values; tokens?: Tokens }> {
   const gather = async (option: "input" | "var", types: JsonSchema): Promise<Values> => {
     const whole = options[`${option}s`];
     const pairs = (options[option] ?? []).map((pair) => {
@@ -33,6 +36,7 @@ export async function readInputs(
   };
   const inputs = await gather("input", schema);
   const vars = await gather("var", {});
+  const tokens = await readTokens(options.tokens, maxDepth);
   const known = Object.keys(schema.properties ?? {});
   for (const name of Object.keys(inputs)) {
     if (!known.includes(name)) note(`warning: The chain takes no input "${name}".${didYouMean(name, known)}`);
@@ -43,7 +47,14 @@ export async function readInputs(
   const isPiped =
     argument === undefined && lacking.length === 1 && !process.stdin.isTTY && !process.stdin.readableEnded;
   const piped = argument === "-" || isPiped ? (await readStandardInput()).replace(/\r?\n$/, "") : undefined;
-  return { message: argument === "-" ? piped : piped || argument, inputs, vars };
+  return { message: argument === "-" ? piped : piped || argument, inputs, vars, tokens };
+}
+
+export async function readTokens(argument: string | undefined, maxDepth: number): Promise<Tokens | undefined> {
+  if (argument === undefined) return undefined;
+  const tokens = tokensSchema.safeParse(await readObject(argument, "--tokens", maxDepth));
+  if (tokens.success) return tokens.data;
+  throw new ChainyardError("invalid_request", "--tokens must be {credential: token}, with no spaces in a token.");
 }
 
 /** What a person typed stays text, unless the schema allows no text and it is JSON. */

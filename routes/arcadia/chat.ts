@@ -38,6 +38,7 @@ export function arcadiaChatRoute(server: Server, answers: Answers): void {
         namespace: caller.namespaceFor(body.app_namespace ?? undefined),
         chain: body.app_name,
         message: body.query,
+        tokens: body.tokens,
         conversation: { id: body.conversation_id ?? body.conversion_id },
         idempotencyKey: headers["idempotency-key"],
       };

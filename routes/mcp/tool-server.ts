@@ -12,6 +12,7 @@ import type { FastifyReply } from "fastify";
 import { type IntegerMarks, toJson } from "../../schemas/json-text.js";
 import { chainRefSchema } from "../../schemas/names.js";
 import type { Run } from "../../schemas/run.js";
+import { tokensSchema } from "../../schemas/run-request.js";
 import { type ChainyardError, hasCode } from "../../src/base/errors.js";
 import type { Services } from "../../src/service/open-services.js";
 import type { RunReader } from "../../src/service/runs/feed.js";
@@ -74,7 +75,19 @@ async function callTool(
   const metadata = session === undefined ? undefined : markOf(caller, session, call.id);
   // A streaming run is on disk from its start, where a cancel can find it.
   const response_mode = metadata ? "streaming" : "blocking";
-  const order: RunOrder = { namespace: caller.namespace, chain: name, inputs, metadata, response_mode };
+  // A model writes the arguments, and the client the `_meta`.
+  const tokens = tokensSchema.optional().safeParse(call._meta?.["chainyard/tokens"]);
+  if (!tokens.success) {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, '_meta["chainyard/tokens"] must be {credential: token}.');
+  }
+  const order: RunOrder = {
+    namespace: caller.namespace,
+    chain: name,
+    inputs,
+    tokens: tokens.data,
+    metadata,
+    response_mode,
+  };
   const client = clientOf(reply, call._meta?.traceparent);
   try {
     const started = await runs.start(order, client);

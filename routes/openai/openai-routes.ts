@@ -82,13 +82,14 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
       config,
     },
     async ({ caller, body, headers }, reply) => {
-      const { model, inputs, vars, budget } = body;
+      const { model, inputs, vars, tokens, budget } = body;
       const order: RunOrder = {
         namespace: caller.namespace,
         chain: refOf(model),
         ...readMessages(body.messages),
         inputs,
         vars,
+        tokens,
         budget,
         user: body.user ?? body.safety_identifier ?? undefined,
         metadata: body.metadata ?? undefined,

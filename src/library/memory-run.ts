@@ -1,9 +1,10 @@
 import type { RunEvent } from "../../schemas/event.js";
 import type { Values } from "../../schemas/json.js";
 import type { Run } from "../../schemas/run.js";
-import type { Budget, ResumeRequest } from "../../schemas/run-request.js";
+import type { Budget, ResumeRequest, Tokens } from "../../schemas/run-request.js";
 import type { Step } from "../../schemas/step.js";
 import { ChainyardError } from "../base/errors.js";
+import { admitTokens } from "../chains/compiler/tokens.js";
 import { decideApproval } from "../chains/decide-approval.js";
 import type { CallEntry, Entry } from "../chains/engine/entry.js";
 import { Execution } from "../chains/engine/execution.js";
@@ -27,6 +28,8 @@ export interface MemoryRunRequest {
   message?: string;
   /** Values that the caller vouches for. */
   vars?: Values;
+  /** Bearer tokens, for the credentials with `bearer: caller`. */
+  tokens?: Tokens;
   user?: string;
   budget?: Budget;
   /** The conversation so far, oldest first. */
@@ -56,6 +59,7 @@ export class MemoryRun {
   ) {
     this.inputs = inputsOf(request, runnable.chain);
     runnable.chain.admit(this.inputs, request.vars ?? {});
+    admitTokens(runnable.chain, request.tokens);
     const id = newId();
     const created_at = new Date(timeOf(id)).toISOString();
     this.run = { id, chain: runnable.stored, status: "running", user: request.user, usage: usageOf([]), created_at };
@@ -92,7 +96,7 @@ export class MemoryRun {
 
   private nextExecution(): Execution {
     const { run, resources } = this;
-    const { vars = {}, budget, history, onEvent } = this.request;
+    const { vars = {}, tokens, budget, history, onEvent } = this.request;
     if (!this.execution) onEvent?.({ type: "run.started", run });
     else if (this.execution.answer.text !== "") onEvent?.({ type: "text.reset", text: "" });
     const journal = new Journal(
@@ -102,7 +106,7 @@ export class MemoryRun {
       this.execution?.journal.texts,
     );
     this.execution = new Execution(
-      { namespace: localNamespace, run: identityOf(run), vars, startedAt: timeOf(run.id), budget },
+      { namespace: localNamespace, run: identityOf(run), vars, tokens, startedAt: timeOf(run.id), budget },
       { resources, journal, streams: !!onEvent },
     );
     if (history) this.execution.history = new Map([["", history]]);

@@ -72,15 +72,33 @@ async function placeOrders(site, callers, strikes, below) {
   }
 }
 
-test.each(Object.keys(plans))(
-  "on %s no accepted run is lost or stranded, and no order is sent twice",
-  async (store) => {
+/** What the shop has placed. It places an order once for each key, and each time for one that has none. */
+function placed({ requests }) {
+  const orders = requests.filter(({ path }) => path === "/orders");
+  const byKey = new Map(orders.map(({ headers, body }, index) => [headers["idempotency-key"] ?? index, body]));
+  return Array.from(byKey.values(), (body) => JSON.parse(body).item);
+}
+
+const shops = { "no keys": undefined, "an idempotency header": "Idempotency-Key" };
+
+test.each(Object.keys(plans).flatMap((store) => Object.keys(shops).map((shop) => [store, shop])))(
+  "on %s, with %s, no accepted run is lost or stranded, and no order is placed twice",
+  async (store, shop) => {
+    const idempotency_header = shops[shop];
     const site = await openSite(store);
     const { model, api, replicas } = site;
     const below = seeded();
     model.always(({ body }) => sleep(30, body.messages.at(-1).content));
-    api.answer(({ path }) => sleep(path === "/orders" ? 10 : 0, {}));
-    const chain = await replicas[0].define(pipeline(llm(), order(api), llm("{{inputs.input}}")));
+    const chance = seeded();
+    api.answer(async ({ path }, response) => {
+      if (path !== "/orders") return {};
+      await sleep(10);
+      // The shop that knows a repeat also loses one answer in twenty.
+      return idempotency_header && chance(20) === 0 ? response.destroy() : {};
+    });
+    const chain = await replicas[0].define(
+      pipeline(llm(), order(api, "{{input}}", { idempotency_header }), llm("{{inputs.input}}")),
+    );
     const callers = callersOf(site, chain);
     const strikes = Object.entries(plans[store])
       .flatMap(([name, times]) => Array.from({ length: isShort ? 1 : times }, () => ({ name, place: below(1e6) })))
@@ -99,28 +117,34 @@ test.each(Object.keys(plans))(
     await until(isOver, 90_000).catch(() => {});
 
     const all = await everyRun();
-    const [byId, heard, sent] = [new Map(all.map((run) => [run.id, run])), told(), tally(ordered(api))];
+    const [byId, heard, sent] = [new Map(all.map((run) => [run.id, run])), told(), tally(placed(api))];
     const outcomeOf = (run) => run.error?.code ?? run.status;
-    const mayEnd = (way) => ["succeeded", "outcome_unknown", ...(way === "streaming" ? ["interrupted"] : [])];
+    const mayEnd = (way) => [
+      "succeeded",
+      ...(idempotency_header ? [] : ["outcome_unknown"]),
+      ...(way === "streaming" ? ["interrupted"] : []),
+    ];
     const wrong = {
       lost: [...callers.accepted].filter(
         ([id, way]) => !byId.has(id) || !mayEnd(way).includes(outcomeOf(byId.get(id))),
       ),
       stranded: all.filter(({ finished_at }) => !finished_at),
-      "sent twice": Object.keys(sent).filter((item) => sent[item] > 1),
+      "placed twice": Object.keys(sent).filter((item) => sent[item] > 1),
       "succeeded with no order": all.filter(({ status, text }) => status === "succeeded" && !sent[text]),
       "webhook missing": all.filter(({ id }) => !heard.has(id)),
       "bugs logged": bugsIn(site.logged()),
     };
     const figures = {
       store,
+      shop,
       seed,
       "full disk": site.fullDisk,
       faults: tally(strikes),
       accepted: callers.accepted.size,
       outcomes: tally([...callers.accepted.keys()].map((id) => outcomeOf(byId.get(id) ?? { status: "lost" }))),
       "stored, though the caller got no id": all.length - callers.accepted.size,
-      orders: ordered(api).length,
+      orders: placed(api).length,
+      "sent again with their key": ordered(api).length - placed(api).length,
       refusals: Object.fromEntries(callers.refusals),
       ...Object.fromEntries(Object.entries(wrong).map(([name, cases]) => [name, cases.length])),
     };

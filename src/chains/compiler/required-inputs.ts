@@ -30,9 +30,6 @@ export type RequiredInputs = ReadonlyMap<string, RequiredInput>;
 
 export const reservedNames = ["vars", "run", "steps", "inputs", "error"];
 
-/** The caller's token for a credential is needed under this and the credential's name. No template can read it. */
-export const tokenPrefix = "run.tokens.";
-
 export function isPlainName(name: string): boolean {
   return !/^(vars|inputs|run)\./.test(name);
 }

@@ -77,6 +77,10 @@ async function pauseBeforeRetry(context: Context, error: ChainyardError, attempt
   context.execution.observer?.stepRetried();
   if (!error.details.transient || error.code === "timeout") return;
   const backoff = firstPauseMs * 2 ** (attempt - 1) * (0.5 + Math.random() / 2);
-  const pause = Math.min(longestPauseMs, error.details.retryAfterMs ?? backoff);
+  const { retryAfterMs = backoff, undelivered } = error.details;
+  // A status in `retry_status` is waited out in full, unless the deadline would come first.
+  const isTurnedAway = error.code === "tool_failed" && undelivered && error.details.retryAfterMs !== undefined;
+  if (isTurnedAway && Date.now() + retryAfterMs > context.deadline) throw error;
+  const pause = isTurnedAway ? retryAfterMs : Math.min(longestPauseMs, retryAfterMs);
   await sleep(pause, undefined, { signal: context.signal }).catch(() => context.signal.throwIfAborted());
 }

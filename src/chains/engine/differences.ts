@@ -3,6 +3,7 @@ import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { digestOfValue } from "../../base/digest.js";
 import { contrast, excerpt } from "../../base/text/contrast.js";
 import { identityOf } from "./call-identity.js";
+import { shownRequest } from "./call-secrets.js";
 import { type CallEntry, isSettled, stepKeyOf } from "./entry.js";
 import { contrastCalls, type RecordedRun } from "./recording.js";
 
@@ -65,7 +66,10 @@ function* callDifferences(recorded: RecordedRun, replay: RecordedRun, isOver: bo
     const path = pathNow(call);
     const before = unused.get(call.key);
     if (before?.type !== call.type || pathBefore(before) !== path) {
-      yield () => ({ path, message: `This ${nounOf(call)} was not in the recorded run: ${excerpt(call.request)}` });
+      yield () => ({
+        path,
+        message: `This ${nounOf(call)} was not in the recorded run: ${excerpt(shownRequest(call))}`,
+      });
       continue;
     }
     unused.delete(call.key);
@@ -79,7 +83,7 @@ function* callDifferences(recorded: RecordedRun, replay: RecordedRun, isOver: bo
     const what = call.type === "approval" ? "asked for" : "made";
     yield () => ({
       path: pathBefore(call),
-      message: `This recorded ${nounOf(call)} was not ${what}: ${excerpt(call.request)}`,
+      message: `This recorded ${nounOf(call)} was not ${what}: ${excerpt(shownRequest(call))}`,
     });
   }
 }

@@ -1,10 +1,12 @@
 import { ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { Context } from "./context.js";
 import {
+  awaitsResending,
   type CallEntry,
   type Calls,
   type CallType,
   type Entry,
+  isServiceFault,
   isSettled,
   outcomeUnknown,
   recordError,
@@ -19,6 +21,9 @@ export interface EffectOptions {
   signal: AbortSignal;
   deadline: number;
   traceparent?: string;
+  /** For a call with `resend`: what is the same at each of its tries, and whether an earlier one may have arrived. */
+  callKey?: string;
+  sentBefore?: boolean;
 }
 
 /** A call to the world outside the run. Its request and its reply are JSON, are shown in the trace, and hold no secret. */
@@ -31,6 +36,12 @@ export interface Effect<Reply, Type extends CallType = CallType> {
   refused?(reply: Reply): boolean;
   /** Its reply may have been erased since, so only an offline replay takes the recorded one. */
   fresh?: boolean;
+  /**
+   * Given for an unsafe call whose receiver knows a repeat by its key. It is sent again after a crash, and by a retry
+   * if it got no reply, or one of which this says that another may come.
+   */
+  resend?(reply: Reply): boolean;
+  secretHeaders?: string[];
   /** Runs just before the call is really made, and may refuse it. */
   admit?(): void;
   /** Rejects with a `ChainyardError`. One that is `transient` and not `undelivered` leaves an unsafe call's outcome unknown. */
@@ -45,6 +56,7 @@ export function effect<Type extends CallType, Reply extends Calls[Type]["reply"]
   const { journal, recording, resources } = context.execution;
   const key = nextEffectKey(context.position);
   const known = journal.get(key);
+  if (known && awaitsResending(known)) return make(context, call, known);
   if (known) return recall(context, known);
   // The signature ties the request to its type.
   const entry = { key, type: call.type, request: call.request, started_at: Date.now() } as CallEntry;
@@ -52,6 +64,7 @@ export function effect<Type extends CallType, Reply extends Calls[Type]["reply"]
     const { name, id } = resources.models.resolve(entry.request.model);
     entry.model = { name, id };
   }
+  if (call.secretHeaders?.length) entry.secret_headers = call.secretHeaders;
   if (call.unsafe) {
     entry.unsafe = unsafeMarkAt(context.position);
     return makeAtMostOnce(context, call, entry);
@@ -99,21 +112,31 @@ async function makeAtMostOnce<Reply>(context: Context, call: Effect<Reply>, entr
   }
   const wasRefused = (earlier: Entry) => !earlier.error && (call.refused?.(outcomeOf(earlier)) ?? false);
   const precedent = unsafeCalls.precedentOf(entry, context.position, wasRefused);
-  if (precedent?.isIdentical) {
+  if (precedent && !precedent.isIdentical) throw refuseSecondCall(context, entry);
+  if (precedent && !isWorthResending(call, precedent.entry)) {
     entry.repeats = precedent.entry.key;
     unsafeCalls.add(entry);
     return answerFrom(context, entry, precedent.entry);
   }
-  if (precedent) throw refuseSecondCall(context, entry);
+  if (call.resend) {
+    entry.call_key = precedent?.entry.call_key ?? unsafeCalls.callKeyFor(entry);
+    entry.resends = precedent?.entry.key;
+  }
   const made = replayOrMake(context, call, entry);
   unsafeCalls.add(
     entry,
     made.catch((error) => {
-      // With no outcome it never left. With one it did, whatever has failed since.
-      if (!isSettled(entry)) entry.error = recordError(toChainyardError(error).with({ undelivered: true }));
+      // With no duration it never left. With one it did, whatever has failed since.
+      if (entry.duration_ms === undefined && !isSettled(entry))
+        entry.error = recordError(toChainyardError(error).with({ undelivered: true }));
     }),
   );
   return made;
+}
+
+function isWorthResending<Reply>({ resend }: Effect<Reply>, earlier: Entry): boolean {
+  if (!resend || earlier.call_key === undefined) return false;
+  return !isSettled(earlier) || earlier.error !== undefined || resend(outcomeOf(earlier));
 }
 
 /** The refusal is journalled, since a later execution could find the earlier call made up for, and let this one through. */
@@ -130,6 +153,7 @@ function refuseSecondCall(context: Context, { key, started_at }: Entry): Chainya
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEntry): Promise<Reply> {
   const { journal, gate, clock, answer, windDown, observer } = context.execution;
   const { signal, deadline } = context;
+  const isRecovered = journal.get(entry.key) === entry;
   const turn = gate.enter(signal);
   if (turn) await turn;
   let failure: ChainyardError | undefined;
@@ -138,13 +162,19 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
     signal.throwIfAborted();
     // Like a wait for a person, this cancels no other lane, and nothing retries it.
     if (windDown.withholds(call.unsafe ?? false)) throw new Waiting([]);
-    journal.keepRequest(entry);
+    if (!isRecovered) journal.keepRequest(entry);
     call.admit?.();
     clock.reachPresent();
     if (call.unsafe) await journal.record(entry);
     else journal.show(entry);
     entry.started_at = Date.now();
-    failure = await attempt(call, entry, { signal, deadline, traceparent: observer?.callStarted(entry) });
+    failure = await attempt(call, entry, {
+      signal,
+      deadline,
+      traceparent: observer?.callStarted(entry),
+      callKey: entry.call_key,
+      sentBefore: isRecovered || entry.resends !== undefined,
+    });
   } finally {
     gate.leave();
   }
@@ -185,10 +215,13 @@ async function attempt(
     } catch (error) {
       failure = toChainyardError(error);
       const { transient, undelivered } = failure.details;
-      if (call.unsafe && !undelivered && (transient || options.signal.aborted))
+      if (call.unsafe && !call.resend && !undelivered && (transient || options.signal.aborted))
         failure = outcomeUnknown(failure.message);
     }
   }
+  if (options.sentBefore) failure = failure.with({ undelivered: undefined });
+  // It stays in flight, for the next execution to send again.
+  if (entry.call_key !== undefined && isServiceFault(failure) && !failure.details.undelivered) return failure;
   entry.error = recordError(failure);
   if (options.signal.aborted) entry.cut_short = true;
   return failure;

@@ -53,6 +53,11 @@ interface EntryFields extends Packable {
   cut_short?: boolean;
   /** The step key, action key and fan-outs of an unsafe call, by which a retry finds it. */
   unsafe?: { place: string; purpose: string; fan_outs?: string[] };
+  /** Of an unsafe call whose receiver knows a repeat: what all its tries have in common, and the try that it sends again. */
+  call_key?: string;
+  resends?: string;
+  /** The headers of an HTTP call that are not shown. */
+  secret_headers?: string[];
   /** The key of the call whose outcome this one was given: in this run, or in the one that it replays. */
   repeats?: string;
   replays?: string;
@@ -132,6 +137,11 @@ export function outcomeUnknown(why: string): ChainyardError {
     "outcome_unknown",
     `An unsafe call was sent and no answer came, so it may or may not have had its effect, and it is not made again: ${why}`,
   );
+}
+
+/** Whether it was in flight when its execution stopped, and may be sent again. */
+export function awaitsResending(entry: Entry): entry is CallEntry {
+  return entry.call_key !== undefined && !isSettled(entry);
 }
 
 /** An entry as a later execution finds it: an unsafe call that was in flight will never be answered. */

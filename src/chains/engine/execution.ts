@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Values } from "../../../schemas/json.js";
 import type { Run, RunError } from "../../../schemas/run.js";
-import type { Budget } from "../../../schemas/run-request.js";
+import type { Budget, Tokens } from "../../../schemas/run-request.js";
 import { Gate } from "../../base/bounded/gate.js";
 import type { ChainyardError } from "../../base/errors.js";
 import type { Message } from "../../connectors/models/message.js";
@@ -36,6 +36,8 @@ export interface RunFacts extends BatchFacts {
   /** What templates read as `run` and `vars`. */
   run: { id: string; user?: string; conversation_id?: string };
   vars: Values;
+  /** The caller's bearer tokens. A later execution may have fresh ones. */
+  tokens?: Tokens;
   /** When the run, or the run that it replays, was created. Templates' clock stands still there. */
   startedAt: number;
   /** A caller's system text, for the calls that see the conversation. */

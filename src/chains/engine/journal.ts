@@ -1,7 +1,7 @@
 import { toJson } from "../../../schemas/json-text.js";
 import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
-import { afterRestart, type Entry, isRecorded } from "./entry.js";
+import { afterRestart, awaitsResending, type Entry, isRecorded } from "./entry.js";
 import { LongTexts, longTextLength } from "./long-texts.js";
 import { type Packable, storedForm, unpackOnRead } from "./packed-fields.js";
 
@@ -32,7 +32,7 @@ export class Journal {
     readonly texts = new LongTexts(),
   ) {
     this.room = mostBytes;
-    for (const entry of earlier.map(afterRestart)) {
+    for (const entry of earlier.map((found) => (awaitsResending(found) ? found : afterRestart(found)))) {
       if (!isRecorded(entry)) continue;
       this.byKey.set(entry.key, entry);
       const { request, reply, packed = {} } = storedForm(entry);

@@ -3,6 +3,7 @@ import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { ChainyardError } from "../../base/errors.js";
 import { contrast, excerpt } from "../../base/text/contrast.js";
 import { identityOf, unresolvedIdentityOf } from "./call-identity.js";
+import { shownRequest } from "./call-secrets.js";
 import { afterRestart, type CallEntry, type Entry, isSettled, reviveError } from "./entry.js";
 import type { StepRecord } from "./step-trace.js";
 
@@ -97,7 +98,9 @@ export class Recording {
   private contrastWithNearest(call: CallEntry): string {
     const candidates = [...this.unused.values()].flat().filter((entry) => entry.type === call.type);
     const nearest = candidates.find((entry) => entry.key === call.key) ?? candidates[0];
-    return nearest ? contrastCalls(nearest, call) : `No recorded one is left, and this one is ${excerpt(call.request)}`;
+    return nearest
+      ? contrastCalls(nearest, call)
+      : `No recorded one is left, and this one is ${excerpt(shownRequest(call))}`;
   }
 }
 
@@ -106,5 +109,7 @@ export function contrastCalls(recorded: CallEntry, now: CallEntry): string {
   const modelOf = (call: CallEntry) => ({ model: call.model });
   const changesModel =
     recorded.model && (recorded.model.name !== now.model?.name || recorded.model.id !== now.model.id);
-  return changesModel ? contrast(modelOf(recorded), modelOf(now)) : contrast(recorded.request, now.request);
+  return changesModel
+    ? contrast(modelOf(recorded), modelOf(now))
+    : contrast(shownRequest(recorded, now), shownRequest(now, recorded));
 }

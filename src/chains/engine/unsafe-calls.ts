@@ -31,6 +31,8 @@ interface EarlierTries {
 export class UnsafeCalls {
   private readonly all: Entry[] = [];
   private readonly byStep = new Map<string | undefined, Known[]>();
+  /** By the key of the call that each sent again, whose place it takes. */
+  private readonly resent = new Map<string, Entry>();
   private readonly earlierTries = new WeakMap<RetryScope, EarlierTries>();
 
   constructor(journal: Entry[]) {
@@ -41,6 +43,7 @@ export class UnsafeCalls {
   add(entry: Entry, ended?: Promise<unknown>): void {
     this.all.push(entry);
     if (entry.repeats !== undefined) return;
+    if (entry.resends !== undefined) this.resent.set(entry.resends, entry);
     const known: Known = { entry };
     known.ended = ended?.then(() => {
       known.ended = undefined;
@@ -61,7 +64,7 @@ export class UnsafeCalls {
     const tries = scopes.map((scope) => this.before(scope));
     const atThisStep = (this.byStep.get(position.stepKey) ?? [])
       .map(({ entry }) => entry)
-      .filter((entry) => mayHaveArrived(entry) && !tries.some(({ moved }) => moved.has(entry)));
+      .filter((entry) => this.stands(entry) && !tries.some(({ moved }) => moved.has(entry)));
     const unrepeatedIn = (scope: RetryScope) => this.unrepeated(scope).filter((entry) => !isBeside(entry, position));
 
     const identical =
@@ -82,6 +85,19 @@ export class UnsafeCalls {
     return [...this.before(scope).unrepeated];
   }
 
+  /** The key for a call with no precedent: that of a try which never arrived, unless another call has used it since. */
+  callKeyFor(call: Entry): string {
+    const tries = (this.byStep.get(call.unsafe?.place) ?? []).map(({ entry }) => entry);
+    const isUnused = (key: string | undefined) =>
+      !tries.some((entry) => entry.call_key === key && mayHaveArrived(entry));
+    return tries.find((entry) => isIdentical(entry, call) && isUnused(entry.call_key))?.call_key ?? call.key;
+  }
+
+  private stands(entry: Entry): boolean {
+    const successor = this.resent.get(entry.key);
+    return mayHaveArrived(entry) && !(successor && mayHaveArrived(successor));
+  }
+
   private before(scope: RetryScope): EarlierTries {
     const known = this.earlierTries.get(scope);
     if (known) return known;
@@ -95,7 +111,7 @@ export class UnsafeCalls {
     for (const entry of this.under(scope.completedBy ?? [])) earlier.delete(originOf(entry));
     // A fallback for a call that failed may be the spec's own way to send it again.
     const counts = (entry: Entry) => (scope.isFallback ? outcomeOf(entry) === "done" : outcomeOf(entry) !== "declined");
-    const made = this.all.filter((entry) => earlier.has(entry.key) && mayHaveArrived(entry) && counts(entry));
+    const made = this.all.filter((entry) => earlier.has(entry.key) && this.stands(entry) && counts(entry));
     const tries: EarlierTries = { unrepeated: new Set(made), moved: new Set() };
     // After a recovery, the journal says which of them this try has come to already.
     const byKey = new Map(made.map((entry) => [entry.key, entry]));

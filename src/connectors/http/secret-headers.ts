@@ -8,18 +8,20 @@ const negotiating = /^(accept|content-|user-agent$)|version/;
 /** Something shorter, such as a customer's number, turns up in other data by chance. */
 const shortestEcho = 8;
 
-const isSecret = (name: string, pinned: readonly string[]) => alwaysSecret.test(name) || pinned.includes(name);
+export function isSecretHeader(name: string, pinned: readonly string[] = []): boolean {
+  return alwaysSecret.test(name) || pinned.includes(name);
+}
 
 /** Headers as they may be shown. Their names, and those of the ones that a spec has pinned, are in lower case. */
 export function withoutSecrets(headers: Headers, pinned: readonly string[] = []): Headers {
-  const shown = Object.entries(headers).map(([name, value]) => [name, isSecret(name, pinned) ? redacted : value]);
+  const shown = Object.entries(headers).map(([name, value]) => [name, isSecretHeader(name, pinned) ? redacted : value]);
   return Object.fromEntries(shown);
 }
 
 /** The secrets in these headers that are removed wherever else they turn up. */
 export function secretsOf(headers: Headers, pinned: readonly string[] = []): string[] {
   return Object.entries(headers)
-    .filter(([name]) => isSecret(name, pinned) && !negotiating.test(name))
+    .filter(([name]) => isSecretHeader(name, pinned) && !negotiating.test(name))
     .flatMap(([name, value]) => (name.endsWith("cookie") ? cookieValues(name, value) : [value]))
     .filter((value) => value.replace(/^\S+ +(?=\S+$)/, "").length >= shortestEcho);
 }

@@ -2,7 +2,7 @@ import type { Batch, CaseResult } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
 import { hasEnded, isAtRest } from "../../../schemas/run.js";
-import type { Budget } from "../../../schemas/run-request.js";
+import type { RunOptions } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import { type Client, patientClient } from "../runs/client.js";
 import { reopenIncompleteCases } from "../store/batch-cases.js";
@@ -85,7 +85,11 @@ export class Batches {
   }
 
   /** Runs again the cases that failed or were never run, and the scorers that failed. */
-  async retry(namespace: string, id: string, budget: Budget | undefined): Promise<Batch> {
+  async retry(
+    namespace: string,
+    id: string,
+    { budget, tokens }: Pick<RunOptions, "budget" | "tokens">,
+  ): Promise<Batch> {
     const { cases, store } = this.deps;
     const row = await this.find(namespace, id);
     const unfinished = () => new ChainyardError("conflict", "The batch is still going. Retry it once it has ended.");
@@ -96,7 +100,7 @@ export class Batches {
       if (outcome) countCase(tally, outcome, baselineOf(incomplete)?.scores, -1);
     }
     const again = { ...row, tally: toJson(tally), request: toJson({ ...plan, budget: budget ?? plan.budget }) };
-    if (await store.database.commit([queueBatch(again), reopenIncompleteCases(id)])) throw unfinished();
+    if (await store.database.commit([queueBatch(again, tokens), reopenIncompleteCases(id)])) throw unfinished();
     this.sweeper.wake();
     return batchOf({ ...again, status: "queued" });
   }

@@ -9,6 +9,7 @@ import type { Runnable } from "../catalog/catalog.js";
 import { exchangesOf } from "../datasets/history.js";
 import { endFromOutside } from "../runs/end-from-outside.js";
 import type { RunOrder } from "../runs/order.js";
+import { tokensOf } from "../runs/record.js";
 import { type BatchCaseRow, linkRun } from "../store/batch-cases.js";
 import { type Drive, Postponed } from "./drive.js";
 import { match } from "./match.js";
@@ -77,7 +78,13 @@ export class CaseRunner {
     }
     if (chain.maxModelCalls === 0 && !chain.unsafe) {
       const { batch, deps, client } = this.drive;
-      const facts = { namespace: batch.namespace, run: { id: batch.id }, vars, startedAt: batch.started_at };
+      const facts = {
+        namespace: batch.namespace,
+        run: { id: batch.id },
+        vars,
+        tokens: tokensOf(batch),
+        startedAt: batch.started_at,
+      };
       return scoreInMemory(chain, inputs, facts, deps.resources, client);
     }
     const ended = await this.finishRun(slot, scorer, inputs, failedBefore);
@@ -153,6 +160,7 @@ export class CaseRunner {
       ...more,
       namespace: batch.namespace,
       chain: "",
+      tokens: tokensOf(batch),
       response_mode: "background",
       vars,
       history: history && [["", exchangesOf(history)]],

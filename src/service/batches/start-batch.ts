@@ -2,6 +2,7 @@ import type { BatchRequest, CaseResult } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
+import { admitTokens } from "../../chains/compiler/tokens.js";
 import { casesOf, type PlacedCase, rowsOfList } from "../datasets/row.js";
 import { keyConflict, keyLifeMs } from "../runs/start-run.js";
 import { type BatchRow, queueBatch, takeKey } from "../store/batches.js";
@@ -25,12 +26,13 @@ export interface BatchOrder extends Omit<BatchRequest, "cases" | "baseline"> {
 export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<BatchRow> {
   const { batches, store } = deps;
   const { namespace, idempotencyKey: key } = order;
-  const digest = key === undefined ? "" : digestOfValue(order);
+  const digest = key === undefined ? "" : digestOfValue({ ...order, tokens: undefined });
   const earlier = () => (key === undefined ? undefined : earlierBatch(deps, namespace, key, digest));
   const repeated = await earlier();
   if (repeated) return repeated;
 
   const { plan, chains } = await planBatch(deps, namespace, order);
+  if (order.baseline === undefined) admitTokens(chains.chain.chain, order.tokens);
   const { cases, dataset } = await sourceOf(deps, order);
   const baseline =
     typeof order.baseline === "string"
@@ -57,7 +59,7 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<Ba
       dataset,
       baseline: typeof order.baseline === "string" ? order.baseline : undefined,
     });
-    const queuing = queueBatch({ ...draft, request, tally: toJson(newTally(total, compared)) });
+    const queuing = queueBatch({ ...draft, request, tally: toJson(newTally(total, compared)) }, order.tokens);
     const unmet = await store.database.commit(key === undefined ? [queuing] : [takeKey(draft, key, digest), queuing]);
     if (unmet) throw new ChainyardError("conflict", "The batch could not be queued. Send it again.");
   } catch (error) {

@@ -3,9 +3,9 @@ import type { ResumeRequest } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import { answeredAlready, decideApproval } from "../../chains/decide-approval.js";
 import { storedForm } from "../../chains/engine/packed-fields.js";
-import { answerRun } from "../store/run-writes.js";
+import { answerRun, saveTokens } from "../store/run-writes.js";
 import { readTrace } from "./read-run.js";
-import { found } from "./record.js";
+import { found, tokensOf } from "./record.js";
 import { enqueueIfQueued, type RunDeps } from "./run-deps.js";
 import { writeSegment } from "./segment.js";
 
@@ -22,6 +22,8 @@ export async function answerApproval(
     throw new ChainyardError("conflict", `The run has ended (${row.status}), and waits for no answer.`);
   const answered = decideApproval(await readTrace(deps, row), answer, by);
   const segment = writeSegment({ entries: [storedForm(answered)] });
-  if (await deps.store.database.commit(answerRun(namespace, id, answered.key, segment))) throw answeredAlready();
+  const renewing = answer.tokens ? [saveTokens(id, { ...tokensOf(row), ...answer.tokens })] : [];
+  if (await deps.store.database.commit([...answerRun(namespace, id, answered.key, segment), ...renewing]))
+    throw answeredAlready();
   await enqueueIfQueued(deps, id);
 }

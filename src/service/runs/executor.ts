@@ -8,7 +8,7 @@ import { claimRun } from "../store/run-writes.js";
 import { drain } from "./drain.js";
 import { LiveRun } from "./live-run.js";
 import { readRequest, readTrace } from "./read-run.js";
-import { runOf } from "./record.js";
+import { runOf, tokensOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import type { Assignment } from "./run-writer.js";
 import { reopenOrSetAside } from "./set-aside.js";
@@ -151,6 +151,7 @@ export class Executor {
       namespace: row.namespace,
       run: { ...run, status: "running", warnings: undefined, differences: undefined },
       request,
+      tokens: tokensOf(row),
       epoch: row.epoch + 1,
       durable: true,
       background: true,

@@ -27,14 +27,14 @@ export class LiveRun {
     readonly assignment: Assignment,
     streams: boolean,
   ) {
-    const { namespace, run, entries, request } = assignment;
+    const { namespace, run, entries, request, tokens } = assignment;
     const { vars = {}, system, budget } = request;
     const identity = request.replay?.as ?? identityOf(run);
     this.writer = new RunWriter(deps, assignment);
     this.observer = deps.telemetry.observe(assignment);
     const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes, assignment.texts);
     this.execution = new Execution(
-      { ...request.batch, namespace, run: identity, vars, startedAt: timeOf(identity.id), system, budget },
+      { ...request.batch, namespace, run: identity, vars, tokens, startedAt: timeOf(identity.id), system, budget },
       { resources: deps.resources, journal, streams, background: assignment.background, observer: this.observer },
     );
   }

@@ -27,10 +27,10 @@ export interface RunOrder extends RunOptions {
   batch?: { id: string; runnable: Runnable; facts: RunRequest["batch"]; link(runId: string): Statement };
 }
 
-/** How the caller takes the answer is no part of what was asked, so a repeat may take it another way. */
+/** How the caller takes the answer is no part of what was asked, so a repeat may take it another way, or have fresh tokens. */
 export function idempotencyOf(order: RunOrder): { key: string; digest: string } | undefined {
   if (order.idempotencyKey === undefined) return undefined;
-  const { response_mode, on_disconnect, idempotencyKey, ...asked } = order;
+  const { response_mode, on_disconnect, tokens, idempotencyKey, ...asked } = order;
   return { key: idempotencyKey, digest: digestOfValue(asked) };
 }
 

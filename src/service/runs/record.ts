@@ -1,7 +1,7 @@
 import type { Values } from "../../../schemas/json.js";
 import { fromJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
-import type { Budget, Webhook } from "../../../schemas/run-request.js";
+import type { Budget, Tokens, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { BatchFacts } from "../../chains/engine/execution.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
@@ -33,6 +33,10 @@ export function runOf({ run, status, hold }: RunRow): Run {
   const stored: Run = fromJson(run);
   if (hold !== null) return { ...stored, status, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };
   return stored.status === status ? stored : { ...stored, status, waiting_for: undefined };
+}
+
+export function tokensOf({ tokens }: { tokens: string | null }): Tokens | undefined {
+  return tokens === null ? undefined : fromJson(tokens);
 }
 
 /** A row is only ever shown to its own namespace. */

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { toJson } from "../../../schemas/json-text.js";
 import type { Run, RunStatus } from "../../../schemas/run.js";
+import type { Tokens } from "../../../schemas/run-request.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
 import type { JournalStore } from "../../chains/engine/journal.js";
@@ -18,6 +19,8 @@ export interface Assignment {
   namespace: string;
   run: Run;
   request: RunRequest;
+  /** They are stored only for a run that another execution may take up. */
+  tokens?: Tokens;
   epoch: number;
   durable: boolean;
   /** It was taken from the queue. */
@@ -34,7 +37,7 @@ export interface Assignment {
 
 /** The statements that first write a run. */
 export function insertionOf(
-  { namespace, run, request, epoch, durable, texts }: Assignment,
+  { namespace, run, request, tokens, epoch, durable, texts }: Assignment,
   more: Partial<Pick<writes.NewRun, "idempotency" | "owner" | "trace">>,
 ): Statement[] {
   const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
@@ -56,7 +59,7 @@ export function insertionOf(
     owner: more.owner,
     trace: more.trace,
   });
-  return [...inserting, ...storingTexts];
+  return [...inserting, ...storingTexts, ...(durable && tokens ? [writes.saveTokens(run.id, tokens)] : [])];
 }
 
 const retryPauseMs = 200;
@@ -130,10 +133,12 @@ export class RunWriter implements JournalStore {
     const [inRow, bytesOutside] =
       bytes > mostQuestionBytesInRow ? [{ ...run, waiting_for: undefined }, bytes] : [run, 0];
     const suspend = writes.suspendRun(this.lease, toJson(inRow), bytesOutside, this.assignment.answers);
+    const { tokens } = this.assignment;
     return this.close(run, () => [
       ...this.noteProgress(snapshot.entries),
       ...this.appender.addSnapshot(snapshot, false).statements,
       suspend,
+      ...(tokens && !this.durable ? [writes.saveTokens(run.id, tokens)] : []),
     ]);
   }
 

@@ -111,7 +111,7 @@ export class Runs {
   async replayOrder(
     namespace: string,
     id: string,
-    { chain, offline, allow_effects }: ReplayRequest,
+    { chain, offline, allow_effects, tokens }: ReplayRequest,
   ): Promise<RunOrder> {
     const { runs, catalog } = this.deps;
     const row = found(await runs.whole(id), namespace, id);
@@ -127,6 +127,7 @@ export class Runs {
       chain: chain ?? "",
       inputs: request.inputs,
       vars: request.vars,
+      tokens,
       user: run.user,
       history: (await readTrace(this.deps, row)).history ?? request.history,
       system: request.system,

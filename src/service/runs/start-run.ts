@@ -1,6 +1,7 @@
 import type { Run } from "../../../schemas/run.js";
 import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
+import { admitTokens, tokensFor } from "../../chains/compiler/tokens.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
@@ -37,6 +38,8 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   const runnable =
     (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
   const request = await suspendable(() => requestFor(order, runnable));
+  // A replay may never come to a call that needs one.
+  if (!order.replay) admitTokens(runnable.chain, order.tokens);
   request.origin = client.origin;
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
@@ -102,7 +105,7 @@ function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
 function assign(
   deps: RunDeps,
   order: RunOrder,
-  { stored }: Runnable,
+  { stored, chain }: Runnable,
   request: RunRequest,
   conversation: string | undefined,
 ): Assignment {
@@ -127,6 +130,7 @@ function assign(
     namespace: order.namespace,
     run,
     request,
+    tokens: tokensFor(chain, order.tokens),
     epoch: inBackground ? 0 : 1,
     durable,
     stored: durable || order.response_mode === "streaming" || conversation !== undefined || isErasableElsewhere,

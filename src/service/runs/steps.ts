@@ -1,20 +1,24 @@
 import type { Call, Step } from "../../../schemas/step.js";
+import { redactorOf, shownReply, shownRequest } from "../../chains/engine/call-secrets.js";
 import { type CallEntry, stepKeyOf, wasMade } from "../../chains/engine/entry.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
+import type { Redactor } from "../../connectors/http/redactor.js";
 import type { Trace } from "./read-run.js";
 
 interface StepWithCalls {
   record: Partial<StepRecord> & Pick<StepRecord, "path" | "type" | "status" | "inputs" | "started_at">;
   calls: CallEntry[];
+  redactor: Redactor;
 }
 
-/** Each step with the calls that it made, in the order in which they started. It unpacks no long value. */
+/** Each step with the calls that it made, in the order in which they started. It unpacks only calls with secrets. */
 export function stepsOf({ steps, entries }: Pick<Trace, "steps" | "entries">): StepWithCalls[] {
-  const byKey = new Map<string, StepWithCalls>(steps.map((record) => [record.key, { record, calls: [] }]));
+  const redactor = redactorOf(entries);
+  const byKey = new Map<string, StepWithCalls>(steps.map((record) => [record.key, { record, calls: [], redactor }]));
   for (const entry of entries) {
     if (entry.type === "interruption") continue;
     const key = stepKeyOf(entry, byKey);
-    const step = byKey.get(key) ?? { record: lostStep(entry), calls: [] };
+    const step = byKey.get(key) ?? { record: lostStep(entry), calls: [], redactor };
     byKey.set(key, step);
     step.calls.push(entry);
   }
@@ -22,17 +26,16 @@ export function stepsOf({ steps, entries }: Pick<Trace, "steps" | "entries">): S
 }
 
 /** A step as callers see it. */
-export function showStep({ record, calls }: StepWithCalls): Step {
+export function showStep({ record, calls, redactor }: StepWithCalls): Step {
   const { path, type, pointer, status, inputs, outputs, error, started_at, duration_ms } = record;
+  const shown = { inputs, outputs, error, calls: calls.map(showCall) };
   return {
     path,
     type,
     pointer,
     status,
-    inputs,
-    outputs,
-    error,
-    calls: calls.map(showCall),
+    // Redaction changes only the text inside a value.
+    ...(redactor.value(shown) as typeof shown),
     started_at: new Date(started_at).toISOString(),
     duration_ms,
   };
@@ -44,11 +47,11 @@ function lostStep({ started_at }: CallEntry): StepWithCalls["record"] {
 }
 
 function showCall(entry: CallEntry): Call {
-  const { type, request, reply, error, unsafe, started_at, duration_ms } = entry;
+  const { type, error, unsafe, started_at, duration_ms } = entry;
   return {
     type,
-    request,
-    reply: type === "model" && reply ? { ...reply, released: undefined } : reply,
+    request: shownRequest(entry),
+    reply: shownReply(entry),
     error: error && { code: error.code, message: error.message },
     unsafe: unsafe && true,
     replayed: !wasMade(entry) || undefined,

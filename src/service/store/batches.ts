@@ -1,9 +1,11 @@
+import { toJson } from "../../../schemas/json-text.js";
 import type { RunStatus } from "../../../schemas/run.js";
+import type { Tokens } from "../../../schemas/run-request.js";
 import type { Database, Statement } from "./database.js";
 import { readPage } from "./read-page.js";
 import { deleteInBatches, where } from "./where.js";
 
-/** `error`, `tally` and `request` are JSON. */
+/** `error`, `tally`, `request` and `tokens` are JSON. */
 export interface BatchRow {
   id: string;
   namespace: string;
@@ -15,11 +17,12 @@ export interface BatchRow {
   error: string | null;
   tally: string;
   request: string;
+  tokens: string | null;
 }
 
 type Lease = Pick<BatchRow, "id" | "epoch">;
 
-const columns = "id, namespace, status, request_digest, epoch, started_at, changed_at, error, tally, request";
+const columns = "id, namespace, status, request_digest, epoch, started_at, changed_at, error, tally, request, tokens";
 const unfinished = "status in ('queued', 'running', 'waiting')";
 const ended = "status in ('succeeded', 'failed', 'cancelled')";
 
@@ -37,7 +40,7 @@ export function saveTally(lease: Lease, tally: string): Statement {
 }
 
 export function endBatch(lease: Lease, { status, error }: Pick<BatchRow, "status" | "error">): Statement {
-  return update(lease, "status = ?, error = ?, owner = null, epoch = epoch + 1", [status, error]);
+  return update(lease, "status = ?, error = ?, owner = null, tokens = null, epoch = epoch + 1", [status, error]);
 }
 
 /** Gives a batch up for now. One that has been asked to stop is queued, so that its end is seen to. */
@@ -47,9 +50,10 @@ export function releaseBatch(lease: Lease, status: "queued" | "waiting"): Statem
 }
 
 /** Queues a draft, or a batch that has ended. */
-export function queueBatch(row: Lease & Pick<BatchRow, "tally" | "request">): Statement {
-  const changes = "status = 'queued', error = null, epoch = epoch + 1, started_at = ?, tally = ?, request = ?";
-  return update(row, changes, [Date.now(), row.tally, row.request]);
+export function queueBatch(row: Lease & Pick<BatchRow, "tally" | "request">, tokens: Tokens | undefined): Statement {
+  const changes =
+    "status = 'queued', error = null, epoch = epoch + 1, started_at = ?, tally = ?, request = ?, tokens = ?";
+  return update(row, changes, [Date.now(), row.tally, row.request, tokens ? toJson(tokens) : null]);
 }
 
 /** It fails with "taken" where another batch holds the key. */

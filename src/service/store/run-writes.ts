@@ -1,4 +1,6 @@
+import { toJson } from "../../../schemas/json-text.js";
 import type { RunStatus } from "../../../schemas/run.js";
+import type { Tokens } from "../../../schemas/run-request.js";
 import type { Database, Statement } from "./database.js";
 import { appendRow } from "./journal.js";
 import { searchable } from "./searchable.js";
@@ -147,7 +149,7 @@ function end(
   more: (string | number)[],
 ): Statement {
   return {
-    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, changed_at = ?, run = ?, trace = coalesce(?, trace),
+    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, tokens = null, changed_at = ?, run = ?, trace = coalesce(?, trace),
             idempotency_key = case when ? = 1 then idempotency_key end ${atEpoch} and ${condition}`,
     parameters: [status, Date.now(), run, trace ?? null, Number(status !== "failed" || hadEffects), id, epoch, ...more],
     orElse: "stale",
@@ -162,6 +164,14 @@ export function finishRun(lease: RunLease, ending: Ending): Statement {
 /** Ends a run from outside, on the condition that it is still as it was read. */
 export function abandonRun(read: RunLease & { status: string; had_effects: number }, ending: Ending): Statement {
   return end(read, ending, "status = ? and had_effects = ?", [read.status, read.had_effects]);
+}
+
+/** They are cleared when the run ends, so one that has ended takes none. */
+export function saveTokens(id: string, tokens: Tokens): Statement {
+  return {
+    sql: "update runs set tokens = ? where id = ? and status in ('queued', 'running', 'waiting')",
+    parameters: [toJson(tokens), id],
+  };
 }
 
 export function releaseKey(id: string): Statement {

@@ -28,6 +28,7 @@ export interface WholeRunRow extends RunRow {
   request: string;
   /** The whole trace of a run that was written in one go. Any other's is in `journal`. */
   trace: string | null;
+  tokens: string | null;
 }
 
 export interface RunSelection {
@@ -57,7 +58,8 @@ export function runStore(database: Database) {
   return {
     get: (id: string) => one("id = ?", [id]),
 
-    whole: (id: string) => database.get<WholeRunRow>(`select ${columns}, request, trace from runs where id = ?`, [id]),
+    whole: (id: string) =>
+      database.get<WholeRunRow>(`select ${columns}, request, trace, tokens from runs where id = ?`, [id]),
 
     withKey: (namespace: string, key: string) => one("namespace = ? and idempotency_key = ?", [namespace, key]),
 

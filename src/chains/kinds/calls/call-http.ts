@@ -3,11 +3,11 @@ import { digestOfValue } from "../../../base/digest.js";
 import { ChainyardError, hasCode } from "../../../base/errors.js";
 import type { SendOptions } from "../../../connectors/http/outbound.js";
 import { isSafeMethod, type OutboundRequest } from "../../../connectors/http/request.js";
-import { secretsOf } from "../../../connectors/http/secret-headers.js";
+import { isSecretHeader, secretsOf } from "../../../connectors/http/secret-headers.js";
 import type { Context } from "../../engine/context.js";
 import { type EffectOptions, effect } from "../../engine/effect.js";
 import type { CallRules } from "./call-rules.js";
-import { type HttpReply, isRejection, retryAfterOf, statusFailure, toReply } from "./http-reply.js";
+import { type HttpReply, isPassing, isRejection, retryAfterOf, statusFailure, toReply } from "./http-reply.js";
 
 interface CallOptions extends CallRules, Pick<SendOptions, "allows" | "followRedirects"> {
   /** The most characters of the body to keep, for a model. */
@@ -24,12 +24,24 @@ const firstPauseMs = 100;
 export function callHttp(context: Context, request: OutboundRequest, options: CallOptions): Promise<HttpReply> {
   const { idempotent, retryStatus, maxChars, pinned, responseHeaders, allows, followRedirects } = options;
   const { resources, facts } = context.execution;
-  const { method } = request;
+  const { method, credential } = request;
+  const { tokens = {} } = facts;
+  const secretHeaders = [...Object.keys(request.headers ?? {}), ...(responseHeaders ?? [])].filter((name) =>
+    isSecretHeader(name, pinned),
+  );
   const keyHeader = isSafeMethod(method) ? undefined : options.idempotencyHeader;
 
   async function send(sent: OutboundRequest, { signal, traceparent }: EffectOptions): Promise<HttpReply> {
+    const callerToken = credential !== undefined && Object.hasOwn(tokens, credential) ? tokens[credential] : undefined;
     const secrets = pinned && secretsOf(request.headers ?? {}, pinned);
-    const response = await resources.outbound.send(sent, { allows, followRedirects, signal, traceparent, secrets });
+    const response = await resources.outbound.send(sent, {
+      allows,
+      followRedirects,
+      signal,
+      traceparent,
+      callerToken,
+      secrets,
+    });
     const reply = toReply(response, maxChars);
     // After a redirect the status speaks of another request than the one that did the work.
     if (retryStatus.includes(reply.status) && (isSafeMethod(method) || !response.redirected)) {
@@ -43,7 +55,7 @@ export function callHttp(context: Context, request: OutboundRequest, options: Ca
 
   function sendWithKey(header: string, effectOptions: EffectOptions): Promise<HttpReply> {
     const { stepKey, actionKey } = context.position;
-    const key = digestOfValue([facts.run.id, [stepKey, actionKey], request]);
+    const key = digestOfValue([facts.run.id, effectOptions.callKey ?? [stepKey, actionKey], request]);
     const keyed = { ...request, headers: { ...request.headers, [header]: asUuid(key) } };
     return untilAnswered(() => send(keyed, effectOptions), effectOptions);
   }
@@ -51,17 +63,22 @@ export function callHttp(context: Context, request: OutboundRequest, options: Ca
   return effect(context, {
     type: "http",
     request,
+    secretHeaders,
     unsafe: !idempotent && !isSafeMethod(method),
     refused: isRejection,
+    resend: keyHeader === undefined ? undefined : ({ status }) => isPassing(status),
     perform: (effectOptions) =>
       keyHeader === undefined ? send(request, effectOptions) : sendWithKey(keyHeader, effectOptions),
   });
 }
 
 /** Sends a request with a key again for as long as its answer is lost. A 409 then says that the first is still at work. */
-async function untilAnswered(send: () => Promise<HttpReply>, { signal }: EffectOptions): Promise<HttpReply> {
+async function untilAnswered(
+  send: () => Promise<HttpReply>,
+  { signal, sentBefore }: EffectOptions,
+): Promise<HttpReply> {
   for (let sends = 1; ; sends += 1) {
-    const mayHaveArrived = sends > 1;
+    const mayHaveArrived = sentBefore || sends > 1;
     let pauseMs = firstPauseMs * 3 ** (sends - 1);
     try {
       const reply = await send();

@@ -1,7 +1,7 @@
 import { didYouMean } from "../../../base/text/suggest.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { anything } from "../../compiler/output-shape.js";
-import { tokenPrefix } from "../../compiler/required-inputs.js";
+import { tokenPrefix } from "../../compiler/tokens.js";
 
 const sections = {
   credential: { section: "credentials", code: "unknown_credential" },

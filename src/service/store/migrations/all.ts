@@ -8,6 +8,7 @@ import { migration as queues } from "./007-queues.js";
 import { migration as search } from "./008-search.js";
 import { migration as blobs } from "./009-blobs.js";
 import { migration as messages } from "./010-messages.js";
+import { migration as tokens } from "./011-tokens.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -21,4 +22,5 @@ export const migrations: Migration[] = [
   search,
   blobs,
   messages,
+  tokens,
 ];
