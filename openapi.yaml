@@ -344,7 +344,7 @@ components:
       properties:
         type:
           type: string
-          description: model, http, search, code, command, mcp or approval; more may be added
+          description: model, http, search, examples, code, command, mcp or approval; more may be added
         request: {}
         reply: {}
         error:
@@ -3930,7 +3930,7 @@ paths:
                 $ref: "#/components/schemas/Problem"
     delete:
       operationId: cancelRebuild
-      summary: Cancel a knowledge base's rebuild
+      summary: Cancel a knowledge base's rebuild, if one is under way
       tags:
         - knowledge
       parameters:

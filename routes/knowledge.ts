@@ -100,7 +100,7 @@ function rebuildRoutes(server: Server, knowledge: Knowledge): void {
   );
 
   const cancel = {
-    ...named("cancelRebuild", "Cancel a knowledge base's rebuild"),
+    ...named("cancelRebuild", "Cancel a knowledge base's rebuild, if one is under way"),
     params: baseParams,
     response: deleted,
   };

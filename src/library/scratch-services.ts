@@ -37,15 +37,16 @@ export async function withScratchServices<Result>(
   let services: Services | undefined;
   try {
     if (startFrom !== undefined) copyFileSync(startFrom, join(data, "chainyard.db"));
-    services = await openServices({ ...settings, data, database_url: undefined }, log, models).catch(
-      (cause: unknown) => {
-        if (startFrom === undefined) throw cause;
-        throw new ChainyardError(
-          "invalid_request",
-          `${startFrom} cannot be used, and can be deleted: ${messageOf(cause)}`,
-        );
-      },
-    );
+    services = await openServices({ ...settings, data, database_url: undefined }, log, {
+      models,
+      latestDatasets: true,
+    }).catch((cause: unknown) => {
+      if (startFrom === undefined) throw cause;
+      throw new ChainyardError(
+        "invalid_request",
+        `${startFrom} cannot be used, and can be deleted: ${messageOf(cause)}`,
+      );
+    });
     // A file is a record to read from. Nothing in it is to go on.
     if (startFrom !== undefined) await services.abandonRuns();
     return await use({ ...services, copyStore });

@@ -61,12 +61,19 @@ export interface Services {
   close(): Promise<void>;
 }
 
-/** Opens the store and wires the parts together. `standIn` takes the place of the configured models. */
-export async function openServices(settings: Settings, log: Logger, standIn?: Models): Promise<Services> {
+export interface StandIns {
+  /** In place of the configured ones. */
+  models?: Models;
+  /** A data set's latest version stands for every other, so that a spec from a server runs on a file of its cases. */
+  latestDatasets?: boolean;
+}
+
+/** Opens the store and wires the parts together. */
+export async function openServices(settings: Settings, log: Logger, standIns: StandIns = {}): Promise<Services> {
   const { limits } = settings;
   const store = await openStore(settings, log);
   const telemetry = await openTelemetry(settings, log);
-  const models = standIn ?? openModels(settings, log, telemetry);
+  const models = standIns.models ?? openModels(settings, log, telemetry);
   const reader = openDocumentReader(limits);
   const knowledge = openKnowledge({ database: store.database, cluster: store.cluster, models, reader, settings, log });
   const examples = new Examples(casesInStore(store.database), models, settings);
@@ -82,7 +89,11 @@ export async function openServices(settings: Settings, log: Logger, standIn?: Mo
   };
   const chains = chainStore(store.database);
   const versions = datasetStore(store.database);
-  const source: SpecSource = { ...chains, datasetVersion: async (...key) => (await versions.get(...key))?.version };
+  const source: SpecSource = {
+    ...chains,
+    datasetVersion: async (namespace, name, version) =>
+      (await versions.get(namespace, name, standIns.latestDatasets ? undefined : version))?.version,
+  };
   const catalog = new Catalog(
     chains,
     new Compiler(source, { settings, models: resources.models.names }, resources.mcp),

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { run as runHere } from "../../src/index.js";
+import { evaluate, run as runHere } from "../../src/index.js";
 import { gives, ok, problem } from "../support/client.js";
 import { useService } from "../support/service.js";
 
@@ -146,6 +146,8 @@ describe("by keyword", () => {
     expect((await runHere(spec, { input: "parcel" }, { env: {}, datasets: { inbox: messages } })).text).toBe(
       "Tracking.",
     );
+    const cases = [{ input: "parcel", expected: { choice: "delivery" } }];
+    expect((await evaluate(spec, cases, { env: {}, datasets: { inbox: messages } })).scores.match.mean).toBe(1);
   });
 });
 

@@ -43,7 +43,7 @@ test("every spec that a page shows passes the check, but for what must be config
   expect(specs.length).toBeGreaterThan(10);
   for (const { file, source } of specs) {
     const { errors } = await service.check(load(source));
-    const wrong = errors.filter(({ code }) => !/^unknown_(credential|command|mcp_server|ref)$/.test(code));
+    const wrong = errors.filter(({ code }) => !/^unknown_(credential|command|mcp_server|ref|dataset)$/.test(code));
     expect(wrong, `${file}\n${source}`).toEqual([]);
   }
 });

@@ -152,7 +152,6 @@ it.each([
     await knowledge.sweep();
     expect(await rows()).toEqual(left);
   });
-  await expect(knowledge.cancelRebuild("default", "docs")).rejects.toMatchObject({ code: "not_found" });
 });
 
 it("drops the vectors for `none`, and makes them again where the model's name stands for another", async () => {

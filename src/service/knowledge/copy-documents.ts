@@ -1,3 +1,4 @@
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import type { Chunk } from "../../connectors/documents/readings.js";
 import { passageIndexer } from "../../connectors/search/terms/terms.js";
 import type { BaseRow } from "../store/knowledge/bases.js";
@@ -38,6 +39,7 @@ export async function copyDocuments(
         const stored = await readChunks(database, original, done, Math.min(step, original.chunks - done));
         // It has been deleted, so `finish` refuses it.
         if (stored.length === 0) break;
+        await yieldIfDue(rebuild);
         const chunks = stored.map(
           ({ content, page }): Chunk => ({ content, page: page ?? undefined, ...indexed(content) }),
         );

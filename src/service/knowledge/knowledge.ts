@@ -99,8 +99,7 @@ export function openKnowledge(options: KnowledgeOptions & { log?: Logger }): Kno
       return base;
     },
     async cancelRebuild(namespace, name) {
-      if (!(await cancelRebuild(database, (await requireBase(database, namespace, name)).id)))
-        throw new ChainyardError("not_found", `The knowledge base "${name}" is not being rebuilt.`);
+      await cancelRebuild(database, (await requireBase(database, namespace, name)).id);
       void sweeper.sweep();
     },
     putDocument: (namespace, name, document, signal) =>

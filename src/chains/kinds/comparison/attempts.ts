@@ -34,7 +34,7 @@ export function checkAttempts(spec: ComparisonSpec, task: Task, compiler: Compil
       const { completions } = inputs;
       if (Array.isArray(completions) && completions.length > 0)
         return readCompletions(completions, spec.min_attempts ?? 1, task);
-      const examples = candidates ? undefined : await task.examples(inputs, context);
+      const examples = task.examples && (await task.examples(inputs, context));
       let spare = makers.length - least;
       const made = await concurrently({ ...context, streamsAnswer: false }, makers, async (make, index, inner) => {
         try {

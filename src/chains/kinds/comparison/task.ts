@@ -26,7 +26,7 @@ export interface Task {
   attemptForm: Form;
   question(inputs: Values): string;
   /** What the model's own attempts are shown first. */
-  examples(inputs: Values, context: Context): Promise<ExamplePrompt>;
+  examples?(inputs: Values, context: Context): Promise<ExamplePrompt>;
   ask(form: Form, inputs: Values, context: Context, more: Addition): Promise<Values>;
 }
 
@@ -72,13 +72,16 @@ export function checkTask(spec: ComparisonSpec, compiler: CompileContext): Task 
 }
 
 function checkExamples(
-  { examples = [], candidates }: ComparisonSpec,
+  { examples, candidates }: ComparisonSpec,
   question: Question,
   typed: AnswerFields,
   compiler: CompileContext,
 ): Task["examples"] {
-  if (candidates && !(Array.isArray(examples) && examples.length === 0))
+  if (examples === undefined) return undefined;
+  if (candidates) {
     compiler.warn("examples", "unused_field", "is for the model's own attempts, and this comparison has candidates.");
+    return undefined;
+  }
   if (!Array.isArray(examples)) {
     const nearest = nearestExamples(examples, question, typed, compiler);
     return (inputs, context) => nearest(inputs, question.render(inputs, context), context);

@@ -56,9 +56,8 @@ export async function beginRebuild(
   ]));
 }
 
-/** False where there is none. */
-export async function cancelRebuild(database: Database, baseId: number): Promise<boolean> {
-  return !(await database.commit([lockBase(baseId), endRebuild(baseId).or("none")]));
+export async function cancelRebuild(database: Database, baseId: number): Promise<void> {
+  await database.commit([lockBase(baseId), endRebuild(baseId)]);
 }
 
 /** Does nothing where another replica has taken it over, which is then why this one failed. */

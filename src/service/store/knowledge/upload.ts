@@ -88,7 +88,7 @@ export class Upload {
     const labels = Object.entries(metadata).flatMap(([key, value]) => labelsOf(base, key, value));
     row.updated_at = original?.updated_at ?? Date.now();
     await commit(this.database, [
-      ...(original ? [lockBase(original.base), stillLive(original).or(givenUp)] : []),
+      ...(original ? stillLive(original) : []),
       sql`update knowledge_bases set documents = documents + 1 where ${isUnchanged(base)}`.or(baseChanged),
       ...retiring(base, row.name),
       sql`update knowledge_documents set state = 'live', updated_at = ${row.updated_at}
@@ -119,8 +119,12 @@ export class Upload {
   }
 }
 
-function stillLive({ id }: DocumentRow): Sql {
-  return sql`update knowledge_documents set chunks = chunks where id = ${id} and state = 'live'`;
+/** The document is live, in a base that has not been deleted or replaced. */
+function stillLive({ id, base }: DocumentRow): Statement[] {
+  return [
+    sql`update knowledge_bases set chunks = chunks where id = ${base} and name is not null`.or(baseChanged),
+    sql`update knowledge_documents set chunks = chunks where id = ${id} and state = 'live'`.or(givenUp),
+  ];
 }
 
 async function commit(database: Database, statements: Statement[]): Promise<void> {
