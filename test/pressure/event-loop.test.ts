@@ -57,6 +57,21 @@ test("a heavy expression gives its value wherever it stands, and the calls aroun
   expect(service.api.requests.map((request) => request.body)).toEqual(['{"count":500,"id":7300000000000000123}']);
 });
 
+test("a map of heavy expressions leaves threads for others", async () => {
+  const wide = {
+    type: "map",
+    over: "{{items}}",
+    max_items: 1000,
+    concurrency: 40,
+    chain: gives({ output: heavyWithRoom }),
+  };
+  const id = await service.submit(wide, { items, ballast });
+  const lanes = async (status) => (await service.steps(id)).slice(1).filter((step) => step.status === status).length;
+  expect(ok(await service.run(gives({ output: heavyWithRoom }), { items, ballast })).text).toBe("500");
+  ok(await service.send("POST", `/v1/runs/${id}/cancel`));
+  expect(await lanes("succeeded")).toBeLessThan(30);
+});
+
 test("a heavy expression's failure names its place", async () => {
   const { detail } = problem(await service.run(gives({ output: heavy }), { items }), "expression_failed");
   expect(detail).toMatch(/at \/output\/output takes more than the \d+ steps/);

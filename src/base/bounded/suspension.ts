@@ -16,14 +16,13 @@ interface Task {
 }
 
 const suspended = Symbol("suspended");
-const neverAborted = new AbortController().signal;
 let current: Task | undefined;
 
-/** Runs a task that can be suspended until it first awaits, or calls `forbidSuspension`. Unless it was suspended, this adds no promise. */
-export function suspendable<Value>(
-  run: () => Value,
-  signal: AbortSignal = neverAborted,
-): Value | Promise<Awaited<Value>> {
+/**
+ * Runs a task that can be suspended until it first awaits, or calls `forbidSuspension`. Unless it was suspended, this adds
+ * no promise.
+ */
+export function suspendable<Value>(run: () => Value, signal?: AbortSignal): Value | Promise<Awaited<Value>> {
   return attempt(run, signal, []);
 }
 
@@ -68,7 +67,7 @@ export function compute<Value>(here: () => Value, elsewhere: (signal: AbortSigna
 
 function attempt<Value>(
   run: () => Value,
-  signal: AbortSignal,
+  signal: AbortSignal | undefined,
   outcomes: Task["outcomes"],
 ): Value | Promise<Awaited<Value>> {
   const task: Task = { outcomes, position: 0, startedAt: performance.now() };
@@ -83,7 +82,7 @@ function attempt<Value>(
   } finally {
     current = undefined;
   }
-  return resume(run, signal, task);
+  return resume(run, signal ?? new AbortController().signal, task);
 }
 
 async function resume<Value>(run: () => Value, signal: AbortSignal, task: Task): Promise<Awaited<Value>> {

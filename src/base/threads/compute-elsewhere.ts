@@ -1,4 +1,5 @@
 import { toJson } from "../../../schemas/json-text.js";
+import { Gate } from "../bounded/gate.js";
 import { yieldIfDue } from "../bounded/time-slice.js";
 import { fromPieces, type JsonPiece } from "../text/json-pieces.js";
 import { ThreadPool } from "./thread-pool.js";
@@ -13,7 +14,10 @@ export interface ComputeJob {
   bytes?: Uint8Array;
 }
 
+const mostThreads = 4;
 let threads: ThreadPool | undefined;
+/** The lanes of a map have one signal. They get half of the threads, so that no one else waits behind them all. */
+const shares = new WeakMap<AbortSignal, Gate>();
 
 /** Calls a pure function on another thread. It takes and gives JSON values, and may throw a `ChainyardError`. */
 export async function computeElsewhere<Result>(
@@ -21,12 +25,17 @@ export async function computeElsewhere<Result>(
   values: unknown[],
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Result> {
-  threads ??= new ThreadPool("src/base/threads/compute-thread.js", 4, {});
-  const pieces = await threads.borrow(signal, async (thread) => {
-    await yieldIfDue(signal);
-    const job: ComputeJob = { module, name, bytes, json: toJson(values) };
-    return thread.ask<JsonPiece[]>(job, signal);
-  });
+  threads ??= new ThreadPool("src/base/threads/compute-thread.js", mostThreads, {});
+  const share = shares.get(signal) ?? new Gate(mostThreads / 2);
+  shares.set(signal, share);
+  await share.enter(signal);
+  const pieces = await threads
+    .borrow(signal, async (thread) => {
+      await yieldIfDue(signal);
+      const job: ComputeJob = { module, name, bytes, json: toJson(values) };
+      return thread.ask<JsonPiece[]>(job, signal);
+    })
+    .finally(() => share.leave());
   // The caller knows what the function gives.
   return (await fromPieces(pieces)) as Result;
 }
