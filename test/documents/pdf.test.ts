@@ -11,7 +11,7 @@ describe("raised and lowered text", () => {
   it.each([
     ["a power", "(The limit is 10) Tj /F 7 Tf 4 Ts (5) Tj /F 10 Tf 0 Ts ( cells.) Tj", "The limit is 10^5 cells."],
     ["a power in the same size", "(It is 10) Tj 4 Ts (-3) Tj 0 Ts ( grams.) Tj", "It is 10^(-3) grams."],
-    ["an index", "(Pure H) Tj /F 7 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts (O only.) Tj", "Pure H₂O only."],
+    ["an index", "(Pure H) Tj /F 7 Tf -5 Ts (2) Tj /F 10 Tf 0 Ts (O only.) Tj", "Pure H₂O only."],
     ["a mark before a number", "/F 7 Tf 4 Ts (1) Tj /F 10 Tf 0 Ts (250 is the fee.) Tj", "^(1)250 is the fee."],
     ["an ordinal", "(On the 21) Tj /F 7 Tf 4 Ts (st) Tj /F 10 Tf 0 Ts ( day.) Tj", "On the 21st day."],
   ])("keeps %s apart from its number", async (_, operations, text) => {
@@ -43,6 +43,26 @@ describe("tables", () => {
     expect(await page(grid([72, 200, 350], rows))).toEqual([
       "Item: Ladder | Use: For roofs and high walls | Price: 89",
       "Item: Hinge | Use: For doors | Price: 4",
+    ]);
+  });
+
+  it("gives a name that is centred over columns to each of them", async () => {
+    const rows = grid([72, 200, 260, 320, 380], ["Region|Q1|Q2|Q1|Q2", "North|11|12|13|14", "South||22|23|"], 114);
+    expect(await page(at(225, 100, "2023"), at(345, 100, "2024"), rows)).toEqual([
+      "Region: North | 2023 Q1: 11 | 2023 Q2: 12 | 2024 Q1: 13 | 2024 Q2: 14",
+      "Region: South | 2023 Q2: 22 | 2024 Q1: 23",
+    ]);
+  });
+
+  it("does not take the wide spaces of justified lines for a table", async () => {
+    const spread = [
+      at(72, 112, "notwithstanding"),
+      at(200, 112, "any"),
+      at(72, 124, "extraordinary"),
+      at(200, 124, "day"),
+    ];
+    expect(await page(at(72, 100, "The supplier shall deliver goods"), spread)).toEqual([
+      "The supplier shall deliver goods notwithstanding any extraordinary day",
     ]);
   });
 

@@ -4,12 +4,16 @@ const symbol = pairs(
   "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ£³¹±´¸°¥»·®¬«Öå¶-¢²×º",
   "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ≤≥≠±×÷°∞≈•→←↔√∑∂−′″⋅≡",
 );
-const wingdings = pairs("¨opqrxýþûü§lnØvàèJL", "☐☐☐☐☐☒☒☑✗✓▪●■➢❖→➔☺☹");
-const wingdings2 = pairs("£*OPQRST", "☐☐✗✓☒☑☒☒");
+const fonts = new Map([
+  ["Symbol", symbol],
+  ["Wingdings", pairs("¨opqrxýþûü§lnØvàèJL", "☐☐☐☐☐☒☒☑✗✓▪●■➢❖→➔☺☹")],
+  ["Wingdings 2", pairs("£*OPQRST", "☐☐✗✓☒☑☒☒")],
+  ["ZapfDingbats", pairs("345678lmnopqr", "✓✔✕✖✗✘●❍■☐☐☐☐")],
+]);
 
 /** What text in a font of symbols shows. Such fonts put their signs at the codes of letters, or 0xF000 above them. */
 export function inFont(text: string, font: string | undefined): string {
-  const signs = font === "Symbol" ? symbol : font === "Wingdings" ? wingdings : font === "Wingdings 2" && wingdings2;
+  const signs = fonts.get(font ?? "");
   if (!signs) return text;
   return text.replace(/[!-ÿ\uf020-\uf0ff]/g, (character) => {
     const code = String.fromCharCode(character.charCodeAt(0) & 0xff);

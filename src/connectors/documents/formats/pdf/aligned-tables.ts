@@ -1,7 +1,8 @@
 import { isValue } from "../../structure/find-header.js";
 import type { Cell } from "../../structure/table.js";
-import { leading, overlap, type Range, type Row, type Span, type Table } from "./page.js";
+import { leading, leftOf, overlap, type Range, type Row, rightOf, type Span, type Table } from "./page.js";
 import { textOf } from "./rows.js";
+import { findColumns } from "./table-columns.js";
 
 /** A row's spans by the column in which they start. */
 type Placed = Map<number, { spans: Span[]; columns: number }>;
@@ -13,10 +14,10 @@ const clauseNumber = /^(\d*(\.\d+)+\.?|\(?(\d+|[a-z]|[ivx]+)[.)])$/i;
 
 /** The table without rules that starts at a row, if its text stands in columns, and how many rows it takes. */
 export function alignedTableAt(rows: Row[], start: number): { table: Table; length: number } | undefined {
-  const lines = candidateRows(rows, start);
-  const several = lines.filter((row) => row.length > 1);
-  if (several.length < 2) return undefined;
-  const columns = withHeadersJoined(columnsOf(lines), lines);
+  const candidates = candidateRows(rows, start);
+  const several = candidates.filter((row) => row.length > 1);
+  if (several.length < 2 || areJustified(several)) return undefined;
+  const { columns, lines } = findColumns(candidates);
   if (columns.length < 2 || columns.length > mostColumns) return undefined;
   const isClause = ([label, text]: Row) => clauseNumber.test(label.text) && !isValue(text?.text ?? "");
   if (several.every((row) => row.length === 2 && isClause(row))) return undefined;
@@ -28,6 +29,17 @@ export function alignedTableAt(rows: Row[], start: number): { table: Table; leng
     return undefined;
   if (fitting.length < 2 && !several.flat().some(({ text }) => isValue(text))) return undefined;
   return { table: { columns, rows: cellRows(lines, placed, columns.length) }, length: lines.length };
+}
+
+/** Lines of a narrow column, whose few words are spread from edge to edge. */
+function areJustified(rows: Row[]): boolean {
+  const [left, right, spans] = [leftOf(rows.flat()), rightOf(rows.flat()), rows.flat()];
+  const areFlush = rows.every((row) => row[0].left < left + row[0].size * 2 && rightOf(row) > right - 1.5);
+  return (
+    areFlush &&
+    spans.filter(({ text }) => startsSmall(text)).length >= spans.length / 2 &&
+    !spans.some(({ text }) => isValue(text))
+  );
 }
 
 function candidateRows(rows: Row[], start: number): Row[] {
@@ -57,42 +69,6 @@ function linesUp(row: Row, model: Row): boolean {
   const hits = (one: Row, other: Row) => one.map((span) => other.filter((cell) => overlap(cell, span) > 0).length);
   const [own, others] = [hits(row, model), hits(model, row)];
   return [...own, ...others].every((count) => count < 2) && own.filter(Boolean).length > row.length / 2;
-}
-
-/** The fullest rows set the columns. A span that reaches into two of them is merged across, and moves neither. */
-function columnsOf(lines: Row[]): Range[] {
-  const columns: Range[] = [];
-  for (const row of lines.toSorted((a, b) => b.length - a.length)) {
-    for (const span of row) {
-      const [column, second] = columns.filter((one) => overlap(one, span) > 0);
-      if (!column) columns.push({ left: span.left, right: span.right });
-      else if (!second)
-        Object.assign(column, { left: Math.min(column.left, span.left), right: Math.max(column.right, span.right) });
-    }
-  }
-  return columns.sort((a, b) => a.left - b.left);
-}
-
-/** A name set to the left of numbers set to the right makes two columns of one. So does a currency sign. */
-function withHeadersJoined(columns: Range[], [first, ...body]: Row[]): Range[] {
-  const textsIn = (column: Range, spans: Span[] = []) =>
-    spans.filter((span) => overlap(column, span) > 0).map(({ text }) => text);
-  const below = body.flat();
-  const joined = [...columns];
-  for (const column of columns) {
-    const index = joined.indexOf(column);
-    const texts = textsIn(column, below);
-    const isSign = texts.length > 0 && texts.every((text) => /^\p{Sc}$/u.test(text));
-    const [nearest] = [joined[index + 1], isSign ? undefined : joined[index - 1]]
-      .flatMap((other) =>
-        other && (isSign || (texts.length === 0 && textsIn(other, first).length === 0)) ? [other] : [],
-      )
-      .sort((a, b) => overlap(b, column) - overlap(a, column));
-    if (!nearest) continue;
-    Object.assign(nearest, { left: Math.min(nearest.left, column.left), right: Math.max(nearest.right, column.right) });
-    joined.splice(index, 1);
-  }
-  return joined;
 }
 
 function place(row: Row, columns: Range[]): Placed {
@@ -157,5 +133,7 @@ function carriesOn(above: Map<number, Cell>, cells: Map<number, Cell>, isTighter
   const goesOn =
     texts.every(startsSmall) && ![...above.values()].every(({ text }) => startsSmall(text) || isValue(text));
   const hasNewValues = texts.some(isValue) && cells.has(0) && above.has(0) && !startsSmall(cells.get(0)?.text ?? "");
-  return cells.size === above.size && cells.has(0) ? goesOn && isTighter : !hasNewValues && (goesOn || isTighter);
+  return cells.size === above.size && cells.has(0)
+    ? isTighter && texts.some(startsSmall) && !texts.some(isValue)
+    : !hasNewValues && (goesOn || isTighter);
 }

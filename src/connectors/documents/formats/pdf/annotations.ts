@@ -33,7 +33,12 @@ export function fieldWords(annotations: Annotation[], words: Span[], matrix: Mat
     const [label] = words
       .filter((word) => word.baseline > top && word.baseline < bottom + 3 && distance(word) < 200)
       .sort((a, b) => distance(a) - distance(b));
-    const text = inReadingOrder(label ? value : `${field.alternativeText || field.fieldName}: ${value}`);
+    const isLabelledAbove = words.some(
+      (word) => word.baseline <= top && word.baseline > top - 20 && Math.abs(word.left - left) < 20,
+    );
+    const text = inReadingOrder(
+      label || isLabelledAbove ? value : `${field.alternativeText || field.fieldName}: ${value}`,
+    );
     const { baseline = Math.min(top + 12, bottom), size = 10, order = words.length } = label ?? {};
     return {
       text,

@@ -27,7 +27,7 @@ export interface Word extends Span {
   font: Font;
 }
 
-const presentationForms = /[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]/g;
+const presentationForms = /[\ufb00-\ufdff\ufe10-\ufe4f\ufe70-\ufefc\u2e80-\u2fdf]/g;
 const accents: Record<string, string> = {
   "`": "\u0300",
   "´": "\u0301",
@@ -42,6 +42,7 @@ const accents: Record<string, string> = {
   ˇ: "\u030c",
   "¸": "\u0327",
 };
+const dingbats = /Wingdings|Dingbats/;
 const bold = /bold|black|heavy|demi|-medi\b|CMBX|SFBX/i;
 
 /** Gathers glyphs into words, as they are drawn. */
@@ -91,12 +92,14 @@ export class WordCollector {
   }
 
   #textOf({ unicode, originalCharCode }: Glyph, font: Font): string {
-    if (unicode.length === 1 && unicode >= " " && unicode <= "~" && !font.name?.includes("ingdings")) return unicode;
+    if (unicode.length === 1 && unicode >= " " && unicode <= "~" && !dingbats.test(font.name ?? "")) return unicode;
     const code = unicode.charCodeAt(0);
     if (code < 9 && code > 0 && code === originalCharCode && font.composite) this.undecoded.add(font);
     if (/^\s+$/.test(unicode)) return " ";
     if (unicode === "\u00ad") return "-";
-    const family = /Wingdings.?2/.test(font.name ?? "") ? "Wingdings 2" : /Wingdings|Symbol/.exec(font.name ?? "")?.[0];
+    const family = /Wingdings.?2/.test(font.name ?? "")
+      ? "Wingdings 2"
+      : /Wingdings|Symbol|ZapfDingbats/.exec(font.name ?? "")?.[0];
     const shown = family !== "Symbol" || code >= 0xf000 ? inFont(unicode, family) : unicode;
     const text = shown
       .replace(presentationForms, (form) => form.normalize("NFKC").trim())

@@ -54,7 +54,9 @@ export function textOf(row: Span[]): string {
   const separator = (span: Span, before: Span | undefined) =>
     !before
       ? ""
-      : span.left - before.right > span.size * 2 && !/^[\d.()]*\.[\d.()]*$|:$/.test(before.text)
+      : span.left - before.right > span.size * 2 &&
+          !/^[\d.()]*\.[\d.()]*$|:$/.test(before.text) &&
+          !/^\p{Ll}/u.test(span.text)
         ? " | "
         : " ";
   return inReadingOrder(row.map((span, index) => separator(span, row[index - 1]) + span.text).join(""));
@@ -88,7 +90,7 @@ function hostOf(fromTop: Span[], index: number, step: 1 | -1): Span | undefined 
     const host = fromTop[index + distance * step];
     const shift = host ? Math.abs(host.baseline - word.baseline) : Infinity;
     if (!host || shift > word.size * 1.2) break;
-    if (shift < host.size * 0.08 || shift > host.size * (step > 0 ? 0.7 : 0.45) || host.size > word.size * 2.2)
+    if (shift < host.size * 0.08 || shift > host.size * (step > 0 ? 0.7 : 0.55) || host.size > word.size * 2.2)
       continue;
     const [after, before] = [(word.left - host.right) / host.size, (host.left - word.right) / host.size];
     const follows = after > -0.25 && after < 0.35;
