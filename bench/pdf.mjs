@@ -1,6 +1,7 @@
-// The processor time of reading a 500-page PDF, beside that of PDF.js's own text extraction, which finds no layout.
+// The processor time of turning a 500-page PDF into passages, beside the same with PDF.js's own text extraction, which
+// finds no layout.
 import { getDocumentProxy } from "unpdf";
-import { parseDocument } from "../dist/src/connectors/documents/parse-document.js";
+import { read } from "../dist/src/connectors/documents/readings.js";
 import { inRounds } from "./harness/load.mjs";
 import { judge, report } from "./harness/report.mjs";
 import { ratios } from "./harness/statistics.mjs";
@@ -42,13 +43,21 @@ function pdfOf(layout) {
   return Buffer.from(body + table + end, "latin1");
 }
 
+const passagesOf = (bytes, format) =>
+  read({ file: { bytes }, format, unpackedBytes: 2 ** 27, as: { size: 1000, overlap: 150, indexVersion: 2 } });
+
 const readers = {
   async "PDF.js"(bytes) {
     const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
-    for (let number = 1; number <= pages; number++) await (await pdf.getPage(number)).getTextContent();
+    const texts = [];
+    for (let number = 1; number <= pages; number++) {
+      const { items } = await (await pdf.getPage(number)).getTextContent();
+      texts.push(items.map(({ str, hasEOL }) => (hasEOL ? `${str}\n` : str)).join(""));
+    }
     await pdf.loadingTask.destroy();
+    await passagesOf(Buffer.from(texts.join("\n\n")), "text");
   },
-  chainyard: (bytes) => parseDocument({ bytes }, "pdf", 2 ** 27),
+  chainyard: (bytes) => passagesOf(bytes, "pdf"),
 };
 
 export default async function pdf({ rounds }) {

@@ -86,6 +86,13 @@ describe("a table's header", () => {
     ]);
   });
 
+  it("takes in a row of units, and the groups above names that repeat", async () => {
+    expect(await lines("item,price\n,$\nSaw,4\n", "a.csv")).toEqual(["item: Saw | price $: 4"]);
+    expect(await lines(",2023,,2024,\nZone,Q1,Q2,Q1,Q2\nEU,1,2,3,4\n", "a.csv")).toEqual([
+      "Zone: EU | 2023 Q1: 1 | 2023 Q2: 2 | 2024 Q1: 3 | 2024 Q2: 4",
+    ]);
+  });
+
   it("stands above every passage where it is unsure", async () => {
     const { batches } = await read(grid("Tool|Kept|Lent", "Saw|Shed|Ann", "Drill|Van|Bob"), "a.html", {
       size: 60,
@@ -135,7 +142,10 @@ describe("e-mail", () => {
   it("reads each message of a mailbox", async () => {
     const message = (subject) =>
       `From a@example.com Mon Mar  3 10:00:00 2025\nSubject: ${subject}\nContent-Transfer-Encoding: quoted-printable\n\ncaf=C3=A9\n\n`;
-    expect(await lines(message("One") + message("Two"))).toEqual(["# One", "café", "# Two", "café"]);
+    const mailbox = message("One") + message("Two");
+    for (const end of ["\n", "\r\n", "\r"]) {
+      expect(await lines(mailbox.replaceAll("\n", end), "a.mbox")).toEqual(["# One", "café", "# Two", "café"]);
+    }
   });
 });
 

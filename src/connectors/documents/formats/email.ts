@@ -19,7 +19,8 @@ export async function readEmail(
   const raw = Buffer.from(bytes)
     .toString("latin1")
     .replace(/^(\xef\xbb\xbf)?\s*/, "");
-  const messages = raw.startsWith("From ") ? raw.split(mailboxSeparator).filter(Boolean) : [raw];
+  const lines = raw.includes("\n") ? raw : raw.replaceAll("\r", "\n");
+  const messages = lines.startsWith("From ") ? lines.split(mailboxSeparator).filter(Boolean) : [lines];
   const blocks: Block[][] = [];
   for (const message of messages) {
     const mail = await PostalMime.parse(withKnownCharset(Buffer.from(message, "latin1")), { rfc822Attachments: true });

@@ -18,6 +18,7 @@ const cellTypes: [CellType, RegExp][] = [
   ["address", /^(\S+@\S+\.\w+|https?:\/\/\S+)$/],
   ["mark", /^(true|false|yes|no|[☐☑☒✓✔✗✘x])$/i],
 ];
+const unit = /^(\p{Sc}|%|°[CF]|[kmc]?[gm][²³]?|[A-Z]{3}|[([][^\d]{1,12}[)\]])$/u;
 /** Words that name a column far more often than they are a value in one. */
 const columnName = new RegExp(
   "(^|[\\s_])(name|id|no\\.|number|code|sku|item|product|description|type|category|status|date|price|cost|fee|rate|amount|" +
@@ -47,7 +48,7 @@ export function countTitleRows(rows: Row[]): number {
 /** How many rows at the top name the columns. `isExpected` settles it where the cells give no sign. */
 export function countHeaderRows(rows: Row[], isExpected: boolean): number {
   const depth = headerDepth(rows);
-  const evidence = headerEvidence(rows[depth - 1] ?? [], rows.slice(depth, sampleRows));
+  const evidence = Math.max(...rows.slice(0, depth).map((row) => headerEvidence(row, rows.slice(depth, sampleRows))));
   return evidence > 0 || (evidence === 0 && isExpected && !areLabelledValues(rows)) ? depth : 0;
 }
 
@@ -81,7 +82,16 @@ export function headerDepth(rows: Row[]): number {
   };
   let depth = 1;
   while (depth < mostHeaderRows && hasParts(rows.slice(depth - 1, 20))) depth++;
-  return depth;
+  const units = rows[depth]?.filter(isFilled) ?? [];
+  const areUnits = units.length > 0 && units.every((cell) => unit.test(cell.trim())) && !isFilled(rows[depth]?.[0]);
+  return areUnits && depth < rows.length - 1 ? depth + 1 : depth;
+}
+
+/** A CSV file keeps a merged name only in its first column, which shows where the names below it repeat. */
+export function withGroupNames(groups: Row, names: Row): Row | undefined {
+  const filled = names.filter(isFilled);
+  if (filledCells(groups) < 2 || new Set(filled).size === filled.length) return undefined;
+  return names.map((name, at) => `${groups.slice(0, at + 1).findLast(isFilled) ?? ""} ${name}`.trim());
 }
 
 /** Above 0 where the row looks like names for the rows below it, and below 0 where it looks like one of them. */

@@ -7,6 +7,7 @@ import {
   headerDepth,
   headerEvidence,
   isFilled,
+  withGroupNames,
 } from "./find-header.js";
 
 export interface Cell {
@@ -61,12 +62,13 @@ export function tableBlocks(table: string[][], context: ReadContext, header: Hea
           0,
         )
       : countTitleRows(all);
-  const rows = all.slice(titles);
+  const grouped = withGroupNames(all[titles - 1] ?? [], all[titles] ?? []);
+  const rows = grouped ? [grouped, ...all.slice(titles + 1)] : all.slice(titles);
   const depth =
     typeof header === "number"
       ? header && Math.max(header, headerDepth(rows))
       : countHeaderRows(rows, header === "expected");
-  const blocks = all.slice(0, titles).map((row) => paragraph(placedRow(row)));
+  const blocks = all.slice(0, grouped ? titles - 1 : titles).map((row) => paragraph(placedRow(row)));
   if (depth > 0 && depth < rows.length)
     return blocks.concat(namedRows(rows.slice(0, depth), rows.slice(depth), context));
 

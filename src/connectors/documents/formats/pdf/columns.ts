@@ -8,10 +8,10 @@ const mostGutters = 12;
 /** Cuts a page into the parts that are read one after another, each of them from the top down. */
 export function flowsOf(spans: Span[], depth = 0): Row[][] {
   const rows = rowsOf(spans);
-  const [best] = (depth < deepest ? guttersOf(spans) : [])
+  const best = (depth < deepest ? guttersOf(spans) : [])
     .flatMap((gutter) => stretchesBeside(gutter, rows).map((stretch) => ({ gutter, stretch })))
-    .filter(({ gutter, stretch }) => areColumns(stretch, gutter))
-    .sort((a, b) => b.stretch.length - a.stretch.length);
+    .sort((a, b) => b.stretch.length - a.stretch.length)
+    .find(({ gutter, stretch }) => areColumns(stretch, gutter));
   if (!best) return rows.length > 0 ? [rows] : [];
 
   const start = rows.findIndex((row) => best.stretch.includes(row));
@@ -45,6 +45,7 @@ function stretchesBeside(gutter: number, rows: Row[]): Row[][] {
     .filter((stretch) => stretch.length > 1)
     .map((stretch) => {
       const bands = groupsOf(stretch, (before, row) => leading(before, row) > 2.2);
+      if (bands.length === 1) return stretch;
       const [, wholeRight] = sidesOf(stretch, gutter);
       const belongs = (band: Row[], index: number) => {
         const [left, right] = sidesOf(band, gutter);

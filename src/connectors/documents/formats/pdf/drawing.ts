@@ -1,4 +1,4 @@
-import { type Font, type Glyph, WordCollector } from "./glyphs.js";
+import { type Font, fontOf, type Glyph, WordCollector } from "./glyphs.js";
 import { type Point, Shapes } from "./shapes.js";
 
 export type Matrix = [number, number, number, number, number, number];
@@ -46,11 +46,10 @@ export class Drawing {
   constructor(
     matrix: Matrix,
     private readonly fonts: Map<string, Font>,
-    private readonly operationNames: Map<number, string>,
   ) {
     this.#state = {
       matrix,
-      font: {},
+      font: fontOf({}),
       fill: "#000000",
       fontSize: 0,
       charSpacing: 0,
@@ -62,10 +61,10 @@ export class Drawing {
   }
 
   /** The casts give each operation's arguments the types that PDF.js documents for them. */
-  follow(operation: number, args: unknown[]): void {
+  follow(name: string | undefined, args: unknown[]): void {
     const state = this.#state;
-    const [first = 0, second = 0] = args as number[];
-    const name = this.operationNames.get(operation);
+    const first = (args[0] ?? 0) as number;
+    const second = (args[1] ?? 0) as number;
     switch (name) {
       case "save":
       case "paintFormXObjectBegin":
@@ -86,14 +85,6 @@ export class Drawing {
         state.matrix = multiply(args as Matrix, state.matrix);
         this.#isUnusedTransform = true;
         break;
-      case "constructPath": {
-        const [paint = "", [path]] = [this.operationNames.get(first), args[1] as (Float32Array | null)[]];
-        const isDark = /fill/i.test(paint) && !/^#[c-f].[c-f].[c-f]/.test(state.fill);
-        if (path && paint !== "endPath")
-          this.shapes.add(path, (x, y) => pointOn(state.matrix, x, y), /stroke/i.test(paint), isDark);
-        this.#isUnusedTransform = false;
-        break;
-      }
       case "setFillRGBColor":
         state.fill = String(args[0]);
         break;
@@ -131,8 +122,18 @@ export class Drawing {
     }
   }
 
+  /** Strokes or fills a path, as the operation's name says. */
+  paint(how: string, args: unknown[]): void {
+    const { matrix, fill } = this.#state;
+    const [path] = args[1] as (Float32Array | null)[];
+    const isDark = /fill/i.test(how) && !/^#[c-f].[c-f].[c-f]/.test(fill);
+    if (path && how !== "endPath") this.shapes.add(path, (x, y) => pointOn(matrix, x, y), /stroke/i.test(how), isDark);
+    this.#isUnusedTransform = false;
+  }
+
   #setFont(name: string, size: number): void {
-    Object.assign(this.#state, { font: this.fonts.get(name) ?? {}, fontSize: size });
+    this.#state.font = this.fonts.get(name) ?? fontOf({});
+    this.#state.fontSize = size;
   }
 
   #startLine(matrix: Matrix): void {
@@ -150,10 +151,8 @@ export class Drawing {
     const angle = (Math.round((Math.atan2(dy, dx) * 180) / Math.PI / 5) * 5 + 360) % 360;
     const [x, y] = pointOn(onPage, 0, rise);
     const [start, baseline] = angle === 0 ? [x, y] : [x * cos + y * sin, y * cos - x * sin];
-    const glyphUnit = fontSize * (font.fontMatrix?.[0] ?? 0.001);
-    const [, low = 0, , high = 0] = font.bbox ?? [];
-    const height =
-      font.isType3Font && fontSize <= 1 && high !== low ? Math.abs((high - low) * glyphUnit) : Math.abs(fontSize);
+    const glyphUnit = fontSize * font.unit;
+    const height = (fontSize <= 1 && font.ownHeight * Math.abs(glyphUnit)) || Math.abs(fontSize);
     const size = (height * Math.abs(a * d - b * c)) / Math.hypot(a, b);
     // Spacing between all the letters of a longer text is no gap between words.
     const tracking = glyphs.length > 3 && charSpacing < fontSize * 0.4 ? Math.max(charSpacing, 0) : 0;

@@ -2,14 +2,30 @@ import { inFont } from "../../office/symbol-fonts.js";
 import type { Span } from "./page.js";
 import { rightToLeft } from "./right-to-left.js";
 
-/** What PDF.js tells of a font and of a glyph. */
-export interface Font {
+/** What PDF.js tells of a font. Each of its fields is decoded again whenever it is read. */
+export interface LoadedFont {
   name?: string;
   fontMatrix?: number[];
   bbox?: number[];
   composite?: boolean;
   isType3Font?: boolean;
   vertical?: boolean;
+}
+
+export type Font = ReturnType<typeof fontOf>;
+
+export function fontOf({ name = "", fontMatrix, bbox, composite, isType3Font, vertical }: LoadedFont) {
+  const [, low = 0, , high = 0] = bbox ?? [];
+  return {
+    name,
+    composite,
+    vertical,
+    unit: fontMatrix?.[0] ?? 0.001,
+    /** Of a font whose glyphs are drawings, which may be set at size 1 and still be large. */
+    ownHeight: isType3Font ? Math.abs(high - low) : 0,
+    isBold: /bold|black|heavy|demi|-medi\b|CMBX|SFBX/i.test(name),
+    symbols: /Wingdings.?2/.test(name) ? "Wingdings 2" : /Wingdings|Symbol|ZapfDingbats/.exec(name)?.[0],
+  };
 }
 
 export interface Glyph {
@@ -42,19 +58,22 @@ const accents: Record<string, string> = {
   ˇ: "\u030c",
   "¸": "\u0327",
 };
-const dingbats = /Wingdings|Dingbats/;
-const bold = /bold|black|heavy|demi|-medi\b|CMBX|SFBX/i;
 
 /** Gathers glyphs into words, as they are drawn. */
 export class WordCollector {
   readonly words: Word[] = [];
   /** Fonts that give the numbers of their glyphs where characters should be. */
   readonly undecoded = new Set<Font>();
+  readonly #texts = new Map<Glyph, string>();
   #word: Word | undefined;
   #lastLeft = 0;
 
   add(glyph: Glyph, font: Font, angle: number, left: number, right: number, baseline: number, size: number): void {
-    const text = this.#textOf(glyph, font);
+    let text = this.#texts.get(glyph);
+    if (text === undefined) {
+      text = this.#textOf(glyph, font);
+      this.#texts.set(glyph, text);
+    }
     const word = this.#word;
     if (text === " ") {
       if (word) word.spaceEnd = right;
@@ -74,8 +93,18 @@ export class WordCollector {
       word.text += text;
       word.right = Math.max(word.right, right);
     } else {
-      const isBold = bold.test(font.name ?? "");
-      this.#word = { text, left, right, baseline, size, isBold, order: this.words.length, angle, font };
+      this.#word = {
+        text,
+        left,
+        right,
+        baseline,
+        size,
+        isBold: font.isBold,
+        order: this.words.length,
+        spaceEnd: undefined,
+        angle,
+        font,
+      };
       this.words.push(this.#word);
     }
     this.#lastLeft = left;
@@ -92,15 +121,11 @@ export class WordCollector {
   }
 
   #textOf({ unicode, originalCharCode }: Glyph, font: Font): string {
-    if (unicode.length === 1 && unicode >= " " && unicode <= "~" && !dingbats.test(font.name ?? "")) return unicode;
     const code = unicode.charCodeAt(0);
     if (code < 9 && code > 0 && code === originalCharCode && font.composite) this.undecoded.add(font);
     if (/^\s+$/.test(unicode)) return " ";
     if (unicode === "\u00ad") return "-";
-    const family = /Wingdings.?2/.test(font.name ?? "")
-      ? "Wingdings 2"
-      : /Wingdings|Symbol|ZapfDingbats/.exec(font.name ?? "")?.[0];
-    const shown = family !== "Symbol" || code >= 0xf000 ? inFont(unicode, family) : unicode;
+    const shown = font.symbols !== "Symbol" || code >= 0xf000 ? inFont(unicode, font.symbols) : unicode;
     const text = shown
       .replace(presentationForms, (form) => form.normalize("NFKC").trim())
       .replace(/\p{Cc}/gu, "\ufffd");

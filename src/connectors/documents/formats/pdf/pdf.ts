@@ -1,24 +1,11 @@
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
+import { getResolvedPDFJS } from "unpdf";
 import { type Contents, damaged, type ReadContext, unreadable } from "../../document.js";
 import { commonest } from "../../structure/commonest.js";
 import { BlockWriter } from "./blocks.js";
 import { lineJoiner } from "./join-lines.js";
-import { installPolyfills } from "./polyfills.js";
+import { openPdf } from "./open-pdf.js";
 import { readPage } from "./read-page.js";
 import { type Page, removeRunningHeads } from "./running-heads.js";
-
-/** Gives PDF.js the predefined character maps that Chinese, Japanese and Korean fonts refer to by name. */
-class CharacterMaps {
-  async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
-    if (kind !== "cMapUrl" || !/^[\w-]+\.bcmap$/.test(filename)) throw new Error(`There is no ${filename}.`);
-    const { resolve } = createRequire(import.meta.url);
-    // The build copies them out of pdfjs-dist, which is thirty times their size and so not installed with the service.
-    const copied = async () => readFile(resolve(`#built/cmaps/${filename}`));
-    return new Uint8Array(await copied().catch(() => readFile(resolve(`pdfjs-dist/cmaps/${filename}`))));
-  }
-}
 
 /** A PDF has only glyphs and lines at their places, from which its words, tables, columns and paragraphs are worked out. */
 export async function readPdf(bytes: Uint8Array, context: ReadContext): Promise<Contents> {
@@ -46,12 +33,9 @@ export async function readPdf(bytes: Uint8Array, context: ReadContext): Promise<
 }
 
 async function readPages(bytes: Uint8Array, context: ReadContext): Promise<Page[]> {
-  installPolyfills();
   const { OPS } = await getResolvedPDFJS();
   const operationNames = new Map(Object.entries<number>(OPS).map(([name, number]) => [number, name]));
-  // PDF.js refuses a Buffer, and takes the memory that it is given for its own.
-  const options = { verbosity: 0, maxImageSize: 0, disableFontFace: true, BinaryDataFactory: CharacterMaps };
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), options);
+  const pdf = await openPdf(bytes);
   try {
     const pages: Page[] = [];
     for (let number = 1; number <= pdf.numPages; number++)

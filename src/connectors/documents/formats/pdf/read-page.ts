@@ -1,15 +1,15 @@
-import type { getDocumentProxy } from "unpdf";
 import type { ReadContext } from "../../document.js";
 import { commonest } from "../../structure/commonest.js";
 import { type Annotation, fieldWords, notesOf } from "./annotations.js";
 import { Drawing, type Matrix } from "./drawing.js";
-import type { Font, Word } from "./glyphs.js";
+import { type Font, fontOf, type LoadedFont, type Word } from "./glyphs.js";
+import type { Pdf } from "./open-pdf.js";
 import { groupsOf, type Rule, type Rules, type Span } from "./page.js";
 import { markScripts, rowsOf, spansOf, textOf } from "./rows.js";
 import { withRuledTables } from "./ruled-tables.js";
 import type { Page } from "./running-heads.js";
 
-type PdfPage = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>["getPage"]>>;
+type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
 
 const withoutAnnotations = 0;
 /** In square points. A smaller picture is an icon or a logo. */
@@ -25,41 +25,24 @@ export async function readPage(
   const viewport = page.getViewport({ scale: 1 });
   // A transform has six numbers.
   const matrix = viewport.transform as Matrix;
-  const [{ fnArray, argsArray }, annotations]: [{ fnArray: number[]; argsArray: unknown[][] }, Annotation[]] =
-    await Promise.all([page.getOperatorList({ annotationMode: withoutAnnotations }), page.getAnnotations()]);
-  const fonts = new Map<string, Font>();
-  const drawing = new Drawing(matrix, fonts, operationNames);
+  const annotations: Annotation[] = await page.getAnnotations();
   const warn = (message: string) => context.warn(message, page.pageNumber);
-  for (const [index, operation] of fnArray.entries()) {
-    const args = argsArray[index] ?? [];
-    const name = operationNames.get(operation) === "dependency" ? String(args[0]) : "";
-    if (/_f\d+$|font_error/.test(name) && !fonts.has(name)) {
-      // PDF.js gives a message in place of a font that it could not load.
-      const font = await new Promise<Font | string>((resolve) => page.commonObjs.get(name, resolve));
-      if (typeof font === "string") warn("Text in a damaged font was not read, on these pages");
-      fonts.set(name, typeof font === "string" ? {} : font);
-    }
-    drawing.follow(operation, args);
-  }
-  page.cleanup();
-  // PDF.js passes over a fault by ending the page there.
-  const lastOfText = fnArray
-    .map((operation) => operationNames.get(operation))
-    .findLast((name) => /^(begin|end)Text$/.test(name ?? ""));
-  if (lastOfText === "beginText") warn("These pages are damaged, and were read only in part");
+  const { drawing, fonts } = await drawPage(page, matrix, operationNames, warn);
 
   const { words: drawn, undecoded } = drawing.text;
-  for (const { text } of drawn) context.count(text.length);
+  context.count(drawn.reduce((sum, { text }) => sum + text.length, 0));
   if (undecoded.size > 0) warn("Text in a font that does not name its characters was not read, on these pages");
   if (drawing.largestPicture > leastPicture && drawn.length > 0) warn("Pictures were not read, on these pages");
-  if (drawn.some(({ font }) => mathFont.test(font.name ?? "")))
+  if ([...fonts.values()].some(({ name }) => mathFont.test(name)))
     warn("Equations may have lost their layout, on these pages");
 
   const words = drawn.filter(({ font, text }) => text && !undecoded.has(font));
-  const angle = commonest(
-    words.map((word) => word.angle),
-    words.map(({ text }) => text.length),
-  );
+  const angle = words.some((word) => word.angle !== 0)
+    ? commonest(
+        words.map((word) => word.angle),
+        words.map(({ text }) => text.length),
+      )
+    : 0;
   const isOnPaper = ({ left, right, baseline, size }: Span) =>
     angle !== 0 || (right > 0 && left < viewport.width && baseline > 0 && baseline - size < viewport.height);
   const upright: Span[] = words.filter((word) => word.angle === angle && isOnPaper(word));
@@ -75,12 +58,44 @@ export async function readPage(
     ...turned,
     ...fields,
   ];
-  const free = new Set(withRuledTables(all, turnedRules(drawing.shapes.rules, angle)));
+  const free = withRuledTables(all, turnedRules(drawing.shapes.rules, angle));
   // Turned text outside a table, such as a watermark or a note in the margin, is no part of the lines that it crosses.
-  const asides = turned.filter((span) => free.delete(span)).map((span) => textOf([span]));
-  const tables = [...free].filter(({ table }) => table);
-  const spans = [...spansOf([...free].filter(({ table }) => !table)), ...tables];
+  const aside = new Set(turned);
+  const asides = free.filter((span) => aside.has(span)).map((span) => textOf([span]));
+  const spans = [
+    ...spansOf(free.filter((span) => !span.table && !aside.has(span))),
+    ...free.filter(({ table }) => table),
+  ];
   return { spans, height: viewport.height, asides: [...asides, ...notesOf(annotations)] };
+}
+
+async function drawPage(
+  page: PdfPage,
+  matrix: Matrix,
+  operationNames: Map<number, string>,
+  warn: (message: string) => void,
+) {
+  const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: withoutAnnotations });
+  const fonts = new Map<string, Font>();
+  const drawing = new Drawing(matrix, fonts);
+  let isInText = false;
+  for (let index = 0; index < fnArray.length; index++) {
+    const name = operationNames.get(fnArray[index] ?? 0);
+    const args: unknown[] = argsArray[index] ?? [];
+    if (name === "beginText" || name === "endText") isInText = name === "beginText";
+    if (name === "dependency" && !fonts.has(String(args[0])) && /_f\d+$|font_error/.test(String(args[0]))) {
+      // PDF.js gives a message in place of a font that it could not load.
+      const font = await new Promise<LoadedFont | string>((resolve) => page.commonObjs.get(String(args[0]), resolve));
+      if (typeof font === "string") warn("Text in a damaged font was not read, on these pages");
+      fonts.set(String(args[0]), fontOf(typeof font === "string" ? {} : font));
+    }
+    if (name === "constructPath") drawing.paint(operationNames.get(Number(args[0])) ?? "", args);
+    else drawing.follow(name, args);
+  }
+  page.cleanup();
+  // PDF.js passes over a fault by ending the page there.
+  if (isInText) warn("These pages are damaged, and were read only in part");
+  return { drawing, fonts };
 }
 
 /** Lines that run another way than the page's, each as a narrow span at its middle. */

@@ -78,7 +78,8 @@ function withTable(words: Span[], grid: Rules): Span[] {
   const areas = [...new Set(places.flat())];
   const lines = new Map(areas.map((area) => [area, rowsOf(spansOf(area.words))]));
   const filled = [...lines.values()].filter((rows) => rows.length > 0);
-  const holdsColumns = (rows: Row[]) => rows.some((row) => row.filter(({ text }) => isValue(text)).length > 1);
+  const holdsColumns = (rows: Row[]) =>
+    rows.some((row) => row.length > 1 && row.filter(({ text }) => isValue(text)).length > 1);
   const isTable =
     filled.length >= Math.max(3, areas.length / 8) &&
     filled.every((rows) => rows.length <= mostLinesInACell || rows.every((row) => textOf(row).length < 30)) &&
@@ -87,8 +88,8 @@ function withTable(words: Span[], grid: Rules): Span[] {
   const first = filled[0]?.[0]?.[0];
   if (!isTable || !first) return words;
 
-  const rows = places.flatMap((_, row) => {
-    const own = areas.filter((area) => area.row === row);
+  const rows = places.flatMap((covering, row) => {
+    const own = [...new Set(covering)].filter((area) => area.row === row);
     return cellRows(
       own,
       own.map((area) => lines.get(area) ?? []),
@@ -105,18 +106,19 @@ const isWideApart = (row: Row) =>
 /** The cell at each place of the grid. Where a rule is missing, the places on its two sides are one cell. */
 function areasOf({ across, down }: Rules, xs: number[], ys: number[]): Area[][] {
   const middle = (edges: number[], index: number) => ((edges[index] ?? 0) + (edges[index + 1] ?? 0)) / 2;
-  const isRuled = (rules: Rule[], edge: number | undefined, place: number) =>
-    edge === undefined ||
-    rules.some((rule) => Math.abs(rule.at - edge) <= slack * 2 && rule.from < place && place < rule.to);
+  const rulesAt = (rules: Rule[], edges: number[]) =>
+    edges.map((edge) => rules.filter(({ at }) => Math.abs(at - edge) <= slack * 2));
+  const [sides, floors] = [rulesAt(down, xs), rulesAt(across, ys)];
+  const isRuled = (rules: Rule[] | undefined, place: number) =>
+    rules?.some(({ from, to }) => from < place && place < to);
   const places: Area[][] = ys.slice(1).map(() => []);
   for (const [row, areas] of places.entries()) {
     for (let column = 0; column < xs.length - 1; column++) {
       if (areas[column]) continue;
       const area = { row, column, rows: 1, columns: 1, words: [] };
-      const isOpenAt = (next: number) =>
-        next < xs.length - 1 && !areas[next] && !isRuled(down, xs[next], middle(ys, row));
+      const isOpenAt = (next: number) => next < xs.length - 1 && !areas[next] && !isRuled(sides[next], middle(ys, row));
       while (isOpenAt(column + area.columns)) area.columns++;
-      while (row + area.rows < places.length && !isRuled(across, ys[row + area.rows], middle(xs, column))) area.rows++;
+      while (row + area.rows < places.length && !isRuled(floors[row + area.rows], middle(xs, column))) area.rows++;
       for (const covered of places.slice(row, row + area.rows)) {
         for (let at = column; at < column + area.columns; at++) covered[at] = area;
       }
