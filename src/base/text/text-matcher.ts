@@ -6,17 +6,20 @@ export interface Match<Source> {
   sourceFrom: number;
 }
 
-// Sources are indexed in blocks, and a text is probed at a stride that has no factor in common with a block's length.
+// Sources are indexed in blocks, and a text is probed at an odd stride, which shares no factor with a block's length.
 // So a probe meets a block in any common stretch of `block * (stride + 1)` characters, wherever it starts.
 const block = 64;
-const stride = 15;
+const leastStride = 15;
+
+/** A very long text gets a longer stride, so that it does not hold the event loop. */
+const mostProbes = 16_384;
 
 /** A shorter stretch takes about as much room as a reference to it. */
 const shortestMatch = 256;
 
 /** Finds the long stretches that a text has in common with earlier ones. */
 export class TextMatcher<Source extends { text: string }> {
-  private readonly blocks = new Map<string, { source: Source; at: number }>();
+  private readonly blocks = new Map<number, { source: Source; at: number }>();
   private readonly unindexed: Source[] = [];
 
   add(source: Source): void {
@@ -27,6 +30,7 @@ export class TextMatcher<Source extends { text: string }> {
   matchesIn(text: string): Match<Source>[] {
     for (const source of this.unindexed.splice(0)) this.index(source);
     const matches: Match<Source>[] = [];
+    const stride = Math.max(leastStride, Math.floor(text.length / mostProbes) | 1);
     for (let at = 0; at + block <= text.length && this.blocks.size > 0; at += stride) {
       const match = this.matchAround(text, at);
       if (!match) continue;
@@ -41,13 +45,13 @@ export class TextMatcher<Source extends { text: string }> {
 
   private index(source: Source): void {
     for (let at = 0; at + block <= source.text.length; at += block) {
-      const key = source.text.slice(at, at + block);
+      const key = hashOfBlock(source.text, at);
       if (!this.blocks.has(key)) this.blocks.set(key, { source, at });
     }
   }
 
   private matchAround(text: string, at: number): Match<Source> | undefined {
-    const hit = this.blocks.get(text.slice(at, at + block));
+    const hit = this.blocks.get(hashOfBlock(text, at));
     if (!hit) return undefined;
     const { source } = hit;
     const shift = hit.at - at;
@@ -55,10 +59,18 @@ export class TextMatcher<Source extends { text: string }> {
     const roomAfter = Math.min(text.length - at, source.text.length - hit.at);
     let from = at - reach(Math.min(at, hit.at), (near, far) => areEqual(at - far, at - near));
     let to = at + reach(roomAfter, (near, far) => areEqual(at + near, at + far));
+    if (to < at + block) return undefined;
     if (isLowSurrogate(text, from)) from += 1;
     if (isLowSurrogate(text, to)) to -= 1;
     return to - from < shortestMatch ? undefined : { from, to, source, sourceFrom: from + shift };
   }
+}
+
+/** FNV-1a, cut to the integers that V8 keeps unboxed. */
+function hashOfBlock(text: string, at: number): number {
+  let hash = 0x811c9dc5;
+  for (let index = at; index < at + block; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >> 1;
 }
 
 /** How far two texts agree, up to `most`. It compares whole stretches, which is far quicker than characters. */
