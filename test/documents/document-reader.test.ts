@@ -50,6 +50,10 @@ describe("formats", () => {
     expect(await text(page, "text/html")).toBe("Menu\n\nBefore\n\nFee | 4\n\n## After");
   });
 
+  it("reads a page with thousands of tags that are never closed", async () => {
+    expect(await text(`${"<div><font>".repeat(2400)}Hello`, "text/html")).toBe("Hello");
+  });
+
   it("reads a PDF's headings and paragraphs with their pages, and names a page without text", async () => {
     const pages = [
       ["# Returns", "", "Shoes can be re-", "turned within thirty days.", "", "Keep the box."],

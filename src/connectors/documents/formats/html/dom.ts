@@ -4,7 +4,7 @@ import { unreadable } from "../../document.js";
 export type Node = DefaultTreeAdapterTypes.ChildNode;
 export type Element = DefaultTreeAdapterTypes.Element;
 
-const deepest = 1000;
+const deepest = 5000;
 /** XHTML may close these in their start tag, after which a browser's parser would take the rest of the page for their content. */
 const selfClosed = /<(script|title|textarea|iframe|style|select|noscript)(\s[^<>]*)?\/>/gi;
 

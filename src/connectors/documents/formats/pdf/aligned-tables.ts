@@ -107,11 +107,15 @@ function cellRows(lines: Row[], placed: Placed[], width: number): Cell[][] {
       }
     }
   }
-  return rows.map((cells) => {
+  return rows.map((cells, index) => {
     const row: Cell[] = [];
     for (let column = 0; column < width; column += row.at(-1)?.columns ?? 1)
       row.push(cells.get(column) ?? { text: "" });
-    return cells.size === 1 && cells.has(0) ? row.slice(0, 1) : row;
+    // A lone cell at the left, or one that runs across columns below the header, is a title or a remark.
+    const [[column, lone] = []] = cells;
+    return lone && cells.size === 1 && (column === 0 || (index > 0 && (lone.columns ?? 1) > 1))
+      ? [{ text: lone.text }]
+      : row;
   });
 }
 

@@ -77,10 +77,20 @@ export class BlockWriter {
       (listLabel.test(row[0].text) &&
         (isShort(before, row) || /[.:;]$/.test(textOf(before)) || /^[^\w([]/.test(row[0].text)));
 
+    // Korean may break inside a word. Such a line has no space at its end, where others have.
+    const endsWithSpace = (row: Row) => row.at(-1)?.spaceEnd !== undefined;
+    const drawsSpaces = rows.some(endsWithSpace);
+    const separator = (before: Row, line: Row, next: string) => {
+      if (isShort(before, line) && !/^\p{Ll}/u.test(next)) return "\n";
+      return drawsSpaces && !endsWithSpace(before) && /^[가-힣]{2}$/.test(textOf(before).slice(-1) + next.charAt(0))
+        ? ""
+        : " ";
+    };
+
     for (const [index, lines] of groupsOf(rows, isApart).entries()) {
       const text = lines.reduce((text, line, at) => {
         const [next, before] = [textOf(line), lines[at - 1]];
-        return before ? this.joinLines(text, next, isShort(before, line) && !/^\p{Ll}/u.test(next) ? "\n" : " ") : next;
+        return before ? this.joinLines(text, next, separator(before, line, next)) : next;
       }, "");
       const scale = sizeOf(lines[0]) / this.bodySize;
       this.#table = undefined;
@@ -96,7 +106,9 @@ export class BlockWriter {
   /** A sentence is kept whole, on the page where it starts. */
   #addParagraph(whole: string, isBody: boolean, isAtTop: boolean): void {
     let [text, block] = [whole, this.#open];
+    const isCutProse = text.length > 60 && /\S.{120}[\p{Ll},]$/su.test(block?.text.slice(-130) ?? "");
     const goesOn =
+      isCutProse ||
       /^\p{Ll}/u.test(text) ||
       (/^[\p{Lo}\d]/u.test(text) && /(\p{Lo}| \p{Ll}{1,4})$/u.test(block?.text.slice(-6) ?? ""));
     if (block && isBody && isAtTop && goesOn && !listLabel.test(text)) {

@@ -49,7 +49,7 @@ function isLabel(text: string, next: string): boolean {
   return listLabel.exec(text)?.[0] === text && !/^[–—-]$/.test(text) && /^[^\d–—-]/.test(next);
 }
 
-const spanOf = ({ text, left, right, baseline, size, isBold, order }: Span): Span => ({
+const spanOf = ({ text, left, right, baseline, size, isBold, order, spaceEnd }: Span): Span => ({
   text,
   left,
   right,
@@ -57,6 +57,7 @@ const spanOf = ({ text, left, right, baseline, size, isBold, order }: Span): Spa
   size,
   isBold,
   order,
+  spaceEnd,
 });
 
 function join(span: Span, word: Span, space: string): void {
@@ -67,6 +68,7 @@ function join(span: Span, word: Span, space: string): void {
   span.text += space + word.text;
   span.right = Math.max(span.right, word.right);
   span.isBold &&= word.isBold;
+  span.spaceEnd = word.spaceEnd;
 }
 
 export function textOf(row: Span[]): string {
