@@ -158,6 +158,20 @@ components:
         - content
         - score
         - file_name
+    AskedRun:
+      type: object
+      properties:
+        inputs:
+          type: object
+          additionalProperties: {}
+        vars:
+          type: object
+          additionalProperties: {}
+        message:
+          description: The chat message that started it
+          type: string
+      required:
+        - inputs
     Batch:
       type: object
       properties:
@@ -416,7 +430,7 @@ components:
           additionalProperties: {}
         expected: {}
         text:
-          description: The main output, as JSON where it is not a string
+          description: The main output, as JSON where it is not a string. While it waits, its question to the user
           type: string
         outputs:
           type: object
@@ -679,6 +693,13 @@ components:
           description: The name of the chain that it belongs to
         user:
           type: string
+        first_message:
+          description: Its first 200 characters
+          type: string
+        state:
+          description: What its chain has remembered. Lists leave it out
+          type: object
+          additionalProperties: {}
         created_at:
           type: string
           format: date-time
@@ -992,6 +1013,9 @@ components:
         content:
           type: string
         run_id:
+          type: string
+        status:
+          description: "Given for a message that has no answer: its run's status"
           type: string
         created_at:
           type: string
@@ -1722,6 +1746,10 @@ components:
               minimum: 0
               exclusiveMinimum: true
           additionalProperties: false
+        remember:
+          description: "`{name: template}` over its inputs and outputs: kept with the conversation as `run.state.NAME`. `null` forgets one"
+          type: object
+          additionalProperties: {}
         timeout_ms:
           description: A deadline for each try
           type: integer
@@ -1788,6 +1816,9 @@ components:
       properties:
         id:
           type: string
+        type:
+          type: string
+          description: "`approval`, or `ask` for a question to the user; more may be added"
         path:
           type: string
         message:
@@ -1798,6 +1829,7 @@ components:
           description: "`{name: JSON Schema}`: what the person may fill in. A `default` is the prefilled value"
       required:
         - id
+        - type
         - path
         - message
         - outputs
@@ -1914,9 +1946,10 @@ components:
       type: object
       properties:
         approved:
+          description: The decision on an approval. A question to the user needs none
           type: boolean
         outputs:
-          description: What the person filled in
+          description: What the person filled in. The reply to a question is `output`
           type: object
           additionalProperties: {}
         id:
@@ -1929,8 +1962,6 @@ components:
             type: string
             maxLength: 16384
             pattern: ^[\x21-\x7e]+$
-      required:
-        - approved
       additionalProperties: false
     RetryRequest:
       type: object
@@ -1979,7 +2010,7 @@ components:
           items:
             $ref: "#/components/schemas/Difference"
         text:
-          description: The main output, as JSON where it is not a string
+          description: The main output, as JSON where it is not a string. While it waits, its question to the user
           type: string
         outputs:
           type: object
@@ -3345,11 +3376,12 @@ paths:
   /v1/runs/{id}/resume:
     post:
       operationId: resumeRun
-      summary: Answer an approval
+      summary: Answer an approval, or a question to the user
       tags:
         - runs
+      description: An approval needs the scope `approve`, and a question only `run`.
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -3372,7 +3404,6 @@ paths:
           description: The namespace to act in, for a key that is not bound to one
       security:
         - bearer: []
-      x-scope: approve
       responses:
         "200":
           description: OK
@@ -3380,6 +3411,44 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/request:
+    get:
+      operationId: getRunRequest
+      summary: Get what a run was asked
+      tags:
+        - runs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AskedRun"
         default:
           description: An error
           content:
@@ -3651,6 +3720,14 @@ paths:
           name: user
           required: false
           description: Given, a conversation of any other user is not found
+        - schema:
+            type: string
+            enum:
+              - unanswered
+          in: query
+          name: include
+          required: false
+          description: Adds the user's messages whose runs are unfinished or failed
         - schema:
             type: string
             minLength: 1

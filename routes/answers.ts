@@ -1,10 +1,11 @@
 import type { FastifyReply } from "fastify";
 import type { RunEvent } from "../schemas/event.js";
+import { toJson } from "../schemas/json-text.js";
 import type { Run } from "../schemas/run.js";
 import { ChainyardError, toChainyardError } from "../src/base/errors.js";
 import type { RunOrder } from "../src/service/runs/order.js";
 import type { Runs } from "../src/service/runs/runs.js";
-import type { Started } from "../src/service/runs/start-run.js";
+import type { Started } from "../src/service/runs/started.js";
 import { clientOf } from "./client-of.js";
 import type { EventStream, EventStreams } from "./event-streams.js";
 import { failureOf } from "./run-replies.js";
@@ -59,8 +60,11 @@ export function lackOfAnswer(run: Run): ChainyardError | undefined {
   const doNotRepeat = { runId: run.id, hadEffects: true };
   if (run.status === "cancelled") return failureOf(run)?.with(doNotRepeat);
   if (run.status === "succeeded" || run.status === "failed") return failureOf(run);
+  const hasAsked = run.text !== undefined;
+  // In a conversation a question is an ordinary turn, and the next message answers it.
+  if (hasAsked && run.conversation_id !== undefined) return undefined;
   const message =
-    "The run waits for an approval, which this protocol cannot carry. " +
+    `The run waits for ${hasAsked ? `a reply to ${toJson(run.text)}` : "an approval"}, which this protocol cannot carry. ` +
     `Answer it with POST /v1/runs/${run.id}/resume, and read the result at /v1/runs/${run.id}.`;
   return new ChainyardError("conflict", message, doNotRepeat);
 }

@@ -7,7 +7,7 @@ import { ChainyardError, type ErrorCode, errorCatalogue, toChainyardError } from
 import { toRunError } from "../src/chains/engine/entry.js";
 import type { RunOrder } from "../src/service/runs/order.js";
 import type { Runs } from "../src/service/runs/runs.js";
-import type { Started } from "../src/service/runs/start-run.js";
+import type { Started } from "../src/service/runs/started.js";
 import { clientOf } from "./client-of.js";
 import type { EventStreams } from "./event-streams.js";
 

@@ -3,7 +3,7 @@ import { runEventSchema } from "../schemas/event.js";
 import { callerIdSchema } from "../schemas/names.js";
 import { numberedPageQuerySchema } from "../schemas/page.js";
 import { runPageSchema, runSchema } from "../schemas/run.js";
-import { replayRequestSchema, resumeRequestSchema, runFilterSchema } from "../schemas/run-request.js";
+import { askedRunSchema, replayRequestSchema, resumeRequestSchema, runFilterSchema } from "../schemas/run-request.js";
 import { stepPageSchema } from "../schemas/step.js";
 import { ChainyardError } from "../src/base/errors.js";
 import { hasHadLastEvent } from "../src/service/runs/feed.js";
@@ -115,14 +115,33 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
     {
       schema: {
         operationId: "resumeRun",
-        summary: "Answer an approval",
+        summary: "Answer an approval, or a question to the user",
+        description: "An approval needs the scope `approve`, and a question only `run`.",
         ...ofRun,
         body: resumeRequestSchema,
         ...givesRun,
       },
-      config: { access: "approve" },
+      config: { access: "key" },
     },
-    ({ caller, params, body }) => runs.resume(caller.namespace, params.id, body, caller.keyName),
+    ({ caller, params, body }) => {
+      // Only an answer with `approved` can decide an approval.
+      if (body.approved !== undefined || !caller.can("run")) caller.require("approve");
+      return runs.resume(caller.namespace, params.id, body, caller.keyName);
+    },
+  );
+
+  server.get(
+    "/v1/runs/:id/request",
+    {
+      schema: {
+        operationId: "getRunRequest",
+        summary: "Get what a run was asked",
+        ...ofRun,
+        response: { 200: askedRunSchema },
+      },
+      config: { access: "read" },
+    },
+    ({ caller, params }) => runs.request(caller.namespace, params.id),
   );
 
   server.post(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { valuesSchema } from "./json.js";
 import { callerIdSchema, nameSchema } from "./names.js";
 import { numberedPageQuerySchema, pageQuerySchema, pageSchemaOf } from "./page.js";
 import { timeSchema } from "./run.js";
@@ -8,6 +9,8 @@ export const conversationSchema = z
     id: z.string(),
     chain: z.string().describe("The name of the chain that it belongs to"),
     user: z.string().optional(),
+    first_message: z.string().optional().describe("Its first 200 characters"),
+    state: valuesSchema.optional().describe("What its chain has remembered. Lists leave it out"),
     created_at: timeSchema,
     updated_at: timeSchema,
   })
@@ -18,6 +21,7 @@ const messageSchema = z
     role: z.string().describe("user or assistant"),
     content: z.string(),
     run_id: z.string(),
+    status: z.string().optional().describe("Given for a message that has no answer: its run's status"),
     created_at: timeSchema,
   })
   .meta({ id: "Message" });
@@ -36,6 +40,7 @@ export const conversationFilterSchema = pageQuerySchema.extend({
 
 export const messageQuerySchema = numberedPageQuerySchema.extend({
   ...ownerQuerySchema.shape,
+  include: z.enum(["unanswered"]).optional().describe("Adds the user's messages whose runs are unfinished or failed"),
   step: z.string().min(1).max(200).optional().describe("Gives that step's own memory"),
 });
 

@@ -80,12 +80,20 @@ export const runHeadersSchema = z.looseObject({
 
 export const resumeRequestSchema = z
   .strictObject({
-    approved: z.boolean(),
-    outputs: valuesSchema.optional().describe("What the person filled in"),
+    approved: z.boolean().optional().describe("The decision on an approval. A question to the user needs none"),
+    outputs: valuesSchema.optional().describe("What the person filled in. The reply to a question is `output`"),
     id: z.string().optional().describe("Which approval, where the run waits for several"),
     tokens: tokens.describe("Fresh tokens, in place of those that the run has"),
   })
   .meta({ id: "ResumeRequest" });
+
+export const askedRunSchema = z
+  .object({
+    inputs: valuesSchema,
+    vars: valuesSchema.optional(),
+    message: z.string().optional().describe("The chat message that started it"),
+  })
+  .meta({ id: "AskedRun" });
 
 export const replayRequestSchema = z
   .strictObject({
@@ -111,6 +119,7 @@ export const runFilterSchema = pageQuerySchema.extend({
     .describe("`key:value`, once for each pair that must match. `metadata.key=value` means the same"),
 });
 
+export type AskedRun = z.infer<typeof askedRunSchema>;
 export type Budget = z.infer<typeof budgetSchema>;
 export type Tokens = z.infer<typeof tokensSchema>;
 export type Webhook = z.infer<typeof webhookSchema>;

@@ -38,6 +38,7 @@ const usageSchema = z
 const pendingApprovalSchema = z
   .object({
     id: z.string(),
+    type: z.string().describe("`approval`, or `ask` for a question to the user; more may be added"),
     path: z.string(),
     message: z.string(),
     outputs: valuesSchema.describe(
@@ -68,7 +69,10 @@ export const runSchema = z
       .array(differenceSchema)
       .optional()
       .describe("Where a replay went otherwise than the recorded run. Empty when it matched"),
-    text: z.string().optional().describe("The main output, as JSON where it is not a string"),
+    text: z
+      .string()
+      .optional()
+      .describe("The main output, as JSON where it is not a string. While it waits, its question to the user"),
     outputs: valuesSchema.optional(),
     finish_reason: z
       .string()

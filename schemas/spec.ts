@@ -5,6 +5,7 @@ import { choiceSchema } from "./kinds/choice.js";
 import { comparisonSchema } from "./kinds/comparison.js";
 import {
   approvalSchema,
+  askSchema,
   failSchema,
   loopSchema,
   mapSchema,
@@ -38,6 +39,7 @@ export const specSchemas = {
   loop: loopSchema,
   fail: failSchema,
   approval: approvalSchema,
+  ask: askSchema,
   ref: refSchema,
 };
 

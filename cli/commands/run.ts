@@ -58,7 +58,8 @@ export async function run(path: string, message: string | undefined, options: Ru
 function conclude(file: SpecFile, { status, error, waiting_for }: Run, steps: Step[]): number {
   if (status === "cancelled") return exitCodes.interrupted;
   if (status === "waiting") {
-    for (const { path, message } of waiting_for ?? []) note(`${path} waits for an approval: ${message}`);
+    for (const { type, path, message } of waiting_for ?? [])
+      note(`${path} waits for ${type === "ask" ? "a reply" : "an approval"}: ${message}`);
     note("There is no terminal to ask at, so the run ends here. Run it in one, or add --approve.");
     return exitCodes.waiting;
   }

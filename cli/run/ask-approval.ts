@@ -11,7 +11,7 @@ import { typedValue } from "./read-inputs.js";
 
 /** Asks a person to fill in an approval's fields and decide. It gives nothing if they leave, with Ctrl-C or Ctrl-D. */
 export async function askApproval(
-  { id, message, outputs: fields }: PendingApproval,
+  { id, type, message, outputs: fields }: PendingApproval,
   terminal: { input: Readable; output: Writable; signal?: AbortSignal },
 ): Promise<ResumeRequest | undefined> {
   const dialogue = createInterface(terminal);
@@ -32,6 +32,12 @@ export async function askApproval(
     return value;
   };
 
+  if (type === "ask") {
+    // The question has been shown as the run's text.
+    const output = await ask("> ");
+    dialogue.close();
+    return hasLeft ? undefined : { id, outputs: { output } };
+  }
   terminal.output.write(`\n${harmless(message)}\n`);
   const outputs: Values = {};
   for (const [name, field] of Object.entries(fields)) {

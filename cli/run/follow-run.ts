@@ -18,14 +18,16 @@ export async function followRun(
   const interrupt = () => interruption.abort();
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
 
+  const isApproved = ({ type }: PendingApproval) => approve && type === "approval";
+
   async function answer(approval: PendingApproval): Promise<void> {
     const terminal = { input: process.stdin, output: process.stderr, signal: interruption.signal };
-    const reply = approve ? { id: approval.id, approved: true } : await askApproval(approval, terminal);
+    const reply = isApproved(approval) ? { id: approval.id, approved: true } : await askApproval(approval, terminal);
     if (!reply) return interrupt();
     try {
       memoryRun.answer(reply);
     } catch (error) {
-      if (approve || !hasCode(error, "invalid_input")) throw error;
+      if (isApproved(approval) || !hasCode(error, "invalid_input")) throw error;
       note(error.message);
       await answer(approval);
     }
@@ -35,8 +37,8 @@ export async function followRun(
     for (;;) {
       const run = await memoryRun.execute();
       display.rest(run);
-      const approval = run.waiting_for?.[0];
-      if (!approval || !(approve || (process.stdin.isTTY && process.stderr.isTTY))) return run;
+      const approval = run.waiting_for?.find(({ type }) => type === "ask") ?? run.waiting_for?.[0];
+      if (!approval || !(isApproved(approval) || (process.stdin.isTTY && process.stderr.isTTY))) return run;
       await answer(approval);
     }
   } finally {

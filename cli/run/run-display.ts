@@ -37,6 +37,8 @@ export class RunDisplay {
       this.write(text);
     }
     this.endLine();
+    // What follows a question is a new text.
+    if (status === "waiting" && text !== "") this.written = "";
     for (const line of this.held.splice(0)) note(line);
     for (const step of this.told) this.toldEarlier.add(step);
     for (const { message, code } of warnings) note(`warning: ${message} [${code}]`);

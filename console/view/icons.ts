@@ -27,6 +27,7 @@ const looks: Record<ChainType, Look> = {
   retrieve: ["tool", search],
   transform: ["data", "M2 5h11l-3-3M14 11H3l3 3"],
   fail: ["data", "M4 4l8 8M12 4l-8 8"],
+  ask: ["person", "M2 3h12v8H8l-3 3v-3H2z"],
   approval: ["person", "M8 2a3 3 0 1 0 0 6 3 3 0 0 0 0-6M3 14c0-4.5 10-4.5 10 0"],
 };
 

@@ -31,6 +31,11 @@ export const commonFields = {
   outputs: valuesSchema.optional().describe("`{name: JSON Schema}`: what it gives, validated. Left out, it is derived"),
   with: valuesSchema.optional().describe("Inputs to add or override before it runs, with templates"),
   memory: memorySchema.optional().describe("Which earlier exchanges the model calls inside it see"),
+  remember: valuesSchema
+    .optional()
+    .describe(
+      "`{name: template}` over its inputs and outputs: kept with the conversation as `run.state.NAME`. `null` forgets one",
+    ),
   timeout_ms: z.int().positive().max(86_400_000).optional().describe("A deadline for each try"),
   max_attempts: z.int().min(1).max(100).default(1).describe("Tries in all"),
   fallback: childSchema.optional().describe("Runs after the last try; may read `error.code` and `error.message`"),

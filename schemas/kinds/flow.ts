@@ -45,6 +45,10 @@ export const approvalSchema = kindSchema("approval", "Waits for a person's answe
     .describe("Whether a rejection is the error `rejected`, or the output `approved: false`"),
 });
 
+export const askSchema = kindSchema("ask", "Asks the user a question, and waits for the reply", {
+  message: z.string().default("{{input}}").describe("The question, a template"),
+});
+
 export const refSchema = kindSchema("ref", "A stored chain", {
   chain: chainRefSchema.describe("`name`, `name@3` or `name@alias`, pinned to a version when the spec is stored"),
 });
@@ -56,4 +60,5 @@ export type MapSpec = z.infer<typeof mapSchema>;
 export type LoopSpec = z.infer<typeof loopSchema>;
 export type FailSpec = z.infer<typeof failSchema>;
 export type ApprovalSpec = z.infer<typeof approvalSchema>;
+export type AskSpec = z.infer<typeof askSchema>;
 export type RefSpec = z.infer<typeof refSchema>;

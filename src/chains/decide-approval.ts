@@ -15,7 +15,7 @@ function idOf({ key }: Entry): string {
 type Approval = CallEntry<"approval">;
 
 export function pendingApprovalOf(entry: Approval): PendingApproval {
-  return { id: idOf(entry), ...entry.request };
+  return { id: idOf(entry), type: "approval", ...entry.request };
 }
 
 /** A run's journal, and the questions that it last stopped for. */
@@ -27,8 +27,27 @@ interface Asked {
 /** The journal's entry for a person's answer, once that has been checked against its question. */
 export function decideApproval(asked: Asked, answer: ResumeRequest, by: string | undefined): Entry {
   const entry = chooseQuestion(asked, answer.id);
-  const reply: Decision = { approved: answer.approved, outputs: fillIn(entry.request.outputs, answer), by };
+  const isAsk = entry.request.type === "ask";
+  if (!isAsk && answer.approved === undefined)
+    throw new ChainyardError(
+      "invalid_request",
+      "The run waits for an approval, so the answer needs `approved`: true or false.",
+    );
+  const { approved = true, outputs } = answer;
+  // A reply may be empty, as a message may.
+  const isReply = isAsk && typeof outputs?.output === "string" && Object.keys(outputs).length === 1;
+  const reply: Decision = {
+    approved,
+    outputs: isReply ? outputs : fillIn(entry.request.outputs, { approved, outputs }),
+    by,
+  };
   return { ...entry, reply, duration_ms: Date.now() - entry.started_at };
+}
+
+/** The question to the user that the conversation's next message answers. */
+export function openAskOf({ questions = [] }: Pick<Asked, "questions">): PendingApproval | undefined {
+  const open = questions.find((entry) => entry.request.type === "ask" && !isSettled(entry));
+  return open && pendingApprovalOf(open);
 }
 
 export function answeredAlready(): ChainyardError {

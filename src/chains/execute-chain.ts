@@ -4,7 +4,7 @@ import { yieldIfDue } from "../base/bounded/time-slice.js";
 import { ChainyardError, toChainyardError } from "../base/errors.js";
 import type { CheckedChain } from "./compiler/chain.js";
 import { pick } from "./compiler/declared.js";
-import { pendingApprovalOf } from "./decide-approval.js";
+import { openAskOf, pendingApprovalOf } from "./decide-approval.js";
 import { rootContext } from "./engine/context.js";
 import { toRunError } from "./engine/entry.js";
 import type { Execution } from "./engine/execution.js";
@@ -14,7 +14,7 @@ export type RestedRun = Run & { status: RunStatus };
 
 export type Outcome =
   | { status: "succeeded"; text: string; outputs: Values }
-  | { status: "waiting"; questions: Waiting["questions"] }
+  | { status: "waiting"; questions: Waiting["questions"]; text: string | undefined }
   | { status: "failed"; error: ChainyardError };
 
 /**
@@ -46,7 +46,7 @@ export async function executeChain(
   } catch (thrown) {
     if (thrown instanceof Waiting) {
       const error = execution.windDown.stoppedBy;
-      return error ? { status: "failed", error } : { status: "waiting", questions: thrown.questions };
+      return error ? { status: "failed", error } : waitFor(thrown, execution);
     }
     // A call that the abort cut short fails in its own way, but the run ends for the abort's reason.
     const { aborted, reason } = execution.signal;
@@ -57,11 +57,18 @@ export async function executeChain(
   }
 }
 
+/** A question to the user is the run's text for now, after whatever the run has said already. */
+function waitFor({ questions }: Waiting, { answer }: Execution): Outcome {
+  const asked = openAskOf({ questions });
+  if (asked) answer.complete([answer.text, asked.message].filter(Boolean).join("\n\n"));
+  return { status: "waiting", questions, text: asked && answer.text };
+}
+
 /** A run as callers see it, once an execution has brought it to this outcome. */
 export function runAtRest(run: Run, execution: Execution, outcome: Outcome): RestedRun {
   const rested = { ...run, ...execution.summary };
   if (outcome.status === "waiting")
-    return { ...rested, status: "waiting", waiting_for: outcome.questions.map(pendingApprovalOf) };
+    return { ...rested, status: "waiting", text: outcome.text, waiting_for: outcome.questions.map(pendingApprovalOf) };
   const finished_at = new Date().toISOString();
   if (outcome.status === "succeeded") return { ...rested, ...outcome, finished_at };
   const status = outcome.error.code === "cancelled" ? "cancelled" : "failed";

@@ -27,12 +27,14 @@ export interface ChainyardOptions {
 export interface RunOptions extends Omit<MemoryRunRequest, "inputs"> {
   /** Answers each approval. Left out, a run that needs one resolves as `waiting`. */
   approve?(approval: PendingApproval): Decision | Promise<Decision>;
+  /** Gives the user's reply to each question. Left out, a run that asks one resolves as `waiting`. */
+  reply?(question: string): string | Promise<string>;
 }
 
 export type Decision = boolean | { approved: boolean; outputs?: Values };
 
-/** A run as the service gives it, with its trace. */
-export type RunResult = Run & { steps: Step[] };
+/** A run as the service gives it, with its trace, and what its conversation would remember after it. */
+export type RunResult = Run & { steps: Step[]; state: Values };
 
 export function settingsOf(env: ChainyardOptions["env"] = process.env): { settings: Settings; log: Logger } {
   const settings = readSettings(env, process.cwd());
@@ -61,17 +63,24 @@ export class Chainyard {
   }
 
   /** A run that fails resolves all the same. It rejects where the spec fails the check, or the inputs do not fit it. */
-  async run(spec: Spec, inputs: Values = {}, { approve, vars, ...options }: RunOptions = {}): Promise<RunResult> {
+  async run(
+    spec: Spec,
+    inputs: Values = {},
+    { approve, reply, vars, ...options }: RunOptions = {},
+  ): Promise<RunResult> {
     const { catalog, resources } = this.runtime;
     const runnable = await catalog.runnable(await this.named.withRefsAdded(spec));
     const request = { ...options, inputs: asJson(inputs, "inputs"), vars: vars && asJson(vars, "vars") };
     const memoryRun = new MemoryRun(runnable, request, resources);
     for (;;) {
       const run = await memoryRun.execute();
-      if (!approve || !run.waiting_for) return { ...asJson(run, "run"), steps: memoryRun.steps };
-      for (const approval of run.waiting_for) {
-        const decision = await approve(approval);
-        memoryRun.answer({ ...(typeof decision === "boolean" ? { approved: decision } : decision), id: approval.id });
+      const answerable = (run.waiting_for ?? []).filter(({ type }) => (type === "ask" ? reply : approve));
+      const state = run.status === "succeeded" ? memoryRun.state : (options.state ?? {});
+      if (answerable.length === 0) return { ...asJson(run, "run"), steps: memoryRun.steps, state };
+      for (const pending of answerable) {
+        const given =
+          pending.type === "ask" ? { outputs: { output: await reply?.(pending.message) } } : await approve?.(pending);
+        memoryRun.answer({ ...(typeof given === "boolean" ? { approved: given } : given), id: pending.id });
       }
     }
   }

@@ -34,6 +34,8 @@ export interface MemoryRunRequest {
   budget?: Budget;
   /** The conversation so far, oldest first. */
   history?: readonly Exchange[];
+  /** What the conversation has remembered so far. */
+  state?: Values;
   /** When it aborts, the run is cancelled. */
   signal?: AbortSignal;
   /** Is given the events of a streamed run. */
@@ -68,6 +70,11 @@ export class MemoryRun {
   /** The trace of its last execution. */
   get steps(): Step[] {
     return stepsOf({ steps: this.execution?.trace.steps ?? [], entries: this.entries }).map(showStep);
+  }
+
+  /** What the conversation remembers, if the run has succeeded. */
+  get state(): Values {
+    return this.execution?.state.next ?? this.request.state ?? {};
   }
 
   /** Gives the run once it has ended or waits. One that waits goes on from there, after `answer`. */
@@ -109,6 +116,7 @@ export class MemoryRun {
       { namespace: localNamespace, run: identityOf(run), vars, tokens, startedAt: timeOf(run.id), budget },
       { resources, journal, streams: !!onEvent },
     );
+    this.execution.state.found = this.request.state ?? {};
     if (history) this.execution.history = new Map([["", history]]);
     if (onEvent) this.execution.progress.listen((event) => onEvent(event));
     return this.execution;

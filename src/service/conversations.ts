@@ -8,20 +8,22 @@ import { type Page, pageOf } from "../../schemas/page.js";
 import { ChainyardError } from "../base/errors.js";
 import type { Executor } from "./runs/executor.js";
 import type { RunDeps } from "./runs/run-deps.js";
-import type { ConversationRow } from "./store/conversations.js";
+import { unansweredMessages } from "./runs/unanswered.js";
+import type { ConversationRow, MessageRow } from "./store/conversations.js";
 import { eraseOwnRows, eraseRuns } from "./store/erase-user.js";
 
 /** Conversations and their messages, and the erasure of a user. A turn in one is a run. */
 export class Conversations {
   constructor(
-    private readonly parts: RunDeps,
+    private readonly deps: RunDeps,
     private readonly executor: Executor,
   ) {}
 
   /** Given a user, another user's conversation is not found. */
   async get(namespace: string, id: string, user: string | undefined): Promise<Conversation> {
-    const row = await this.parts.conversations.get(namespace, id);
-    if (row && (user === undefined || row.user_id === user)) return conversationOf(row);
+    const row = await this.deps.conversations.get(namespace, id);
+    if (row && (user === undefined || row.user_id === user))
+      return { ...conversationOf(row), state: await this.deps.conversations.state(namespace, id) };
     throw new ChainyardError(
       "not_found",
       `There is no conversation "${id}"${user === undefined ? "" : " of this user"}.`,
@@ -29,22 +31,20 @@ export class Conversations {
   }
 
   async list(namespace: string, filter: ConversationFilter): Promise<Page<Conversation>> {
-    return pageOf(await this.parts.conversations.list(namespace, filter), (row) => row.first_run_id, conversationOf);
+    return pageOf(await this.deps.conversations.list(namespace, filter), (row) => row.first_run_id, conversationOf);
   }
 
   async messages(
     namespace: string,
     id: string,
-    { user, step = "", limit, cursor }: MessageQuery,
+    { user, step = "", include, limit, cursor }: MessageQuery,
   ): Promise<Page<ConversationMessage>> {
     await this.get(namespace, id, user);
-    const rows = await this.parts.conversations.messagesAfter(
-      { namespace, conversation: id, thread: step },
-      Number(cursor ?? 0),
-      limit,
-    );
-    return pageOf(
-      rows,
+    const { conversations } = this.deps;
+    const thread = { namespace, conversation: id, thread: step };
+    const after = Number(cursor ?? 0);
+    const page = pageOf<MessageRow, ConversationMessage>(
+      await conversations.messagesAfter(thread, after, limit),
       (row) => row.position,
       ({ role, content, run_id, created_at }) => ({
         role,
@@ -53,6 +53,12 @@ export class Conversations {
         created_at: new Date(created_at).toISOString(),
       }),
     );
+    if (!include || step !== "") return page;
+    // Runs' ids are in the order of their turns. A page has the unanswered messages that come before its last one.
+    const from = after === 0 ? undefined : (await conversations.messagesAfter(thread, after - 1, 1)).rows[0]?.run_id;
+    const before = page.next_cursor ? page.data.at(-1)?.run_id : undefined;
+    const data = [...page.data, ...(await unansweredMessages(this.deps, namespace, id, { from, before }))];
+    return { ...page, data: data.sort((a, b) => Number(a.run_id > b.run_id) - Number(a.run_id < b.run_id)) };
   }
 
   async remove(namespace: string, id: string, user: string | undefined): Promise<void> {
@@ -62,7 +68,7 @@ export class Conversations {
 
   /** Erases the user's conversations, runs and traces. Erasing an unknown user succeeds. */
   async eraseUser(namespace: string, user: string): Promise<void> {
-    const { store, queue, conversations, runs, changes } = this.parts;
+    const { store, queue, conversations, runs, changes } = this.deps;
     // A worker that comes free must find none of the user's runs, so those that other replicas execute go last.
     await queue.whilePaused(namespace, async () => {
       await Promise.all([
@@ -81,7 +87,7 @@ export class Conversations {
   }
 
   private async erase(namespace: string, id: string): Promise<void> {
-    const { conversations, runs, changes } = this.parts;
+    const { conversations, runs, changes } = this.deps;
     await this.executor.cancelForErasure(namespace, (run) => run.conversation_id === id);
     const elsewhere = await runs.unfinishedIn(namespace, id);
     await conversations.remove(namespace, id);
@@ -89,11 +95,19 @@ export class Conversations {
   }
 }
 
-function conversationOf({ id, chain_name, user_id, created_at, updated_at }: ConversationRow): Conversation {
+function conversationOf({
+  id,
+  chain_name,
+  user_id,
+  first_message,
+  created_at,
+  updated_at,
+}: ConversationRow): Conversation {
   return {
     id,
     chain: chain_name,
     user: user_id || undefined,
+    first_message: first_message ?? undefined,
     created_at: new Date(created_at).toISOString(),
     updated_at: new Date(updated_at).toISOString(),
   };

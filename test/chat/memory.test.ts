@@ -97,7 +97,7 @@ test("a turn reads only its window, however long the conversation is", async () 
   const name = await define(gives({ output: "ok" }, { memory: { window: 2 } }));
   const { conversation_id } = ok(await chat(name, "first"));
   for (let turn = 0; turn < 30; turn += 1) ok(await chat(name, `turn ${turn}`, { conversation_id }));
-  const { conversations } = service.running.services.conversations.parts;
+  const { conversations } = service.running.services.conversations.deps;
   const [read, counts] = [conversations.lastMessages, []];
   conversations.lastMessages = async (...query) => {
     const rows = await read(...query);

@@ -66,6 +66,7 @@ export const routeCalls = ({ ended = "", batch = "", heldBatch = "", waiting = "
   "GET /v1/runs": { scopes: ["read"], anywhere: true },
   "GET /v1/runs/:id": { scopes: ["read"], path: `/v1/runs/${ended}` },
   "DELETE /v1/runs/:id": { scopes: ["write"], path: `/v1/runs/${ended}` },
+  "GET /v1/runs/:id/request": { scopes: ["read"], path: `/v1/runs/${ended}/request` },
   "GET /v1/runs/:id/steps": { scopes: ["read"], path: `/v1/runs/${ended}/steps` },
   "GET /v1/runs/:id/events": { scopes: ["read"], path: `/v1/runs/${ended}/events` },
   "POST /v1/runs/:id/cancel": { scopes: ["run"], path: `/v1/runs/${waiting}/cancel` },

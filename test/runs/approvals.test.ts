@@ -25,6 +25,7 @@ test("a blocking caller gets 202, the run waits across a restart, and the person
   expect(waiting_for).toEqual([
     {
       id: expect.any(String),
+      type: "approval",
       path: "/review",
       message: "Order pen?",
       outputs: { item: { type: "string", default: "pen" } },

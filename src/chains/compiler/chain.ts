@@ -50,6 +50,7 @@ export interface CheckedChain extends Chain {
   depth: number;
   /** The most exchanges that it reads of each history, by thread. */
   windows: ReadonlyMap<string, number>;
+  usesState: boolean;
   /** The inputs that a caller may give. It must be run with no others. */
   inputNames: string[];
   /** Refuses a run that would fail for want of an input. */

@@ -36,7 +36,7 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
     const complaint = `may make ${chain.maxModelCalls} model calls, but a run ends at limits.run_model_calls (${run_model_calls}).`;
     findings.warn("", "budget_exceeded", complaint);
   }
-  const { errors, warnings, size, depth, windows } = findings;
+  const { errors, warnings, size, depth, windows, usesState } = findings;
   if (errors.length > 0) return { errors, warnings };
   const schemas = {
     inputSchema: inputSchemaOf(requirements),
@@ -44,7 +44,17 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
     inputNames: inputNames(requirements),
   };
   return {
-    chain: { ...chain, ...schemas, requirements, warnings, size, depth, windows, admit: admissionOf(requirements) },
+    chain: {
+      ...chain,
+      ...schemas,
+      requirements,
+      warnings,
+      size,
+      depth,
+      windows,
+      usesState,
+      admit: admissionOf(requirements),
+    },
   };
 }
 

@@ -14,6 +14,7 @@ import { withFanOut } from "./fan-out.js";
 import { checkMemory, withDeclaredMemory } from "./memory.js";
 import { asTyped, unknownShape } from "./output-shape.js";
 import { type Parsed, parseSpec } from "./parse-spec.js";
+import { withRemember } from "./remember.js";
 import { addRequirements, type RequiredInput, type RequiredInputs } from "./required-inputs.js";
 import { type Scope, untyped } from "./scope.js";
 
@@ -69,6 +70,7 @@ export function compileChain(
   if (outputs && !kind.ownsOutputs) kind = withDeclaredOutputs(kind, outputs, compiler);
   if (outputs || "signature" in spec) kind = { ...kind, outputShape: asTyped(kind.outputShape) };
   kind = withAttempts(kind, spec, compiler);
+  if (spec.remember) kind = withRemember(kind, spec.remember, compiler);
   if (spec.memory) kind = withDeclaredMemory(kind, spec.memory, compiler);
 
   const { requirements, prepare } = compiledInputs.close(

@@ -13,6 +13,8 @@ export class Findings {
   depth = 0;
   /** The most exchanges that are read of each history, by thread. */
   readonly windows = new Map<string, number>();
+  /** Whether anything reads `run.state`, or changes it. */
+  usesState = false;
   /** The paths that templates have read so far of `steps`, `inputs` and `error`. */
   readonly scopeReads: string[][] = [];
   /** Some of the names that chains in the spec give, to suggest for a misspelt one. */

@@ -17,7 +17,7 @@ export interface Rendering<Value> {
 }
 
 const fieldsOf: Record<string, string[]> = {
-  run: ["id", "user", "conversation_id"],
+  run: ["id", "user", "conversation_id", "state"],
   error: ["code", "message", "path"],
 };
 
@@ -36,12 +36,14 @@ export function bindTemplate<Value>(
   for (const read of template.reads) addRequirements(requirements, requirementOf(read, scope, findings));
   for (const read of template.reads)
     if (isNested(read) || read.path[0] === "error") findings.scopeReads.push(read.path);
+  const readsState = template.reads.some(({ path }) => path[0] === "run" && path[1] === "state");
+  findings.usesState ||= readsState;
   const stepsRead = fieldsRead(template.reads, "steps");
   return {
     requirements,
     schema: small(template.schema),
     reads: (name) => requirements.has(name),
-    render: (values, context) => template.render(new RunBindings(values, context, stepsRead)),
+    render: (values, context) => template.render(new RunBindings(values, context, stepsRead, readsState)),
   };
 }
 
@@ -65,7 +67,8 @@ function typesFor(reads: Read[], scope: Scope): TypeOf {
   return (name) => {
     if (name === "steps") return objectOf(fieldsRead(reads, name) ?? [], typeOfStep);
     if (name === "inputs") return objectOf(fieldsRead(reads, name) ?? [], scope.typeOfGiven ?? (() => anything));
-    if (name === "run" || name === "error") return objectOf(fieldsOf[name] ?? [], () => aString);
+    if (name === "run" || name === "error")
+      return objectOf(fieldsOf[name] ?? [], (field) => (field === "state" ? anything : aString));
     return name === "vars" ? anything : scope.typeOf(name);
   };
 }
@@ -114,6 +117,7 @@ class RunBindings implements Bindings {
     private readonly values: Values,
     private readonly context: Context,
     private readonly stepsRead: string[] | undefined,
+    private readonly readsState: boolean,
   ) {}
 
   lookup(name: string): unknown {
@@ -122,7 +126,8 @@ class RunBindings implements Bindings {
       case "vars":
         return execution.facts.vars;
       case "run":
-        return execution.facts.run;
+        // A template that shows all of `run` does not get the state, which it never asked for.
+        return this.readsState ? { ...execution.facts.run, state: execution.state.found } : execution.facts.run;
       case "inputs":
         return scope.inputs;
       case "error":

@@ -39,6 +39,7 @@ export async function retrying<Value>(
       if (attempt > 1) warnOfUnrepeated(inner);
       return value;
     } catch (error) {
+      context.execution.state.withdraw(context.position.key);
       if (attempt === most || !canRecover(context, error) || !isWorthRetrying(error)) throw error;
       await pauseBeforeRetry(context, error, attempt);
     }
@@ -56,6 +57,7 @@ export async function fallingBack<Value>(
     return await work(context);
   } catch (failure) {
     if (!canRecover(context, failure)) throw failure;
+    context.execution.state.withdraw(context.position.key);
     const { streamsAnswer, scope, path } = context;
     const error = { ...toRunError(failure), path: failure.details.path ?? path };
     const inner = enter(context, name, "fallback", { streamsAnswer, scope: { ...scope, error } });

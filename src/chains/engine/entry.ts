@@ -11,6 +11,8 @@ import { changed, type Packable } from "./packed-fields.js";
 import type { FoundExample } from "./resources.js";
 
 export interface Question {
+  /** Marks a question to the user. An approval has none. */
+  type?: "ask";
   path: string;
   message: string;
   /** `{name: JSON Schema}`; a `default` is the prefilled value. */

@@ -7,6 +7,7 @@ import type { ChainyardError } from "../../base/errors.js";
 import type { Message } from "../../connectors/models/message.js";
 import type { Caller } from "../../connectors/models/model.js";
 import { Answer } from "./answer.js";
+import { ConversationState } from "./conversation-state.js";
 import { mayHaveHadEffect } from "./entry.js";
 import type { Exchange, History } from "./history.js";
 import type { Journal } from "./journal.js";
@@ -77,6 +78,9 @@ export class Execution {
   readonly remembered = new Map<string, Exchange & { thread: string }>();
   /** The tool calls that later turns of a thread will see, by step likewise. */
   readonly toolCalls = new Map<string, { thread: string; messages: Message[] }>();
+  readonly state = new ConversationState();
+  /** How many replies of the user it has taken in. Each begins a new turn. */
+  replies = 0;
   /** The conversation so far, and the calls of the run that this one replays. They are set before the first step. */
   history = noHistory;
   recording: Recording | undefined;

@@ -1,6 +1,7 @@
 import type { Kinds } from "../compiler/compile-chain.js";
 import { api } from "./api/api.js";
 import { approval } from "./approval.js";
+import { ask } from "./ask.js";
 import { choice } from "./choice/choice.js";
 import { code } from "./code.js";
 import { command } from "./command.js";
@@ -40,5 +41,6 @@ export const kinds: Kinds = {
   loop,
   fail,
   approval,
+  ask,
   ref,
 };

@@ -18,6 +18,7 @@ export function ref(spec: RefSpec, compiler: CompileContext): CompiledKind {
     readers: requirement.readers.length > 0 ? [{ pointer: compiler.at("chain") }] : [],
   });
   compiler.require(new Map(Array.from(chain.requirements, ([name, requirement]) => [name, readHere(requirement)])));
+  compiler.findings.usesState ||= chain.usesState;
   for (const [thread, window] of chain.windows) {
     if (thread !== "") once(() => compiler.findings.claimThread(thread, compiler.pointer, compiler.scope.underMap));
     compiler.findings.readHistory(thread || compiler.scope.thread, window);

@@ -11,7 +11,6 @@ export type RunReader = (event: RunEvent, id: string) => void;
  * a length of its text, and whatever lies beyond it is rebuilt from the steps and the text.
  */
 export class Feed {
-  private epoch = 0;
   private stepEvents = 0;
   private textLength = 0;
   private isOpen = false;
@@ -19,6 +18,7 @@ export class Feed {
   constructor(
     private readonly reader: RunReader,
     lastEventId: string | undefined,
+    private epoch = 0,
   ) {
     const place = /^(\d{1,9})\.(\d{1,9})\.(\d{1,9})(\.|$)/.exec(lastEventId ?? "");
     if (!place) return;

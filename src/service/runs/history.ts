@@ -1,7 +1,7 @@
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Execution } from "../../chains/engine/execution.js";
 import type { Exchange } from "../../chains/engine/history.js";
-import { appendMessage, type ConversationStore } from "../store/conversations.js";
+import { appendMessage, type ConversationStore, saveState } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
 
 /** Histories by thread, as JSON. */
@@ -12,16 +12,17 @@ export type HistoryRange = [thread: string, count: number, lastPosition: number]
 
 const anyPosition = 2 ** 31 - 1;
 
-/** The last exchanges of each history that a chain reads. They cannot change while it is this run's turn. */
+/** The last exchanges before a run, of each history that its chain reads. They cannot change while it is that run's turn. */
 export async function readHistory(
   conversations: ConversationStore,
   namespace: string,
   conversation: string,
   windows: ReadonlyMap<string, number>,
+  runId: string,
 ): Promise<{ history: Threads; ranges: HistoryRange[] }> {
   const read = await Promise.all(
     Array.from(windows, ([thread, window]) =>
-      readRange(conversations, namespace, conversation, [thread, 2 * window, anyPosition]),
+      readRange(conversations, namespace, conversation, [thread, 2 * window, anyPosition], runId),
     ),
   );
   return { history: read.map(({ exchanges }) => exchanges), ranges: read.map(({ range }) => range) };
@@ -43,9 +44,10 @@ async function readRange(
   namespace: string,
   conversation: string,
   [thread, count, last]: HistoryRange,
+  exceptRun = "",
 ): Promise<{ exchanges: Threads[number]; range: HistoryRange }> {
   const messages =
-    count === 0 ? [] : await conversations.lastMessages({ namespace, conversation, thread }, count, last);
+    count === 0 ? [] : await conversations.lastMessages({ namespace, conversation, thread }, count, last, exceptRun);
   const exchanges: Exchange[] = [];
   for (let index = messages.length - 1; index > 0; index -= 2) {
     const [asked, answer] = [messages[index], messages[index - 1]];
@@ -73,22 +75,25 @@ export function historyTexts(history: Threads): string[] {
   });
 }
 
-/** What a run that succeeded adds to its conversation, and to the memories of its chains. */
-export function historyWrites(
-  { facts: { namespace, run }, remembered, toolCalls }: Execution,
-  conversation: string,
-  turn: Exchange,
-): Statement[] {
-  const exchanges = [{ thread: "", ...turn }, ...remembered.values()];
-  return exchanges.flatMap((exchange) => {
-    const { thread, input, output } = exchange;
+/** What a run that succeeded adds to its conversation, to the memories of its chains, and to the state. */
+export function successWrites(execution: Execution, conversation: string, turns: Exchange[]): Statement[] {
+  const { facts, remembered, toolCalls, state } = execution;
+  const exchanges = [...turns.map((turn) => ({ ...turn, thread: "" })), ...remembered.values()];
+  const messages = exchanges.flatMap((exchange) => {
+    const { thread } = exchange;
     // A chain in a loop adds several exchanges to its own memory, and its calls go with the last.
     const isLast = exchange === exchanges.findLast((other) => other.thread === thread);
     const calls = [...toolCalls.values()].flatMap((kept) => (isLast && kept.thread === thread ? kept.messages : []));
-    const attached = calls.length > 0 ? toJson({ toolCalls: calls }) : undefined;
-    return [
-      ...appendMessage({ namespace, conversation, thread }, "user", input, run.id),
-      ...appendMessage({ namespace, conversation, thread }, "assistant", output, run.id, attached),
-    ];
+    return turnWrites(execution, conversation, [{ ...exchange, toolCalls: calls }], thread);
   });
+  const { next } = state;
+  return next ? [...messages, saveState(facts.namespace, conversation, next)] : messages;
+}
+
+export function turnWrites({ facts }: Execution, conversation: string, turns: Exchange[], thread = ""): Statement[] {
+  const where = { namespace: facts.namespace, conversation, thread };
+  return turns.flatMap(({ input, output, toolCalls }) => [
+    ...appendMessage(where, "user", input, facts.run.id),
+    ...appendMessage(where, "assistant", output, facts.run.id, toolCalls?.length ? toJson({ toolCalls }) : undefined),
+  ]);
 }

@@ -4,17 +4,19 @@ import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { differencesOf } from "../../chains/engine/differences.js";
 import { type Entry, isSettled } from "../../chains/engine/entry.js";
 import { Execution, type RunFacts } from "../../chains/engine/execution.js";
+import type { Exchange } from "../../chains/engine/history.js";
 import { Journal } from "../../chains/engine/journal.js";
 import { Recording } from "../../chains/engine/recording.js";
 import { executeChain, type Outcome, type RestedRun, runAtRest } from "../../chains/execute-chain.js";
 import type { Statement } from "../store/database.js";
 import { timeOf } from "../store/time-ids.js";
 import type { RunObserver } from "../telemetry/run-observer.js";
-import { historyTexts, historyWrites, readHistory } from "./history.js";
+import { historyTexts, readHistory, successWrites, turnWrites } from "./history.js";
 import { readRecordedRun, type Trace } from "./read-run.js";
 import { found } from "./record.js";
 import { enqueue, enqueueIfQueued, type RunDeps } from "./run-deps.js";
 import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
+import { turnsOf } from "./turns.js";
 
 /** One execution of a run in this process, from its first step until its outcome is on disk. */
 export class LiveRun {
@@ -96,11 +98,19 @@ export class LiveRun {
     const { conversations, runs } = this.deps;
     const { namespace, run, request, entries, texts, earlier } = this.assignment;
     if (run.conversation_id !== undefined) {
-      const { history, ranges } = await readHistory(conversations, namespace, run.conversation_id, chain.windows);
+      const { history, ranges } = await readHistory(
+        conversations,
+        namespace,
+        run.conversation_id,
+        chain.windows,
+        run.id,
+      );
       this.writer.appender.read = ranges;
       texts.derive(() => historyTexts(history));
       this.execution.history = new Map(history);
+      if (chain.usesState) this.writer.appender.state = await conversations.state(namespace, run.conversation_id);
     } else if (request.history) this.execution.history = new Map(request.history);
+    this.execution.state.found = this.writer.appender.state ?? request.state ?? {};
     if (request.replay && run.replay_of !== undefined) {
       const recorded =
         earlier?.replayed ??
@@ -109,10 +119,18 @@ export class LiveRun {
     }
   }
 
-  private succeed(run: RestedRun, text: string): Promise<Run> {
-    const { conversation_id } = run;
-    const turn = { input: this.assignment.request.message ?? "", output: text };
-    return this.finish(run, conversation_id === undefined ? [] : historyWrites(this.execution, conversation_id, turn));
+  private async succeed(run: RestedRun, text: string): Promise<Run> {
+    const { conversation_id: id } = run;
+    if (id === undefined) return this.finish(run, []);
+    return this.finish(run, successWrites(this.execution, id, await this.newTurns(id, text)));
+  }
+
+  /** The run's turns that its conversation does not have yet. Each question wrote those before it. */
+  private async newTurns(conversation: string, text: string): Promise<Exchange[]> {
+    const { namespace, run, request, earlier } = this.assignment;
+    const hasAsked = earlier?.entries.some((entry) => entry.type === "approval");
+    const written = hasAsked ? await this.deps.conversations.turnsOfRun(namespace, conversation, run.id) : 0;
+    return turnsOf(request.message, this.execution.journal.entries, text).slice(written);
   }
 
   private async fail(run: RestedRun, error: ChainyardError): Promise<Run | undefined> {
@@ -128,8 +146,11 @@ export class LiveRun {
   }
 
   private async wait(run: Run, questions: Entry[]): Promise<Run | undefined> {
+    const { conversation_id: id, text } = run;
+    const asking =
+      id === undefined || text === undefined ? [] : turnWrites(this.execution, id, await this.newTurns(id, text));
     // A replay keeps a copy of what it replays, since that run may be deleted while this one waits.
-    await this.writer.suspend(run, { ...this.trace, questions, replayed: this.execution.recording?.recorded });
+    await this.writer.suspend(run, { ...this.trace, questions, replayed: this.execution.recording?.recorded }, asking);
     return (await enqueueIfQueued(this.deps, run.id)) ? undefined : run;
   }
 

@@ -21,6 +21,8 @@ export interface RunOrder extends RunOptions {
   /** For a caller that keeps the history itself. */
   history?: RunRequest["history"];
   system?: string;
+  /** The state that a replay's recorded run found. */
+  state?: Values;
   idempotencyKey?: string;
   replay?: { of: string; runnable: Runnable; rules: RunRequest["replay"] };
   /** Makes it a batch's run. `link` is a condition of the commit that stores it. */

@@ -25,6 +25,7 @@ export interface Trace {
   questions: CallEntry<"approval">[];
   /** What it read of its conversation. */
   history?: Threads;
+  state?: Segment["state"];
   replayed?: RecordedRun;
 }
 
@@ -98,7 +99,7 @@ function joinSegments(segments: Segment[]): Trace & Pick<Segment, "read"> {
     if (segment.text) text = text.slice(0, segment.text[0]) + segment.text[1];
     Object.assign(last, segment);
   }
-  const { questions = [], read, history, replayed } = last;
+  const { questions = [], read, history, state, replayed } = last;
   return {
     epoch,
     steps: [...steps.values()].sort((a, b) => a.opened - b.opened),
@@ -107,6 +108,7 @@ function joinSegments(segments: Segment[]): Trace & Pick<Segment, "read"> {
     questions: questions.map((key) => entries.get(key)).filter((entry) => entry?.type === "approval"),
     read,
     history,
+    state,
     replayed,
   };
 }

@@ -23,6 +23,8 @@ export interface RunRequest {
   /** History and system text that the caller brought, in place of a conversation's. */
   history?: Threads;
   system?: string;
+  /** The state that a replay's recorded run found. */
+  state?: Values;
   batch?: BatchFacts;
   /** A replay's templates see the first run's identity and date, so that its calls can come out identical. */
   replay?: ReplayRules & { as: { id: string; user?: string; conversation_id?: string } };
@@ -31,8 +33,12 @@ export interface RunRequest {
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
 export function runOf({ run, status, hold }: RunRow): Run {
   const stored: Run = fromJson(run);
-  if (hold !== null) return { ...stored, status, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };
-  return stored.status === status ? stored : { ...stored, status, waiting_for: undefined };
+  if (hold !== null)
+    return { ...stored, status, text: undefined, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };
+  if (stored.status !== status) return { ...stored, status, text: undefined, waiting_for: undefined };
+  // The first release knew only approvals, and stored no type.
+  for (const pending of stored.waiting_for ?? []) pending.type ??= "approval";
+  return stored;
 }
 
 export function tokensOf({ tokens }: { tokens: string | null }): Tokens | undefined {

@@ -128,7 +128,7 @@ export class RunWriter implements JournalStore {
     return this.nextReport;
   }
 
-  suspend(run: Run, snapshot: Snapshot): Promise<void> {
+  suspend(run: Run, snapshot: Snapshot, alongside: Statement[]): Promise<void> {
     const bytes = toJson(run.waiting_for).length;
     const [inRow, bytesOutside] =
       bytes > mostQuestionBytesInRow ? [{ ...run, waiting_for: undefined }, bytes] : [run, 0];
@@ -138,6 +138,7 @@ export class RunWriter implements JournalStore {
       ...this.noteProgress(snapshot.entries),
       ...this.appender.addSnapshot(snapshot, false).statements,
       suspend,
+      ...alongside,
       ...(tokens && !this.durable ? [writes.saveTokens(run.id, tokens)] : []),
     ]);
   }

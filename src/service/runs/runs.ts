@@ -1,7 +1,7 @@
 import { parseChainRef } from "../../../schemas/names.js";
 import { type Page, type PageQuery, pageBytes, pageOf, slicePage } from "../../../schemas/page.js";
 import { hasEnded, isAtRest, type Run } from "../../../schemas/run.js";
-import type { ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/run-request.js";
+import type { AskedRun, ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/run-request.js";
 import type { Step } from "../../../schemas/step.js";
 import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -17,7 +17,8 @@ import type { RunOrder } from "./order.js";
 import { readRequest, readRun, readTrace } from "./read-run.js";
 import { found, runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
-import { type Started, startRun } from "./start-run.js";
+import { startRun } from "./start-run.js";
+import type { Started } from "./started.js";
 import { showStep, stepsOf } from "./steps.js";
 import type { Watcher } from "./watcher.js";
 
@@ -50,12 +51,12 @@ export class Runs {
 
   /** Sends the run's events until it ends or waits, or the client leaves. */
   stream(
-    { namespace, run, executing }: Started,
+    { namespace, run, executing, firstEpoch }: Started,
     reader: RunReader,
     client: Client,
     lastEventId?: string,
   ): Promise<void> {
-    return this.watcher.follow(namespace, run.id, new Feed(reader, lastEventId), client, executing);
+    return this.watcher.follow(namespace, run.id, new Feed(reader, lastEventId, firstEpoch), client, executing);
   }
 
   get(namespace: string, id: string, wait?: { ms: number; client: Client }): Promise<Run> {
@@ -90,6 +91,16 @@ export class Runs {
     return { ...slice, data: slice.data.map(showStep) };
   }
 
+  /** What the run was asked. One that has no row yet is read from this process. */
+  async request(namespace: string, id: string): Promise<AskedRun> {
+    const assignment = this.executor.get(id)?.live.assignment;
+    const { inputs, vars, message } =
+      assignment?.namespace === namespace
+        ? assignment.request
+        : await readRequest(this.deps, found(await this.deps.runs.whole(id), namespace, id));
+    return { inputs, vars, message };
+  }
+
   /** Gives the run once it is cancelled. One that has ended otherwise is a conflict. */
   async cancel(namespace: string, id: string): Promise<Run> {
     const run = await this.stop(namespace, id);
@@ -121,6 +132,7 @@ export class Runs {
     const runnable = await (chain === undefined
       ? catalog.reopen(namespace, { stored: run.chain, spec: request.spec })
       : catalog.runnable(namespace, chain));
+    const trace = await readTrace(this.deps, row);
     const rules = { offline, allow_effects, as: request.replay?.as ?? identityOf(run) };
     return {
       namespace,
@@ -129,7 +141,8 @@ export class Runs {
       vars: request.vars,
       tokens,
       user: run.user,
-      history: (await readTrace(this.deps, row)).history ?? request.history,
+      history: trace.history ?? request.history,
+      state: trace.state ?? request.state,
       system: request.system,
       replay: { of: id, runnable, rules },
     };

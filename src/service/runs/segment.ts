@@ -1,3 +1,4 @@
+import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Entry } from "../../chains/engine/entry.js";
 import type { RecordedRun } from "../../chains/engine/recording.js";
@@ -19,6 +20,8 @@ export interface Segment {
   questions?: string[];
   /** What the run read of its conversation: by position, or in version 1 as a copy. */
   read?: HistoryRange[];
+  /** The conversation's state as the run found it. It is written with `read`. */
+  state?: Values;
   history?: Threads;
   /** A replay's copy of the run that it replays. */
   replayed?: RecordedRun;

@@ -10,19 +10,14 @@ import type { Statement } from "../store/database.js";
 import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
 import type { Client } from "./client.js";
-import { cancelled, type Executing, type Executor } from "./executor.js";
+import { cancelled, type Executor } from "./executor.js";
 import { idempotencyOf, inputsOf, type RunOrder } from "./order.js";
 import { readRun } from "./read-run.js";
-import type { RunRequest } from "./record.js";
+import { type RunRequest, runOf } from "./record.js";
+import { foreignConversation, takeAsReply } from "./reply.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 import { type Assignment, insertionOf } from "./run-writer.js";
-
-/** A run that has been accepted. It is executing here, unless it is queued or was started by an earlier request. */
-export interface Started {
-  namespace: string;
-  run: Run;
-  executing?: Executing;
-}
+import type { Started } from "./started.js";
 
 type Idempotency = NewRun["idempotency"];
 
@@ -31,25 +26,37 @@ export const keyLifeMs = 24 * 60 * 60 * 1000;
 /** Accepts a run, or refuses it before it has cost anything. It is on disk first if it reveals its id or claims something. */
 export async function startRun(deps: RunDeps, executor: Executor, order: RunOrder, client: Client): Promise<Started> {
   const idempotency = idempotencyOf(order);
-  const repeated = idempotency && (await earlierRun(deps, order.namespace, idempotency));
+  const repeated = idempotency && (await earlierRun(deps, order, idempotency));
   if (repeated) return repeated;
 
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
   const runnable =
     (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
-  const request = await suspendable(() => requestFor(order, runnable));
-  // A replay may never come to a call that needs one.
-  if (!order.replay) admitTokens(runnable.chain, order.tokens);
+  const reply = () => takeAsReply(deps, executor, order, runnable.stored?.name ?? "", idempotency);
+  let request: RunRequest;
+  try {
+    request = await suspendable(() => requestFor(order, runnable));
+    // A replay may never come to a call that needs a token.
+    if (!order.replay) admitTokens(runnable.chain, order.tokens);
+  } catch (refusal) {
+    // A reply needs none of what a new run would: its run has that already.
+    const replied = await reply();
+    if (replied) return replied;
+    throw refusal;
+  }
   request.origin = client.origin;
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
-  for (;;) {
+  for (let hasWaited = false; ; hasWaited = true) {
     const assignment = assign(deps, order, runnable, request, conversation);
     const started = await (order.response_mode === "background"
       ? queue(deps, assignment, idempotency, order.batch?.link(assignment.run.id))
       : execute(deps, executor, assignment, idempotency, runnable, order.response_mode === "streaming"));
-    const outcome = started ?? (idempotency && (await earlierRun(deps, order.namespace, idempotency)));
+    const outcome = started ?? (idempotency && (await earlierRun(deps, order, idempotency)));
     if (outcome) return outcome;
+    // A message answers only a question that had been asked when it came.
+    const replied = hasWaited ? undefined : await reply();
+    if (replied) return replied;
     if (conversation !== undefined) await awaitTurn(deps, order.namespace, conversation, client, turnDeadline);
   }
 }
@@ -97,6 +104,7 @@ function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
     message,
     history,
     system,
+    state: order.state,
     replay: order.replay?.rules,
     batch: order.batch?.facts,
   };
@@ -153,31 +161,51 @@ async function insert(
   const joining =
     conversation_id === undefined
       ? []
-      : [joinConversation(assignment.namespace, conversation_id, chain?.name ?? "", user, id)];
+      : [
+          joinConversation(
+            assignment.namespace,
+            conversation_id,
+            chain?.name ?? "",
+            user,
+            id,
+            assignment.request.message ?? "",
+          ),
+        ];
   const unmet = await store.database.commit([
     ...joining,
     ...(link ? [link] : []),
     ...insertionOf(assignment, { idempotency, owner }),
   ]);
   if (unmet === "unlinked") throw new ChainyardError("conflict", "The batch has been stopped, or its case has a run.");
-  if (unmet === "foreign")
-    throw new ChainyardError("not_found", `There is no conversation "${conversation_id}" of this chain and this user.`);
+  if (unmet === "foreign") throw foreignConversation(conversation_id);
   return unmet === undefined;
 }
 
 async function earlierRun(
   deps: RunDeps,
-  namespace: string,
+  { namespace, conversation }: RunOrder,
   { key, digest }: NonNullable<Idempotency>,
 ): Promise<Started | undefined> {
   const row = await deps.runs.withKey(namespace, key);
-  if (!row) return undefined;
+  if (!row) return conversation?.id === undefined ? undefined : earlierReply(deps, namespace, key, digest);
   if (timeOf(row.id) < Date.now() - keyLifeMs) {
     await deps.store.database.commit([releaseKey(row.id)]);
     return undefined;
   }
   if (row.request_digest === digest) return { namespace, run: await readRun(deps, row) };
   throw keyConflict();
+}
+
+async function earlierReply(
+  deps: RunDeps,
+  namespace: string,
+  key: string,
+  digest: string,
+): Promise<Started | undefined> {
+  const reply = await deps.runs.replyWithKey(namespace, key, Date.now() - keyLifeMs);
+  const row = reply && (await deps.runs.get(reply.run_id));
+  if (row && reply.request_digest !== digest) throw keyConflict();
+  return row && { namespace, run: await readRun(deps, row), firstEpoch: row.status === "queued" ? row.epoch + 1 : 0 };
 }
 
 export function keyConflict(): ChainyardError {
@@ -201,7 +229,14 @@ async function awaitTurn(
   const isFree = await deps.changes.until(holder.id, client, deadline, async () => {
     const now = await deps.runs.unfinishedIn(namespace, conversation);
     if (now?.id !== holder.id) return true;
-    if (now.status === "waiting") throw busy("waits for an approval. Answer it or cancel it first");
+    if (now.status === "waiting") {
+      const hasAsked = runOf(now).text !== undefined;
+      throw busy(
+        hasAsked
+          ? "has since asked a question. Read it, and send the reply"
+          : "waits for an approval. Answer it or cancel it first",
+      );
+    }
     return undefined;
   });
   if (client.gone) throw cancelled("its caller hung up");

@@ -56,6 +56,7 @@ export function packRequest(
 export class TraceAppender {
   /** What the run read of its conversation. It is written first, since prompts refer to those messages. */
   read: HistoryRange[] | undefined;
+  state: Segment["state"];
   private appended = 0;
   private hasSnapshot = false;
   private textLength = 0;
@@ -125,6 +126,7 @@ export class TraceAppender {
       entries: entries.map(storedForm),
       steps: steps?.map(storedForm),
       read,
+      state: read && this.state,
       replayed: replayed && { ...replayed, entries: replayed.entries.map(storedForm) },
     });
     if (isLast && this.appended === 0 && !this.earlier) {

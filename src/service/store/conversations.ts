@@ -1,3 +1,4 @@
+import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { PageQuery } from "../../../schemas/page.js";
 import { digestOf } from "../../base/digest.js";
@@ -13,6 +14,7 @@ export interface ConversationRow {
   chain_name: string;
   user_id: string;
   first_run_id: string;
+  first_message: string | null;
   created_at: number;
   updated_at: number;
 }
@@ -32,7 +34,8 @@ export interface MemoryThread {
   thread: string;
 }
 
-const columns = "id, chain_name, user_id, first_run_id, created_at, updated_at";
+const columns = "id, chain_name, user_id, first_run_id, first_message, created_at, updated_at";
+const listedCharacters = 200;
 const ofThread = "namespace = ? and conversation_id = ? and thread = ?";
 const messageColumns = "position, role, content, run_id, created_at";
 const ofBlob = "from blobs where blobs.namespace = messages.namespace and blobs.digest = messages.digest";
@@ -52,13 +55,22 @@ export function joinConversation(
   chain: string,
   user: string | undefined,
   runId: string,
+  message: string,
 ): Statement {
+  const firstMessage = [...message.slice(0, 2 * listedCharacters)].slice(0, listedCharacters).join("");
   return {
-    sql: `insert into conversations (namespace, ${columns}) values (?, ?, ?, ?, ?, ?, ?)
+    sql: `insert into conversations (namespace, ${columns}) values (?, ?, ?, ?, ?, ?, ?, ?)
           on conflict (namespace, id) do update set updated_at = excluded.updated_at
           where conversations.chain_name = excluded.chain_name and conversations.user_id = excluded.user_id`,
-    parameters: [namespace, id, chain, user ?? "", runId, timeOf(runId), Date.now()],
+    parameters: [namespace, id, chain, user ?? "", runId, firstMessage, timeOf(runId), Date.now()],
     orElse: "foreign",
+  };
+}
+
+export function saveState(namespace: string, id: string, state: Values): Statement {
+  return {
+    sql: "update conversations set state = ? where namespace = ? and id = ?",
+    parameters: [toJson(state), namespace, id],
   };
 }
 
@@ -92,6 +104,36 @@ export function conversationStore(database: Database) {
         id,
       ]),
 
+    async state(namespace: string, id: string): Promise<Values> {
+      const sql = "select state from conversations where namespace = ? and id = ?";
+      return fromJson((await database.get<{ state: string | null }>(sql, [namespace, id]))?.state ?? "{}");
+    },
+
+    /** How many turns a run has added to its conversation. */
+    async turnsOfRun(namespace: string, conversation: string, runId: string): Promise<number> {
+      const sql = `select count(*) as turns from messages where ${ofThread} and role = 'user' and run_id = ?`;
+      return Number((await database.get<{ turns: number }>(sql, [namespace, conversation, "", runId]))?.turns);
+    },
+
+    /** The ids of the conversation's runs that have not succeeded, newest first. */
+    async unsuccessfulRuns(
+      namespace: string,
+      conversation: string,
+      ids: { from?: string; before?: string },
+      limit: number,
+    ) {
+      const { sql, parameters } = where([
+        ["namespace = ? and conversation_id = ? and status <> 'succeeded'", namespace, conversation],
+        ["id >= ?", ids.from],
+        ["id < ?", ids.before],
+      ]);
+      const rows = await database.all<{ id: string }>(`select id from runs ${sql} order by id desc limit ?`, [
+        ...parameters,
+        limit,
+      ]);
+      return rows.map(({ id }) => id);
+    },
+
     list(namespace: string, { limit, cursor, user, chain }: PageQuery & { user?: string; chain?: string }) {
       const { sql, parameters } = where([
         ["namespace = ?", namespace],
@@ -116,11 +158,16 @@ export function conversationStore(database: Database) {
     },
 
     /** Newest first. It reads no more than these rows, however long the conversation is. */
-    async lastMessages({ namespace, conversation, thread }: MemoryThread, count: number, lastPosition: number) {
+    async lastMessages(
+      { namespace, conversation, thread }: MemoryThread,
+      count: number,
+      lastPosition: number,
+      exceptRun: string,
+    ) {
       const rows = await database.all<Stored<Pick<MessageRow, "position" | "content"> & { attached: string | null }>>(
         `select position, content, attached, ${longContent} from messages
-         where ${ofThread} and position <= ? order by position desc limit ?`,
-        [namespace, conversation, thread, lastPosition, count],
+         where ${ofThread} and position <= ? and run_id <> ? order by position desc limit ?`,
+        [namespace, conversation, thread, lastPosition, exceptRun, count],
       );
       return rows.map(withContent);
     },

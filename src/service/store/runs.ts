@@ -63,6 +63,12 @@ export function runStore(database: Database) {
 
     withKey: (namespace: string, key: string) => one("namespace = ? and idempotency_key = ?", [namespace, key]),
 
+    replyWithKey: (namespace: string, key: string, since: number) =>
+      database.get<{ run_id: string; request_digest: string }>(
+        "select run_id, request_digest from reply_keys where namespace = ? and idempotency_key = ? and created_at >= ?",
+        [namespace, key, since],
+      ),
+
     unfinishedIn: (namespace: string, conversation: string) =>
       one(`namespace = ? and conversation_id = ? and ${unfinished}`, [namespace, conversation]),
 

@@ -7,7 +7,7 @@ import { migration as evaluation } from "./006-evaluation.js";
 import { migration as queues } from "./007-queues.js";
 import { migration as search } from "./008-search.js";
 import { migration as blobs } from "./009-blobs.js";
-import { migration as messages } from "./010-messages.js";
+import { migration as conversations } from "./010-conversations.js";
 import { migration as tokens } from "./011-tokens.js";
 import type { Migration } from "./migration.js";
 
@@ -21,6 +21,6 @@ export const migrations: Migration[] = [
   queues,
   search,
   blobs,
-  messages,
+  conversations,
   tokens,
 ];

@@ -54,7 +54,9 @@ export function checkNative(spec: OrchestratorSpec, tools: Tools, compiler: Comp
       const calls = toolCallsOf(reply);
       if (calls.length === 0) return reply.text === "" ? "done" : { output: response.text, reason: "done" };
 
+      const { replies } = work.context.execution;
       const { notes, direct } = await runRound(reply, number, work);
+      if (work.context.execution.replies > replies) response.beginTurn();
       for (const note of notes) notebook.write(note);
       rounds.push({ reply, notes });
       if (direct?.result) return { output: withDirect(direct.result.main, response), reason: "return_direct" };

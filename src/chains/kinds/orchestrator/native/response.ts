@@ -13,18 +13,29 @@ export class Response {
   async call(request: ModelRequest): Promise<ModelReply> {
     const { models } = withKeysHidden(this.context);
     const { gap } = this;
-    const complete: Models["complete"] = (asked, options) =>
-      models.complete(asked, { ...options, sink: options.sink && afterGap(options.sink, gap) });
+    const complete: Models["complete"] = (asked, options) => {
+      this.show();
+      return models.complete(asked, { ...options, sink: options.sink && afterGap(options.sink, gap) });
+    };
     const reply = await callModelForAnswer({ ...this.context, models: { ...models, complete } }, request);
     this.add(reply.text);
     return reply;
   }
 
-  /** A reply that came from the journal was never streamed, so the run's answer is brought up to date. */
   add(text: string): void {
     if (text !== "") this.text += this.gap + text;
-    const { streamsAnswer, execution } = this.context;
-    if (streamsAnswer && execution.streams) execution.answer.complete(this.text);
+    if (!this.context.execution.clock.isInThePast) this.show();
+  }
+
+  /** Starts afresh: what was said before a question to the user belongs to the turn that asked it. */
+  beginTurn(): void {
+    this.text = "";
+    if (this.context.streamsAnswer) this.context.execution.answer.retract();
+  }
+
+  /** Brings the run's answer up to date, since replies that come from the journal are not streamed. */
+  private show(): void {
+    if (this.context.streamsAnswer) this.context.execution.answer.complete(this.text);
   }
 
   private get gap(): string {

@@ -1,0 +1,72 @@
+import { ChainyardError } from "../../base/errors.js";
+import { decideApproval, openAskOf } from "../../chains/decide-approval.js";
+import { joinConversation } from "../store/conversations.js";
+import { claimReplyKey, type NewRun } from "../store/run-writes.js";
+import type { RunRow } from "../store/runs.js";
+import { answerStatements } from "./approvals.js";
+import type { Executor } from "./executor.js";
+import type { RunOrder } from "./order.js";
+import { readRun, readTrace } from "./read-run.js";
+import { enqueue, type RunDeps } from "./run-deps.js";
+import type { Started } from "./started.js";
+import { messagesTo } from "./turns.js";
+
+/**
+ * Takes a message as the reply to the question that its conversation's run has asked, and has that run go on. A message
+ * that is the reply which the run is already working on joins it. Any other message gives nothing, and is a new turn.
+ */
+export async function takeAsReply(
+  deps: RunDeps,
+  executor: Executor,
+  order: RunOrder,
+  chainName: string,
+  idempotency: NewRun["idempotency"],
+): Promise<Started | undefined> {
+  const { namespace, message = "", user } = order;
+  const conversation = order.conversation?.id;
+  const holder = conversation === undefined ? undefined : await deps.runs.unfinishedIn(namespace, conversation);
+  const row = holder && (await deps.runs.whole(holder.id));
+  if (conversation === undefined || !row || (row.status !== "waiting" && row.answers === 0)) return undefined;
+
+  const joining = joinConversation(namespace, conversation, chainName, user, row.id, message);
+  const trace = await readTrace(deps, row);
+  const question = row.status === "waiting" ? openAskOf(trace) : undefined;
+  const isLastReply = (replies: string[]) => replies.length > 1 && replies.at(-1) === message;
+  if (!question) {
+    const isRepeat = row.status !== "waiting" && isLastReply(messagesTo(undefined, trace.entries));
+    return isRepeat && (await deps.store.database.commit([joining])) === undefined ? goingOn(deps, row) : undefined;
+  }
+
+  const inBackground = order.response_mode === "background";
+  if (!inBackground) executor.requireRoom();
+  const answered = decideApproval(trace, { id: question.id, outputs: { output: message } }, undefined);
+  const unmet = await deps.store.database.commit([
+    joining,
+    ...answerStatements(row, answered, order.tokens),
+    ...(idempotency ? [claimReplyKey(namespace, idempotency, row.id)] : []),
+  ]);
+  if (unmet === "foreign") throw foreignConversation(conversation);
+  if (unmet === undefined) {
+    // Its caller is waiting, so it does not queue behind background work.
+    if (inBackground) enqueue(deps, row.id);
+    else executor.executeQueued(row.id).catch(() => enqueue(deps, row.id));
+    return goingOn(deps, row, trace.epoch);
+  }
+  const now = await deps.runs.whole(row.id);
+  const wasTheSame = now && isLastReply(messagesTo(undefined, (await readTrace(deps, now)).entries));
+  return wasTheSame ? goingOn(deps, row, trace.epoch) : undefined;
+}
+
+export function foreignConversation(id: string | undefined): ChainyardError {
+  return new ChainyardError("not_found", `There is no conversation "${id}" of this chain and this user.`);
+}
+
+/** `askedIn` is the execution that asked, whose text is the question and no part of what follows. */
+async function goingOn(
+  deps: RunDeps,
+  row: RunRow,
+  askedIn = row.status === "queued" ? row.epoch : 0,
+): Promise<Started> {
+  const run = await readRun(deps, { ...row, status: row.status === "waiting" ? "queued" : row.status });
+  return { namespace: row.namespace, run, firstEpoch: askedIn + 1 };
+}

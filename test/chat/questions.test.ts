@@ -1,0 +1,211 @@
+import { describe, expect, test } from "vitest";
+import { run } from "../../src/index.js";
+import { act, calling, lastPlan, orchestrator } from "../orchestrator/plans.js";
+import { ask as approval, approve, held, llm, newKey, order, ordered, pipeline } from "../runs/specs.js";
+import { allEvents, gives, ok, problem, textOf, until } from "../support/client.js";
+import { errorReply } from "../support/model-server.js";
+import { useService } from "../support/service.js";
+
+const service = useService();
+const ask = (message = "Which order?", more = {}) => ({ type: "ask", message, ...more });
+
+/** A conversation with a chain of this spec. */
+async function talkTo(spec, first = {}) {
+  const name = await service.define(spec);
+  const id = crypto.randomUUID();
+  const path = `/v1/chains/${name}/chat`;
+  const send = (message, more = {}, options = {}) =>
+    service.send("POST", path, { message, conversation_id: id, ...first, ...more }, options);
+  const read = async (rest = "") => ok(await service.send("GET", `/v1/conversations/${id}${rest}`));
+  return {
+    name,
+    id,
+    send,
+    read,
+    say: async (...args) => ok(await send(...args)),
+    stream: (message) =>
+      allEvents(service.open("POST", path, { message, conversation_id: id, response_mode: "streaming" })),
+    messages: async (query = "") =>
+      (await read(`/messages${query}`)).data.map(({ content, status }) =>
+        status ? `${content} (${status})` : content,
+      ),
+  };
+}
+
+describe("a question", () => {
+  test("is a turn, and the next message has the same run go on after a restart", async () => {
+    const chat = await talkTo(pipeline(llm(), ask(), order(service.api), ask("Anything else?"), llm()));
+    service.model.script("noted", "Goodbye.");
+    const asking = await chat.stream("Cancel it");
+    const { run: asked } = asking.at(-1).data;
+    expect([textOf(asking), asked.text, asked.waiting_for[0].type]).toEqual(["Which order?", "Which order?", "ask"]);
+    expect(await chat.messages()).toEqual(["Cancel it", "Which order?"]);
+    await service.restart();
+    expect(await chat.say("A17")).toMatchObject({ id: asked.id, status: "waiting", text: "Anything else?" });
+    const ending = await chat.stream("");
+    expect(
+      ending
+        .filter(({ data }) => "text" in data)
+        .map(({ data }) => data.text)
+        .join(""),
+    ).toBe("Goodbye.");
+    expect(await chat.messages()).toEqual(["Cancel it", "Which order?", "A17", "Anything else?", "", "Goodbye."]);
+    expect(ordered(service.api)).toEqual(["A17"]);
+    const replay = ok(await service.send("POST", `/v1/runs/${asked.id}/replay`, { offline: true }));
+    expect([replay.text, replay.differences]).toEqual(["Goodbye.", []]);
+  });
+
+  test("leaves the history that later steps see as the run found it", async () => {
+    const chat = await talkTo({ ...pipeline(ask(), llm()), memory: {} });
+    service.model.script("One.", "Two.");
+    for (const message of ["a", "b", "c", "d"]) await chat.say(message);
+    expect(service.model.calls.map(({ text }) => text)).toEqual(["b", "a\nWhich order?\nb\nOne.\nd"]);
+  });
+
+  test("takes a reply that lacks the vars which the run has, but not another user's", async () => {
+    const chat = await talkTo(pipeline(ask(), gives({ output: "{{vars.shop}}: {{input}}" })), { user: "ada" });
+    await chat.say("Hi", { vars: { shop: "Acme" } });
+    problem(await chat.send("B1", { user: "mallory" }), "not_found");
+    expect((await chat.say("A17")).text).toBe("Acme: A17");
+  });
+
+  test("is answered once by a reply that arrives twice", async () => {
+    const chat = await talkTo(pipeline(ask(), order(service.api), ask("Sure?")));
+    const { id } = await chat.say("Hi");
+    const slow = held();
+    service.api.answer(slow.reply);
+    const replies = [chat.say("A17"), chat.say("A17"), chat.say("A17")];
+    await until(() => service.api.requests.length === 1);
+    const late = await chat.say("A17", { response_mode: "background" });
+    slow.release({});
+    expect([late, ...(await Promise.all(replies))].map((each) => each.id)).toEqual([id, id, id, id]);
+    expect([ordered(service.api), await chat.messages()]).toEqual([["A17"], ["Hi", "Which order?", "A17", "Sure?"]]);
+  });
+
+  test("and by one that is sent again under its Idempotency-Key, however late", async () => {
+    const chat = await talkTo(pipeline(ask(), ask("Sure?")));
+    const key = newKey();
+    await chat.say("Hi");
+    expect([(await chat.say("yes", {}, key)).text, (await chat.say("yes", {}, key)).text]).toEqual(["Sure?", "Sure?"]);
+    problem(await chat.send("no", {}, key), "idempotency_conflict");
+  });
+
+  test("is asked one at a time beside others, and a message never answers an approval", async () => {
+    const chat = await talkTo({ type: "parallel", branches: { ok: approval(), a: ask("A?"), b: ask("B?") } });
+    expect([(await chat.say("Hi")).text, (await chat.say("1")).text]).toEqual(["A?", "B?"]);
+    const { id, text, waiting_for } = await chat.say("2");
+    expect([text, waiting_for.map(({ type }) => type)]).toEqual([undefined, ["approval"]]);
+    problem(await chat.send("yes"), "conversation_busy");
+    problem(await service.send("POST", `/v1/runs/${id}/resume`, { outputs: {} }), "invalid_request");
+    expect((await approve(service, id)).outputs).toMatchObject({ a: "1", b: "2" });
+    expect((await chat.messages()).slice(0, 5)).toEqual(["Hi", "A?", "1", "B?", "2"]);
+  });
+
+  test("is answered by /resume outside a conversation", async () => {
+    const { id } = ok(await service.run(ask("{{input}}?"), { input: "Size" }));
+    problem(await service.send("POST", `/v1/runs/${id}/resume`, { outputs: { output: 7 } }), "invalid_input");
+    ok(await service.send("POST", `/v1/runs/${id}/resume`, { outputs: { output: "M" } }));
+    expect((await service.settled(id)).text).toBe("M");
+  });
+
+  test("is a tool whose question the planner writes", async () => {
+    const planned = await talkTo(orchestrator({ ask: { type: "ask" } }));
+    service.model.script(lastPlan(act("a", "ask", { input: "Which city?" })), "Oslo it is.");
+    expect([(await planned.say("Hi")).text, (await planned.say("Oslo")).text]).toEqual(["Which city?", "Oslo it is."]);
+    const native = await talkTo(orchestrator({ ask: { type: "ask" } }, { planner: "native" }));
+    service.model.script(calling("Gladly.", ["ask", { input: "Which city?" }]), "Lima it is.");
+    expect([textOf(await native.stream("Hi")), textOf(await native.stream("Lima"))]).toEqual([
+      "Gladly.\n\nWhich city?",
+      "Lima it is.",
+    ]);
+  });
+
+  test.each(["blocking", "streaming"])("is an ordinary turn of Arcadia's %s chat", async (response_mode) => {
+    const app_name = await service.define(pipeline(ask(), gives({ output: "Found {{input}}." })));
+    const send = (query, conversation_id = undefined) =>
+      service.send("POST", "/chat", { app_name, query, conversation_id, response_mode });
+    const asked = await send("Hi");
+    const found = await send("A17", /"conversation_id":"([^"]+)"/.exec(asked.text)[1]);
+    expect([asked.text, found.text]).toEqual([
+      expect.stringContaining("Which order?"),
+      expect.stringContaining("Found A17."),
+    ]);
+    expect(found.text).not.toMatch(/Which|error/);
+  });
+
+  test("goes to the library's `reply`", async () => {
+    const spec = pipeline(ask(), gives({ output: "{{input}}" }, { remember: { order: "{{output}}" } }));
+    expect(await run(spec, {}, { env: {}, reply: () => "A17", state: { name: "Ada" } })).toMatchObject({
+      text: "A17",
+      state: { name: "Ada", order: "A17" },
+    });
+  });
+});
+
+describe("state", () => {
+  const last = gives(
+    { output: "{{ run.state.?last.orValue('nothing') }}" },
+    { remember: { last: "{{ input == 'forget' ? null : input }}" } },
+  );
+
+  test("is read by the next turn, forgotten by null, and replayed as it was", async () => {
+    const chat = await talkTo(last);
+    const turns = [await chat.say("first"), await chat.say("second")];
+    expect((await chat.read()).state).toEqual({ last: "second" });
+    turns.push(await chat.say("forget"), await chat.say("again"));
+    expect(turns.map(({ text }) => text)).toEqual(["nothing", "first", "second", "nothing"]);
+    expect(ok(await service.send("POST", `/v1/runs/${turns[1].id}/replay`, { offline: true })).text).toBe("first");
+  });
+
+  test("reaches through a ref, and is empty outside a conversation", async () => {
+    const spec = { type: "ref", chain: await service.define(last) };
+    const chat = await talkTo(spec);
+    expect([(await chat.say("a")).text, (await chat.say("b")).text]).toEqual(["nothing", "a"]);
+    expect(ok(await service.run(spec, { input: "a" })).text).toBe("nothing");
+  });
+
+  test("keeps nothing of a run or a try that failed", async () => {
+    const noting = (name) => gives({ output: "x" }, { remember: { [name]: true } });
+    const chat = await talkTo(
+      pipeline({ ...pipeline(noting("tried"), { type: "fail" }), fallback: noting("fell") }, llm()),
+    );
+    service.model.script(errorReply(400), "Fine.");
+    problem(await chat.send("a"), "model_failed");
+    expect((await chat.read()).state).toEqual({});
+    await chat.say("b");
+    expect((await chat.read()).state).toEqual({ fell: true });
+  });
+
+  test("is checked with the spec, and bounded", async () => {
+    const { errors } = ok(
+      await service.send(
+        "POST",
+        "/v1/check",
+        llm("{{input}}", { inputs: { input: {} }, remember: { a: "{{otuput}}" } }),
+      ),
+    );
+    expect(errors).toMatchObject([{ path: "/remember/a" }]);
+    problem(await (await talkTo(last)).send("x".repeat(70_000)), "too_large");
+  });
+});
+
+test("messages with no answer are listed in their places on request, and a run's request is read back", async () => {
+  const chat = await talkTo(llm());
+  service.model.script(errorReply(400), "One.", errorReply(400), "Two.", errorReply(400));
+  const replies = [];
+  for (const message of ["lost", "a", "lost too", "b", "last"])
+    replies.push(await chat.send(message, { vars: { shop: "Acme" } }));
+  expect(await chat.messages()).toEqual(["a", "One.", "b", "Two."]);
+  const all = ["lost (failed)", "a", "One.", "lost too (failed)", "b", "Two.", "last (failed)"];
+  expect(await chat.messages("?include=unanswered")).toEqual(all);
+  const paged = [];
+  for (const cursor of ["", "&cursor=1", "&cursor=2", "&cursor=3"])
+    paged.push(...(await chat.messages(`?include=unanswered&limit=1${cursor}`)));
+  expect(paged).toEqual(all);
+  expect(ok(await service.send("GET", `/v1/conversations?chain=${chat.name}`)).data[0].first_message).toBe("lost");
+  expect(ok(await service.send("GET", `/v1/runs/${replies[0].body.run_id}/request`))).toEqual({
+    inputs: { input: "lost" },
+    vars: { shop: "Acme" },
+    message: "lost",
+  });
+});
