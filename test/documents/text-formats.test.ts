@@ -86,6 +86,13 @@ describe("a table's header", () => {
     ]);
   });
 
+  it("is not made of the first fields of a form", async () => {
+    expect(await lines("Order no.: 1315,Doc. no.: 1445,Rev. A\n1.01,Voltage,130\n", "a.csv")).toEqual([
+      "Order no.: 1315 | Doc. no.: 1445 | Rev. A",
+      "1.01 | Voltage | 130",
+    ]);
+  });
+
   it("takes in a row of units, and the groups above names that repeat", async () => {
     expect(await lines("item,price\n,$\nSaw,4\n", "a.csv")).toEqual(["item: Saw | price $: 4"]);
     expect(await lines(",2023,,2024,\nZone,Q1,Q2,Q1,Q2\nEU,1,2,3,4\n", "a.csv")).toEqual([

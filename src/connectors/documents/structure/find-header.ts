@@ -47,6 +47,8 @@ export function countTitleRows(rows: Row[]): number {
 
 /** How many rows at the top name the columns. `isExpected` settles it where the cells give no sign. */
 export function countHeaderRows(rows: Row[], isExpected: boolean): number {
+  // A form starts with cells that each hold a label and its value.
+  if (new Set(rows[0]?.filter((cell) => /\p{L}\.?:\s+\d{3}/u.test(cell))).size > 1) return 0;
   const depth = headerDepth(rows);
   const evidence = Math.max(...rows.slice(0, depth).map((row) => headerEvidence(row, rows.slice(depth, sampleRows))));
   return evidence > 0 || (evidence === 0 && isExpected && !areLabelledValues(rows)) ? depth : 0;

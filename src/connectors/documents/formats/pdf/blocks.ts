@@ -81,7 +81,8 @@ export class BlockWriter {
     const endsWithSpace = (row: Row) => row.at(-1)?.spaceEnd !== undefined;
     const drawsSpaces = rows.some(endsWithSpace);
     const separator = (before: Row, line: Row, next: string) => {
-      if (isShort(before, line) && !/^\p{Ll}/u.test(next)) return "\n";
+      const isHalfEmpty = rightOf(before) - leftOf(before) < (edge - start) / 2 && !/-$/.test(textOf(before));
+      if (isShort(before, line) && (isHalfEmpty || !/^\p{Ll}/u.test(next))) return "\n";
       return drawsSpaces && !endsWithSpace(before) && /^[가-힣]{2}$/.test(textOf(before).slice(-1) + next.charAt(0))
         ? ""
         : " ";
