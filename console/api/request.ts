@@ -1,5 +1,6 @@
 import type { Page } from "../../schemas/page.js";
 import { currentAccess, renewAccess } from "./access.js";
+import { parseExactly } from "./json.js";
 import { refusalIn, unreachable } from "./service-error.js";
 
 /** A path of the API with its values escaped. It is relative, so the console also works under a proxy's prefix. */
@@ -26,7 +27,10 @@ export async function request(method: string, path: string, body?: unknown, sign
 
 export async function send<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
   const response = await request(method, path, body);
-  return response.json().catch(() => Promise.reject(unreachable()));
+  return response
+    .text()
+    .then(parseExactly<Reply>)
+    .catch(() => Promise.reject(unreachable()));
 }
 
 export function get<Reply>(path: string): Promise<Reply> {

@@ -2,6 +2,7 @@ import type { RunEvent } from "../../schemas/event.js";
 import type { Values } from "../../schemas/json.js";
 import type { Run, RunError } from "../../schemas/run.js";
 import { createParser } from "../vendor/eventsource-parser.js";
+import { parseExactly } from "./json.js";
 import { request } from "./request.js";
 import { ServiceError, unreachable } from "./service-error.js";
 
@@ -9,7 +10,7 @@ import { ServiceError, unreachable } from "./service-error.js";
 export async function* eventsOf(response: Response): AsyncGenerator<RunEvent> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   const arrived: (RunEvent | { type: "error"; error: RunError })[] = [];
-  const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
+  const parser = createParser({ onEvent: ({ data }) => arrived.push(parseExactly(data)) });
   try {
     for (;;) {
       const piece = await reader?.read().catch(() => undefined);

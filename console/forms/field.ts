@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../schemas/json.js";
+import { parseExactly } from "../api/json.js";
 import { type Child, element, uniqueId } from "../view/dom.js";
 import { listOf, readable, stringOf } from "../view/values.js";
 
@@ -80,15 +81,15 @@ function choiceAmong(options: unknown[], preset: unknown): Control {
   return { input, read: () => options[Number(input.value)] };
 }
 
-function numberIn(text: string): number {
+function numberIn(text: string): unknown {
   if (text.trim() === "" || !Number.isFinite(Number(text)))
     throw new Error("This must be a number, such as 12 or 0.5.");
-  return Number(text);
+  return /^-?[1-9]\d*$/.test(text.trim()) ? parseExactly(text) : Number(text);
 }
 
 function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch (error) {
     throw new Error(`This must be JSON. ${error instanceof Error ? error.message : ""}`);
   }

@@ -1,3 +1,4 @@
+import { toJson } from "../../schemas/json-text.js";
 import type { Completion, CompletionChunk, OpenAiUsage } from "../../schemas/openai.js";
 import type { Run } from "../../schemas/run.js";
 import type { AnswerWriter } from "../answers.js";
@@ -16,7 +17,7 @@ export function completionOf(run: Run, model: string): Completion {
 /** Writes the role, the text, the finish reason, the usage if it was asked for, and `[DONE]`. */
 export function chunkWriter(stream: EventStream, run: Run, model: string, withUsage: boolean): AnswerWriter {
   const head = headOf(run, "chat.completion.chunk", model);
-  const send = (chunk: CompletionChunk) => stream.send(JSON.stringify(chunk));
+  const send = (chunk: CompletionChunk) => stream.send(toJson(chunk));
   const sendDelta = (delta: CompletionChunk["choices"][number]["delta"], finish_reason: string | null = null) =>
     send({ ...head, choices: [{ index: 0, delta, finish_reason }] });
 
@@ -30,7 +31,7 @@ export function chunkWriter(stream: EventStream, run: Run, model: string, withUs
       stream.send("[DONE]");
     },
     // The SDKs throw on an event with `error`. With no `[DONE]`, no other reader takes the text for a whole answer.
-    failed: (error) => stream.send(JSON.stringify(openAiError(error))),
+    failed: (error) => stream.send(toJson(openAiError(error))),
   };
 }
 

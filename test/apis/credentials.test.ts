@@ -155,6 +155,12 @@ describe("a caller's token", () => {
     expect(await readAll(service.world)).not.toContain("token-of-ada");
   });
 
+  test("is removed from an answer however long it is", async () => {
+    service.api.answer(({ headers }) => [headers.authorization, encodeURIComponent(headers.authorization)]);
+    const { outputs } = ok(await run(call("shop"), {}, { tokens: { shop: "a/b-".repeat(3000) } }));
+    expect(outputs.output).toEqual(["Bearer [redacted]", "Bearer%20[redacted]"]);
+  });
+
   test("cannot sign a webhook", async () => {
     const webhook = { url: `${service.api.url}/hook`, credential: "shop" };
     problem(await run(call("shop"), {}, { tokens, webhook }), "request_not_allowed");

@@ -34,6 +34,7 @@ describe("a query parameter", () => {
     [{ schema: {}, explode: false }, colour, "c=R,100,G,a%2Cb"],
     [{ schema: {}, style: "deepObject", explode: true }, { gte: 1, in: ["x"] }, "c%5Bgte%5D=1&c%5Bin%5D%5B0%5D=x"],
     [{ content: { "application/json": { schema: list } } }, [3, 5], "c=%5B3%2C5%5D"],
+    [{ schema: { type: "string" } }, { a: 1 }, "c=%7B%22a%22%3A1%7D"],
     [{ schema: {}, allowReserved: true }, "a/b:c&d", "c=a/b:c%26d"],
     [{ type: "array" }, [3, 5], "c=3,5"],
     [{ type: "array", collectionFormat: "multi" }, [3, 5], "c=3&c=5"],

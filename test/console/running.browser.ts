@@ -38,6 +38,12 @@ describe("the form", () => {
     await tab.shows(".answer", 'false,42,"north"]');
   });
 
+  it("keeps the digits of an integer past 2^53, from the form to the outputs", async () => {
+    const spec = gives({ output: "done", next: "{{n + 1}}" }, { inputs: { n: { type: "integer" } } });
+    await runFromForm(spec, { n: "7300000000000000123" });
+    await expect.poll(() => tab.page.locator("body").textContent()).toContain("7300000000000000124");
+  });
+
   it("folds many optional inputs away, and opens them for one that is refused", async () => {
     const inputs = Object.fromEntries([..."abcd"].map((name) => [name, { type: "integer", minimum: 0, default: 0 }]));
     await tab.open(`/chains/${await service.define(gives({ output: "{{a}}" }, { inputs }))}`);

@@ -7,6 +7,7 @@ import { ChainyardError } from "../../src/base/errors.js";
 import { decideApproval } from "../../src/chains/decide-approval.js";
 import { Execution } from "../../src/chains/engine/execution.js";
 import { Journal } from "../../src/chains/engine/journal.js";
+import { LongTexts } from "../../src/chains/engine/long-texts.js";
 import { executeChain } from "../../src/chains/execute-chain.js";
 import { functionModel } from "../../src/library/function-model.js";
 import { openRuntime } from "../../src/library/runtime.js";
@@ -69,6 +70,7 @@ async function runToEnd(tree, world, markOf = undefined) {
   for (const [index, each] of stored.entries()) await runtime.catalog.put(`c${index}`, each);
   const { chain } = await runtime.catalog.runnable(spec);
   const disk = new Map();
+  const texts = new LongTexts();
   const write = (entries) => {
     for (const entry of entries) disk.set(entry.key, JSON.stringify(entry));
   };
@@ -76,7 +78,7 @@ async function runToEnd(tree, world, markOf = undefined) {
     let hasCrashed = false;
     const save = async (entries) => (hasCrashed ? Promise.reject(failed("interrupted")) : write(entries));
     const entries = Array.from(disk.values(), (entry) => JSON.parse(entry));
-    const journal = new Journal(entries, { durable: true, save }, settings.limits.run_journal_bytes);
+    const journal = new Journal(entries, { durable: true, save }, settings.limits.run_journal_bytes, texts);
     const facts = { namespace: "default", run: { id: "r" }, vars: {}, startedAt: 0 };
     const execution = new Execution(facts, { resources: world.resources, journal, streams: false });
     world.crash = () => {

@@ -1,4 +1,4 @@
-import { ChainyardError, toChainyardError } from "../../base/errors.js";
+import { type ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { Context } from "./context.js";
 import {
   awaitsResending,
@@ -14,6 +14,7 @@ import {
 } from "./entry.js";
 import { giveWay } from "./give-way.js";
 import { nextEffectKey } from "./position.js";
+import { refuseEffect, refuseSecondCall } from "./refusals.js";
 import { unsafeMarkAt } from "./unsafe-calls.js";
 import { Waiting } from "./waiting.js";
 
@@ -139,17 +140,6 @@ function isWorthResending<Reply>({ resend }: Effect<Reply>, earlier: Entry): boo
   return !isSettled(earlier) || earlier.error !== undefined || resend(outcomeOf(earlier));
 }
 
-/** The refusal is journalled, since a later execution could find the earlier call made up for, and let this one through. */
-function refuseSecondCall(context: Context, { key, started_at }: Entry): ChainyardError {
-  const error = new ChainyardError(
-    "request_not_allowed",
-    "An earlier try made an unsafe call that may have had its effect, and this try would make a different one in its " +
-      "place. Make the same call again, retry only the steps after it, or set `idempotent: true` if a second call does no harm.",
-  );
-  context.execution.journal.add({ key, type: "interruption", error: recordError(error), started_at });
-  return error;
-}
-
 async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEntry): Promise<Reply> {
   const { journal, gate, clock, answer, windDown, observer } = context.execution;
   const { signal, deadline } = context;
@@ -190,14 +180,6 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
   const nextTurn = giveWay(context);
   if (nextTurn) await nextTurn;
   return outcomeOf(entry);
-}
-
-/** This ends the whole run, since a fallback that hid the refusal would be scored in the chain's place. */
-function refuseEffect({ execution, path }: Context): never {
-  const message = "This batch makes no unsafe call. Give the step a stand-in with replace, or set allow_effects.";
-  const refusal = new ChainyardError("request_not_allowed", message, { path });
-  execution.abort(refusal);
-  throw refusal;
 }
 
 /** Makes the call, writes its outcome into the entry, and gives its failure if it had one. */

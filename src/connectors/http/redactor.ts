@@ -1,4 +1,6 @@
 import { isObject } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
+import { percentEncode } from "./request.js";
 
 export interface Redactor {
   /** With `cut`, the text's end goes too, since it may hold the first part of a secret. */
@@ -12,6 +14,8 @@ export const redacted = "[redacted]";
 /** A shorter value, such as an API's version, is no secret, and removing it would shred every response. */
 const shortestSecret = 4;
 const longestEscape = 6;
+const punctuation = /[^A-Za-z0-9]/gu;
+const mostPunctuation = 100;
 const htmlNames: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
 const jsonLetters: Record<string, string> = { "\n": "n", "\r": "r", "\t": "t" };
 
@@ -22,10 +26,10 @@ export function createRedactor(values: readonly string[]): Redactor {
     .sort((a, b) => b.length - a.length);
   const margin = (secrets[0]?.length ?? 0) * longestEscape;
   if (secrets.length === 0) return { text: (text) => text, value: (value) => value };
-  const pattern = new RegExp(secrets.map((secret) => secret.replace(/[^A-Za-z0-9]/gu, spellings)).join("|"), "g");
+  const removers = secrets.map(removerOf);
 
   function text(source: string, cut = false): string {
-    const clean = source.replace(pattern, redacted);
+    const clean = removers.reduce((left, remove) => remove(left), source);
     return cut ? clean.slice(0, -margin) : clean;
   }
   function value(source: unknown): unknown {
@@ -35,6 +39,22 @@ export function createRedactor(values: readonly string[]): Redactor {
     return Object.fromEntries(Object.entries(source).map(([key, item]) => [text(key), value(item)]));
   }
   return { text, value };
+}
+
+/** A caller's token is new at each run, so its pattern is compiled only for a text that seems to hold it. */
+function removerOf(secret: string): (text: string) => string {
+  const runs = secret.split(punctuation);
+  const longestRun = runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+  let pattern: RegExp | undefined;
+  return (text) => {
+    if (!text.includes(longestRun)) return text;
+    // A pattern for a very long one would be too slow. It goes whole in its usual forms, and otherwise loses its end.
+    const isLong = runs.length > mostPunctuation;
+    const spelt = isLong ? secret.slice(-mostPunctuation) : secret;
+    pattern ??= new RegExp(spelt.replace(punctuation, spellings), "g");
+    const forms = isLong ? [toJson(secret).slice(1, -1).replaceAll("/", "\\/"), secret, percentEncode(secret)] : [];
+    return forms.reduce((left, form) => left.replaceAll(form, redacted), text).replace(pattern, redacted);
+  };
 }
 
 /** The value itself, the token of `Bearer token`, and what a `Basic` token encodes. */

@@ -1,5 +1,6 @@
 import { type Attributes, SpanKind } from "@opentelemetry/api";
 import { isObject, type Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Settings } from "../../../schemas/settings.js";
 import type { CallEntry, Entry } from "../../chains/engine/entry.js";
@@ -78,7 +79,7 @@ export function describeReply(
         "gen_ai.request.stream": true,
         "gen_ai.response.time_to_first_chunk": firstTextMs / 1000,
       }),
-      ...(settings.tracing?.capture_content && { "gen_ai.output.messages": JSON.stringify(said) }),
+      ...(settings.tracing?.capture_content && { "gen_ai.output.messages": toJson(said) }),
     },
   };
 }
@@ -99,9 +100,7 @@ function describeModelCall(entry: CallEntry<"model">, run: Run, settings: Settin
     "gen_ai.output.type": request.schema && "json",
     ...serverOf(url),
     ...(settings.tracing?.capture_content && {
-      "gen_ai.input.messages": JSON.stringify(
-        request.messages.map((message) => messageOf(message.role, textOf(message))),
-      ),
+      "gen_ai.input.messages": toJson(request.messages.map((message) => messageOf(message.role, textOf(message)))),
     }),
   });
 }

@@ -1,5 +1,6 @@
 import type { JsonSchema, Values } from "../../../../schemas/json.js";
 import type { ToolApi } from "../../../../schemas/kinds/api.js";
+import { once } from "../../../base/bounded/suspension.js";
 import { isSafeMethod, percentEncode, refusal } from "../../../connectors/http/request.js";
 import type { Chain } from "../../compiler/chain.js";
 import { countSteps } from "../../compiler/compile-chain.js";
@@ -38,7 +39,7 @@ const outputShape = shapeOf({ output: anything, status: { type: "integer" } });
 /** One entry of an orchestrator's `apis`. `compiler` is that entry's own. */
 export function operationTools(spec: ToolApi, compiler: CompileContext): OperationTool[] {
   const openApi = checkOpenApi(spec, compiler);
-  if (!openApi || !countSteps(compiler, openApi.operations.length, 1)) return [];
+  if (!openApi || !once(() => countSteps(compiler, openApi.operations.length, 1))) return [];
   const areasOf = compileAreas(spec, openApi, compiler);
   const fixedOf = compileFixed(spec, openApi, compiler);
   const rules = checkCallRules(spec, compiler);

@@ -13,7 +13,7 @@ export interface Route {
   written: Values;
 }
 
-/** How a list or an object is written. `json` stands for a parameter's `content`. */
+/** How a list or an object is written. Beside OpenAPI's own styles, `json` writes both as JSON, and `plain` an object. */
 export interface Style {
   style: string;
   explode: boolean;
@@ -97,6 +97,7 @@ function parameterOf(written: Values): Parameter {
     description: textAt(description),
     schema,
     ...style,
+    ...(style.style === "form" && objectAt(schema).type === "string" && { style: "plain" }),
     ...(content !== undefined && { style: "json" }),
   };
 }

@@ -21,7 +21,7 @@ export function pairsOf(name: string, value: unknown, given: Style | undefined, 
   if (style === "deepObject") return nestedPairs(name, value).map(([key, part]) => [encode(key), text(part)]);
   if (typeof value !== "object" || style === "json") return [[encode(name), text(value)]];
   if (explode && Array.isArray(value)) return value.map((item) => [encode(name), text(item)]);
-  if (style === "plain") return [[encode(name), text(value)]];
+  if (style === "plain" && isObject(value)) return [[encode(name), text(value)]];
   if (explode) return Object.entries(value).flatMap(([key, part]) => pairsOf(key, part, undefined, encode));
   const parts = partsOf(value).map(text);
   return parts.length === 0 ? [] : [[encode(name), parts.join(delimiterOf(style, encode))]];

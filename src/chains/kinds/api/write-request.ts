@@ -44,7 +44,7 @@ export function withNamesAsSent(draft: Draft, operation: Operation): Draft {
 function spread(values: Values, styleOf: (name: string) => Style | undefined): Values {
   const entries = Object.entries(values).flatMap(([name, value]) => {
     const { style, explode } = styleOf(name) ?? {};
-    return isObject(value) && explode && style !== "deepObject" && style !== "json"
+    return isObject(value) && explode && !["deepObject", "json", "plain"].includes(style ?? "")
       ? Object.entries(value)
       : [[name, value]];
   });

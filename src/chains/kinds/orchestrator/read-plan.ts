@@ -6,7 +6,7 @@ import type { Action, Plan } from "./action.js";
 import { checkDependencies, checkInputs, inOrder } from "./check-actions.js";
 import type { Notebook } from "./notebook.js";
 import { sourceOf } from "./references.js";
-import type { Tools } from "./tools.js";
+import type { Tool, Tools } from "./tools.js";
 
 const longestId = 64;
 const mostReasons = 5;
@@ -43,18 +43,16 @@ export function fitPlan(answer: Values, tools: Tools, fit: Attempt["fit"]): Valu
   const actions = plan.actions.map((entry) => {
     const tool = isObject(entry) && typeof entry.tool === "string" && tools.get(entry.tool);
     if (!tool || !isObject(entry.inputs)) return entry;
-    // An operation's tool takes the fields of its body one by one, and a planner may still wrap them.
-    const { body, ...beside } = entry.inputs;
-    const isWrapped = tool.isOperation && isObject(body) && !tool.inputs.has("body");
-    return {
-      ...entry,
-      inputs: fit(isWrapped ? { ...body, ...beside } : entry.inputs, {
-        properties: Object.fromEntries(tool.inputs),
-        required: tool.required,
-      }),
-    };
+    return { ...entry, inputs: fitInputs(entry.inputs, tool, fit) };
   });
   return { ...plan, actions };
+}
+
+/** An operation's tool takes the fields of its body one by one, and a planner may still wrap them. */
+export function fitInputs(given: Values, { inputs, required, isOperation }: Tool, fit: Attempt["fit"]): Values {
+  const { body, ...beside } = given;
+  const isWrapped = isOperation && isObject(body) && !inputs.has("body");
+  return fit(isWrapped ? { ...body, ...beside } : given, { properties: Object.fromEntries(inputs), required });
 }
 
 function saysOnlyThatItIsOver(answer: Values): boolean {

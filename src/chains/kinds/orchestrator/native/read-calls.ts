@@ -7,6 +7,7 @@ import { nearestFit } from "../../../json-schema/nearest-fit.js";
 import type { Action, Plan } from "../action.js";
 import { checkDependencies, checkInputs, inOrder } from "../check-actions.js";
 import type { Note, Notebook } from "../notebook.js";
+import { fitInputs } from "../read-plan.js";
 import { storedUnder } from "../references.js";
 import type { ToolMenu } from "./tool-menu.js";
 
@@ -64,6 +65,6 @@ function readCall({ id, name, arguments: text }: ToolCallPart, menu: ToolMenu): 
   }
   const given = readJsonObject(text);
   if (typeof given === "string") return `Its arguments cannot be read: ${given}`;
-  const inputs = nearestFit(given, { properties: Object.fromEntries(tool.inputs), required: tool.required });
+  const inputs = fitInputs(given, tool, nearestFit);
   return { id, tool, written: pick(inputs, tool.inputs.keys()), sources: new Map(), after: new Set() };
 }
