@@ -18,6 +18,7 @@ const others = [
   "batches",
   "promptfoo",
   "pressure",
+  "rate-limit",
   "growth",
   "endurance",
   "chart",

@@ -74,6 +74,20 @@ test("so are an API request's", async () => {
   expect(requests.map(({ query, body }) => [query, body])).toEqual([[{}, '{"text":"a\\nb"}']]);
 });
 
+test("an API request's values are read by its OpenAPI document", async () => {
+  const { url, requests } = service.api;
+  const parameters = [{ name: "sort", in: "query", schema: { enum: ["newest"] } }];
+  const requestBody = { content: { "application/json": { schema: { $ref: "#/components/schemas/Item" } } } };
+  const paths = { "/items": { post: { parameters, requestBody, responses: {} } } };
+  const openapi = { openapi: "3.0.3", servers: [{ url }], paths, components: { schemas: { Item: item } } };
+  service.model.script(
+    { method: "POST", url: "/items", query: { sort: "Newest" }, body: { n: "2", note: null } },
+    "Done.",
+  );
+  ok(await service.run({ type: "api", methods: ["POST"], openapi }, { input: "x" }));
+  expect(requests.map(({ query, body }) => [query, body])).toEqual([[{ sort: "newest" }, '{"n":2}']]);
+});
+
 test("an answer that spent its tokens on reasoning is tried again, and its tokens count", async () => {
   service.model.script(textReply("", "length"), "Hi");
   const run = ok(await service.run({ type: "llm", max_attempts: 2 }, { input: "x" }));

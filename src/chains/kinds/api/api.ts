@@ -18,8 +18,10 @@ import { allowsRedirect, type Bounds, placeRequest } from "./bounds.js";
 import { type ApiRequest, type BuiltRequest, buildRequest } from "./build-request.js";
 import { describeApi } from "./describe-api.js";
 import { compileFixed, type Fixed } from "./fixed.js";
+import type { OpenApi } from "./openapi.js";
 import { checkOpenApi, reportingFaults } from "./openapi.js";
 import { answerPrompt, quoteResponse, requestPrompt } from "./prompts.js";
+import { requestSchemaOf } from "./request-schema.js";
 
 const quotedRejection = 2000;
 const aRequest = {
@@ -59,7 +61,7 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
     const allows = (url: URL) => allowsRedirect(url, bounds);
     const messages = asking.messages(inputs, context, bounds.areas);
     return callUntilUsable<Consulted>(context, { ...model, messages, schema: asking.schema }, async (written) => {
-      const read = readRequest(written, bounds, fixed, spec.credential);
+      const read = readRequest(written, openApi, bounds, fixed, spec.credential);
       if (read instanceof ChainyardError) return refuse(read.message, gaveUp(read, written));
       const reply = await callHttp(context, read.request, { ...rules, pinned: read.pinned, allows });
       const value = { api_request: read.shown, reply };
@@ -84,7 +86,8 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
 
 /** The request to send for what the model wrote, or why there is none. */
 function readRequest(
-  { object: answer }: Attempt,
+  { object: answer, fit }: Attempt,
+  openApi: OpenApi | undefined,
   bounds: Bounds,
   fixed: Fixed,
   credential: string | undefined,
@@ -99,7 +102,9 @@ function readRequest(
     const method = verb.trim().toUpperCase();
     const body = isSafeMethod(method) ? undefined : (answer.body ?? undefined);
     const { url, operation } = placeRequest(method, answer.url, bounds);
-    return buildRequest({ method, url, query, headers, body }, operation, fixed, credential);
+    const fitted = operation && openApi ? fit({ query, body }, requestSchemaOf(operation, openApi)) : { query, body };
+    const draft = { method, url, headers, query: isObject(fitted.query) ? fitted.query : query, body: fitted.body };
+    return buildRequest(draft, operation, fixed, credential);
   } catch (error) {
     if (error instanceof ChainyardError) return error;
     throw error;
