@@ -7,6 +7,7 @@ import { inRounds } from "./harness/load.mjs";
 import { judge, report } from "./harness/report.mjs";
 import { scratchFolder } from "./harness/scratch.mjs";
 import { ratios } from "./harness/statistics.mjs";
+import { cpuMsOf } from "./harness/usage.mjs";
 
 const version = "0.126.0";
 const caseCount = 1000;
@@ -69,15 +70,15 @@ export default async function promptfoo({ rounds }) {
   const commands = {
     chainyard: [...ours, "--concurrency", concurrency],
     promptfoo: [...theirs, "--max-concurrency", concurrency],
-    "promptfoo, storing nothing": [...theirs, "--max-concurrency", concurrency, "--no-write"],
   };
 
   const results = await inRounds(Object.keys(commands), rounds, async (name) => {
     const out = join(folder, "results.jsonl");
     writeFileSync(out, "");
-    const startedAt = performance.now();
+    const [startedAt, cpuBefore] = [performance.now(), cpuMsOf(process.pid)];
     const { status, stdout, stderr } = spawnSync(node, commands[name], { cwd: folder, env, encoding: "utf8" });
     const seconds = (performance.now() - startedAt) / 1000;
+    const cpuSeconds = (cpuMsOf(process.pid) - cpuBefore) / 1000;
     const lines = readFileSync(out, "utf8")
       .trim()
       .split("\n")
@@ -85,7 +86,7 @@ export default async function promptfoo({ rounds }) {
       .map((line) => JSON.parse(line));
     const passed = lines.filter((result) => (result.scores?.match.score ?? result.score) === 1).length;
     if (status !== 0 || passed !== caseCount) throw new Error(`${name} passed ${passed} cases:\n${stdout}${stderr}`);
-    return { seconds };
+    return { seconds, "CPU, seconds": cpuSeconds };
   });
   await model.stop();
   report("promptfoo", results, "chainyard");
