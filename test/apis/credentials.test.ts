@@ -161,6 +161,15 @@ describe("a caller's token", () => {
     expect(outputs.output).toEqual(["Bearer [redacted]", "Bearer%20[redacted]"]);
   });
 
+  test("is kept while a question waits, and the message that answers may bring a fresh one", async () => {
+    const question = { type: "ask", message: "Which?" };
+    const name = await define(pipeline(question, call("shop"), question, call("shop")));
+    const { conversation_id } = ok(await service.chat(name, "Hello", { tokens }));
+    ok(await service.chat(name, "This", { conversation_id }));
+    ok(await service.chat(name, "That", { conversation_id, tokens: { shop: "token-of-ada-2" } }));
+    expect(bearers()).toEqual(["Bearer token-of-ada", "Bearer token-of-ada-2"]);
+  });
+
   test("cannot sign a webhook", async () => {
     const webhook = { url: `${service.api.url}/hook`, credential: "shop" };
     problem(await run(call("shop"), {}, { tokens, webhook }), "request_not_allowed");

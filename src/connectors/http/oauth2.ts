@@ -4,13 +4,12 @@ import type { OAuth2 } from "../../../schemas/settings.js";
 import { untilAborted } from "../../base/bounded/until-aborted.js";
 import { ChainyardError, messageOf, toChainyardError } from "../../base/errors.js";
 import { createRedactor } from "./redactor.js";
-import type { OutboundRequest } from "./request.js";
+import { formEncode, type OutboundRequest } from "./request.js";
 
 type Post = (request: OutboundRequest) => Promise<{ status: number; body: string }>;
 
 const earlyMs = 60_000;
 const longestReason = 300;
-const formEncode = (text: string) => new URLSearchParams({ "": text }).toString().slice(1);
 
 /** The access token of the client-credentials grant (RFC 6749, 4.4). All who need one meanwhile share one request for it. */
 export class OAuth2Client {

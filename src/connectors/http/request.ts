@@ -90,3 +90,8 @@ export function withQuery(url: URL, query: Iterable<readonly [name: string, valu
 export function percentEncode(text: string): string {
   return encodeURIComponent(text.replace(/\p{Surrogate}/gu, "\ufffd"));
 }
+
+/** As a form has a name or a value, with `+` for a space. */
+export function formEncode(text: string): string {
+  return new URLSearchParams({ "": text }).toString().slice(1);
+}

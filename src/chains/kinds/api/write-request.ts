@@ -2,7 +2,7 @@ import { asText, isObject, type Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import { digestOf } from "../../../base/digest.js";
 import { scanJson } from "../../../base/text/scan-json.js";
-import { isSafeMethod, percentEncode, withQuery } from "../../../connectors/http/request.js";
+import { formEncode, isSafeMethod, percentEncode, withQuery } from "../../../connectors/http/request.js";
 import type { Draft } from "../calls/encode-request.js";
 import {
   essenceOf,
@@ -16,7 +16,6 @@ import {
 import { joined, pairsOf } from "./styles.js";
 
 const unchanged = (text: string) => text;
-const formEncode = (text: string) => new URLSearchParams({ "": text }).toString().slice(1);
 
 export function parameterAt({ parameters }: Operation, place: string, name: string): Parameter | undefined {
   const isSame = (other: string) => (place === "header" ? other.toLowerCase() === name.toLowerCase() : other === name);
