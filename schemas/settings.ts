@@ -143,7 +143,11 @@ export const keySchema = z.strictObject({
 export const settingsFileSchema = z.strictObject({
   providers: z.record(z.string(), providerSchema).default({}),
   models: z.record(z.string(), modelSchema).default({}),
-  local_threads: z.int().positive().optional().describe("Threads for local models: by default a chat leaves one core free"),
+  local_threads: z
+    .int()
+    .positive()
+    .optional()
+    .describe("Threads for local models: by default a chat leaves one core free"),
   credentials: z.record(z.string(), credentialSchema).default({}),
   commands: z.record(z.string(), commandSchema).default({}),
   mcp_servers: z.record(z.string(), mcpServerSchema).default({}),

@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { dump } from "js-yaml";
 import { pino } from "pino";
-import { withScratchServices } from "#built/cli/with-scratch-services.js";
 import { createApp } from "#built/routes/app.js";
+import { withScratchServices } from "#built/src/library/scratch-services.js";
 import { readSettings } from "#built/src/service/settings/read-settings.js";
 import { referencePages } from "./reference-pages.mjs";
 
@@ -14,7 +14,7 @@ const write = (name, text) => writeFileSync(new URL(`../${name}`, import.meta.ur
 
 for (const [name, text] of Object.entries(referencePages())) write(`docs/reference/${name}`, text);
 
-await withScratchServices(settings, log, async (services) => {
+await withScratchServices(settings, log, {}, async (services) => {
   const server = await createApp(settings, services, log);
   const get = async (url) => {
     const reply = await server.inject({ url });
