@@ -25,6 +25,10 @@ describe("stored terms", () => {
     ]);
   });
 
+  it("hold a generated id whole, and no pieces of it", () => {
+    expect(passageIndexer(2)("3fa85f64 w1zord").terms).toBe("3fa85f64 w1zord");
+  });
+
   it("are never empty and hold no sign that the index would split at, and a text's own words find it", () => {
     const word = fc.string({ unit: fc.constantFrom(..."aBsé'ßяЖم1٢²-._,/ İ\u0301货\0\t"), maxLength: 12 });
     const property = fc.property(word, (text) => {

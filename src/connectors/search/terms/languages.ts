@@ -75,6 +75,8 @@ export function languagesOf(word: string, among: Language[]): Language[] {
 export const sureSigns = 3;
 /** With this many, a passage is in that language even where more of it is English. */
 const signsOfBoth = 6;
+/** Signs that are rarer than this are chance. */
+const mostWordsToASign = 40;
 const mostRemembered = 30_000;
 
 /** Words recur, so what is worked out for one is kept, until there are too many. */
@@ -121,7 +123,7 @@ export function detectLanguages(words: string[], before: Language[]): Language[]
   const latin = likeliest.find(({ script }) => script === "Latin");
   if (!latin) return [english, ...likeliest];
   const forEnglish = words.filter((word) => englishStopWords.has(word) && !latin.stopWords.has(word)).length;
-  if (signsFor(latin) < Math.min(forEnglish, signsOfBoth))
+  if (signsFor(latin) < Math.max(Math.min(forEnglish, signsOfBoth), words.length / mostWordsToASign))
     return [english, ...likeliest.filter((one) => one !== latin)];
   return signsFor(latin) < sureSigns || forEnglish >= sureSigns ? [english, ...likeliest] : likeliest;
 }

@@ -15,6 +15,8 @@ const tokenOf = (letter: string) =>
 const token = new RegExp(`[${unspaced}]{1,1000}|${tokenOf(letter)}`, "gu");
 const asciiToken = new RegExp(tokenOf("[a-zA-Z0-9]"), "g");
 const inner = /(?<=\d)(?=\D)|(?<=\D)(?=\d)|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** Small letters and digits that change places more than once, as in a digest. Its pieces would be everywhere. */
+const generatedId = /^(?=[a-z\d]+$)(?:[a-z]+\d+[a-z]|\d+[a-z]+\d)/;
 
 /** The words, codes and names of a text as they are written, and its runs of unspaced script. */
 export function tokensOf(text: string): string[] {
@@ -56,7 +58,10 @@ export function isElided(word: string): boolean {
 export function segmentsOf(token: string): Piece[][] {
   if (/^[A-Z]?[a-z]+$/.test(token)) return [[{ text: token, joint: "" }]];
   return Array.from(token.matchAll(/([-./'_,:]*)([^-./'_,:]+)/g), ([, joint = "", segment = ""]) =>
-    segment.split(inner).map((text, at) => ({ text, joint: at === 0 ? joint : "" })),
+    (generatedId.test(segment) ? [segment] : segment.split(inner)).map((text, at) => ({
+      text,
+      joint: at === 0 ? joint : "",
+    })),
   );
 }
 
