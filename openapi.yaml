@@ -366,6 +366,9 @@ components:
             - $ref: "#/components/schemas/RunError"
         unsafe:
           type: boolean
+        undelivered:
+          description: It failed before it could reach its receiver, and so did nothing
+          type: boolean
         replayed:
           description: "It was not made: it got the reply of an identical, earlier call"
           type: boolean
@@ -379,6 +382,21 @@ components:
         - type
         - request
         - started_at
+    Caller:
+      type: object
+      properties:
+        namespace:
+          type: string
+          description: The namespace that its requests act in
+        key_name:
+          type: string
+        scopes:
+          type: array
+          items:
+            type: string
+      required:
+        - namespace
+        - scopes
     Case:
       type: object
       properties:
@@ -2411,6 +2429,35 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/caller:
+    get:
+      operationId: getCaller
+      summary: Get the namespace and the scopes of the key that asks
+      tags:
+        - service
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Caller"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/chains/{ref}:
     put:
       operationId: putChain
@@ -2441,6 +2488,18 @@ paths:
           name: namespace
           required: false
           description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: "Stores it only if this is the latest version: its `ETag`, such as `\"3\"`"
+        - schema:
+            type: string
+          in: header
+          name: if-none-match
+          required: false
+          description: "`*` stores it only if there is no such chain"
       security:
         - bearer: []
       x-scope: write
@@ -2537,6 +2596,7 @@ paths:
       summary: List each chain's latest version
       tags:
         - chains
+      description: "`search` looks in names and descriptions."
       parameters:
         - schema:
             default: 100
@@ -2556,6 +2616,13 @@ paths:
           name: cursor
           required: false
           description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            maxLength: 200
+          in: query
+          name: search
+          required: false
+          description: Words that an item must all contain, in any case
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3484,6 +3551,15 @@ paths:
           name: namespace
           required: false
           description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
       security:
         - bearer: []
       x-scope: run
@@ -3562,6 +3638,13 @@ paths:
           name: cursor
           required: false
           description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            maxLength: 200
+          in: query
+          name: search
+          required: false
+          description: Words that an item must all contain, in any case
         - schema:
             type: string
             minLength: 1

@@ -5,6 +5,7 @@ import { Answers } from "./answers.js";
 import { arcadiaChatRoute } from "./arcadia/chat.js";
 import { arcadiaImportRoute } from "./arcadia/import.js";
 import { batchRoutes } from "./batches.js";
+import { callerRoute } from "./caller.js";
 import { chainOpenApiRoute } from "./chain-openapi.js";
 import { chainRoutes } from "./chains.js";
 import { consoleRoutes } from "./console.js";
@@ -32,6 +33,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
 
   healthRoutes(server, services.requireReady);
   metricsRoutes(server, services.scrapeMetrics);
+  callerRoute(server);
   chainRoutes(server, services.catalog);
   chainOpenApiRoute(server, services.catalog);
   startRunRoutes(server, replies);

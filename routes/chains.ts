@@ -5,11 +5,12 @@ import {
   chainPageSchema,
   chainSchema,
   checkResultSchema,
+  putChainHeadersSchema,
   specBodySchema,
 } from "../schemas/chain.js";
 import { valuesSchema } from "../schemas/json.js";
 import { aliasSchema, chainRefSchema, nameSchema } from "../schemas/names.js";
-import { numberedPageQuerySchema, pageQuerySchema } from "../schemas/page.js";
+import { numberedPageQuerySchema, searchQuerySchema } from "../schemas/page.js";
 import { specJsonSchema } from "../schemas/spec.js";
 import type { Catalog } from "../src/service/catalog/catalog.js";
 import type { Server } from "./platform/server.js";
@@ -31,14 +32,19 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
         summary: "Check a chain and store it as a new version",
         tags,
         params: byName,
+        headers: putChainHeadersSchema,
         ...takesSpec,
         response: { 200: chainSchema, 201: chainSchema },
       },
       config: { access: "write", takesSpec: true },
     },
-    async ({ caller, params, body }, reply) => {
-      const { chain, created } = await catalog.put(caller.namespace, params.ref, body);
-      return reply.code(created ? 201 : 200).send(chain);
+    async ({ caller, params, body, headers }, reply) => {
+      const precondition = { ifMatch: headers["if-match"], ifNoneMatch: headers["if-none-match"] };
+      const { chain, created } = await catalog.put(caller.namespace, params.ref, body, precondition);
+      return reply
+        .code(created ? 201 : 200)
+        .header("etag", `"${chain.version}"`)
+        .send(chain);
     },
   );
 
@@ -49,7 +55,8 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
         operationId: "listChains",
         summary: "List each chain's latest version",
         tags,
-        querystring: pageQuerySchema,
+        description: "`search` looks in names and descriptions.",
+        querystring: searchQuerySchema,
         response: { 200: chainPageSchema },
       },
       config: { access: "read" },
@@ -69,7 +76,10 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
       },
       config: { access: "read" },
     },
-    ({ caller, params }) => catalog.get(caller.namespace, params.ref),
+    async ({ caller, params }, reply) => {
+      const chain = await catalog.get(caller.namespace, params.ref);
+      return reply.header("etag", `"${chain.version}"`).send(chain);
+    },
   );
 
   server.get(

@@ -58,6 +58,8 @@ async function readAssets(): Promise<Map<string, Asset>> {
     ["vendor/js-yaml.js", join(dirname(resolve("js-yaml/browser")), "js-yaml.esm.min.mjs")],
     ["vendor/eventsource-parser.js", join(dirname(resolve("eventsource-parser")), "index.js")],
   ]);
+  for (const name of ["diff/array.js", "diff/base.js", "util/yield.js"])
+    paths.set(`vendor/diff/${name}`, join(dirname(resolve("diff")), "../libesm", name));
   for (const folder of [join(root, "console/static"), join(root, "dist/console")]) {
     for (const name of await readdir(folder, { recursive: true }))
       paths.set(name.replaceAll(sep, "/"), join(folder, name));

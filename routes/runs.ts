@@ -3,7 +3,13 @@ import { runEventSchema } from "../schemas/event.js";
 import { callerIdSchema } from "../schemas/names.js";
 import { numberedPageQuerySchema } from "../schemas/page.js";
 import { runPageSchema, runSchema } from "../schemas/run.js";
-import { askedRunSchema, replayRequestSchema, resumeRequestSchema, runFilterSchema } from "../schemas/run-request.js";
+import {
+  askedRunSchema,
+  replayRequestSchema,
+  resumeRequestSchema,
+  runFilterSchema,
+  runHeadersSchema,
+} from "../schemas/run-request.js";
 import { stepPageSchema } from "../schemas/step.js";
 import { ChainyardError } from "../src/base/errors.js";
 import { hasHadLastEvent } from "../src/service/runs/feed.js";
@@ -152,14 +158,16 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         summary: "Run a recorded run again, paying only for what changed",
         description: "Needs the scope `read` as well, since its answer comes from the recorded run.",
         ...ofRun,
+        headers: runHeadersSchema,
         body: replayRequestSchema,
         response: { 200: runSchema, 202: runSchema },
       },
       config: { access: "run" },
     },
-    async ({ caller, params, body }, reply) => {
+    async ({ caller, params, body, headers }, reply) => {
       caller.require("read");
-      return replies.answer(reply, await runs.replayOrder(caller.namespace, params.id, body));
+      const order = await runs.replayOrder(caller.namespace, params.id, body);
+      return replies.answer(reply, { ...order, idempotencyKey: headers["idempotency-key"] });
     },
   );
 }

@@ -43,6 +43,11 @@ export const chainSchema = z
 
 export const chainPageSchema = pageSchemaOf(chainSummarySchema, "ChainPage");
 
+export const putChainHeadersSchema = z.looseObject({
+  "if-match": z.string().optional().describe('Stores it only if this is the latest version: its `ETag`, such as `"3"`'),
+  "if-none-match": z.string().optional().describe("`*` stores it only if there is no such chain"),
+});
+
 export const checkResultSchema = z
   .object({
     valid: z.boolean(),

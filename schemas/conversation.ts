@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { valuesSchema } from "./json.js";
 import { callerIdSchema, nameSchema } from "./names.js";
-import { numberedPageQuerySchema, pageQuerySchema, pageSchemaOf } from "./page.js";
+import { numberedPageQuerySchema, pageSchemaOf, searchQuerySchema } from "./page.js";
 import { timeSchema } from "./run.js";
 
 export const conversationSchema = z
@@ -33,7 +33,7 @@ export const ownerQuerySchema = z.object({
   user: callerIdSchema.optional().describe("Given, a conversation of any other user is not found"),
 });
 
-export const conversationFilterSchema = pageQuerySchema.extend({
+export const conversationFilterSchema = searchQuerySchema.extend({
   user: callerIdSchema.optional(),
   chain: nameSchema.optional(),
 });

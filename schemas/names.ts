@@ -20,7 +20,10 @@ export const aliasSchema = z
 
 export const chainRefSchema = z
   .string()
-  .regex(new RegExp(`^${name}(@([1-9][0-9]{0,8}|${alias}))?$`), "must be a chain's name, name@version or name@alias");
+  .regex(
+    new RegExp(`^${name}(@([1-9][0-9]{0,8}|${alias}))?$`),
+    "must be a chain's name, name@version or name@alias. A name has only letters, digits, dots, dashes and underscores",
+  );
 
 export interface ChainRef {
   name: string;

@@ -14,6 +14,12 @@ export const pageQuerySchema = z.object({
 
 export type PageQuery = z.infer<typeof pageQuerySchema>;
 
+export const searchQuerySchema = pageQuerySchema.extend({
+  search: z.string().max(200).optional().describe("Words that an item must all contain, in any case"),
+});
+
+export type SearchQuery = z.infer<typeof searchQuerySchema>;
+
 export interface Page<Item> {
   data: Item[];
   next_cursor?: string;

@@ -16,6 +16,7 @@ const callSchema = z
     reply: z.unknown().optional(),
     error: runErrorSchema.optional(),
     unsafe: z.boolean().optional(),
+    undelivered: z.boolean().optional().describe("It failed before it could reach its receiver, and so did nothing"),
     replayed: z.boolean().optional().describe("It was not made: it got the reply of an identical, earlier call"),
     started_at: timeSchema,
     duration_ms: z.number().optional(),

@@ -9,6 +9,7 @@ export const errorCatalogue = {
   conversation_busy: { status: 409, title: "The conversation has an unfinished run" },
   breaking_change: { status: 409, title: "The version would break the alias's callers" },
   cancelled: { status: 409, title: "The run was cancelled" },
+  precondition_failed: { status: 412, title: "It is not at the version that the request expects" },
   too_large: { status: 413, title: "Too large" },
   unsupported_media_type: { status: 415, title: "Unsupported media type" },
   invalid_chain: { status: 422, title: "The spec has problems" },

@@ -4,11 +4,12 @@ import type {
   ConversationMessage,
   MessageQuery,
 } from "../../schemas/conversation.js";
-import { type Page, pageOf } from "../../schemas/page.js";
+import { type Page, type PageQuery, pageOf } from "../../schemas/page.js";
 import { ChainyardError } from "../base/errors.js";
 import type { Executor } from "./runs/executor.js";
 import type { RunDeps } from "./runs/run-deps.js";
 import { unansweredMessages } from "./runs/unanswered.js";
+import { searchPage } from "./search-page.js";
 import type { ConversationRow, MessageRow } from "./store/conversations.js";
 import { eraseOwnRows, eraseRuns } from "./store/erase-user.js";
 
@@ -30,8 +31,16 @@ export class Conversations {
     );
   }
 
-  async list(namespace: string, filter: ConversationFilter): Promise<Page<Conversation>> {
-    return pageOf(await this.deps.conversations.list(namespace, filter), (row) => row.first_run_id, conversationOf);
+  list(namespace: string, filter: ConversationFilter): Promise<Page<Conversation>> {
+    return searchPage(
+      {
+        read: (page: PageQuery) => this.deps.conversations.list(namespace, { ...filter, ...page }),
+        cursorOf: (row) => row.first_run_id,
+        itemOf: conversationOf,
+        textsOf: ({ id, user, first_message }) => [id, user, first_message],
+      },
+      filter,
+    );
   }
 
   async messages(

@@ -33,6 +33,7 @@ const messages = [{ role: "user", content: "hello" }];
  */
 export const routeCalls = ({ ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
   "GET /metrics": { scopes: [], anywhere: true },
+  "GET /v1/caller": { scopes: [], anywhere: true },
   "GET /v1/chains": { scopes: ["read"], anywhere: true },
   "GET /v1/chains/:ref": { scopes: ["read"], path: "/v1/chains/greeter@live" },
   "PUT /v1/chains/:ref": { scopes: ["write"], path: "/v1/chains/greeter", body: spec, anywhere: true },

@@ -2,15 +2,17 @@ import type { AliasRequest, ChainSummary, CheckResult, Derived, StoredChain } fr
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { parseChainRef } from "../../../schemas/names.js";
-import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
+import { type Page, type PageQuery, pageOf, type SearchQuery } from "../../../schemas/page.js";
 import { mapChildren } from "../../../schemas/spec.js";
 import { digestOf, sortedKeys } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import { summaryOf } from "../../base/text/zod-faults.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
+import { searchPage } from "../search-page.js";
 import type { ChainStore, VersionKey, VersionRow } from "../store/chains.js";
 import { breakingChanges } from "./breaking-changes.js";
 import { type Compiler, invalidChain } from "./compiler.js";
+import { type Precondition, requirePrecondition } from "./precondition.js";
 
 /** A chain that is ready to run: a stored version, or an inline spec with its refs pinned. */
 export interface Runnable {
@@ -31,7 +33,12 @@ export class Catalog {
   }
 
   /** Stores a new version, unless the latest is the same. */
-  async put(namespace: string, name: string, given: Values): Promise<{ chain: StoredChain; created: boolean }> {
+  async put(
+    namespace: string,
+    name: string,
+    given: Values,
+    precondition: Precondition = {},
+  ): Promise<{ chain: StoredChain; created: boolean }> {
     const { spec, pins } = await this.compiler.pin(namespace, given);
     const verdict = await this.compiler.check(namespace, spec, pins);
     if (!verdict.chain) throw invalidChain(verdict.errors);
@@ -41,6 +48,7 @@ export class Catalog {
       const last = await this.chains.last(namespace, name);
       if (last?.digest === digest)
         return { chain: await this.get(namespace, `${name}@${last.version}`), created: false };
+      requirePrecondition(name, last, precondition);
       const row = { name, version: (last?.version ?? 0) + 1, digest, created_at: Date.now(), ...texts };
       if (await this.chains.add(namespace, row, pins)) return { chain: { ...summaryOfRow(row), spec }, created: true };
     }
@@ -59,8 +67,16 @@ export class Catalog {
   }
 
   /** Each chain's latest version. */
-  async list(namespace: string, page: PageQuery): Promise<Page<ChainSummary>> {
-    return pageOf(await this.chains.latestVersions(namespace, page), (row) => row.change_id, summaryOfRow);
+  list(namespace: string, query: SearchQuery): Promise<Page<ChainSummary>> {
+    return searchPage(
+      {
+        read: (page: PageQuery) => this.chains.latestVersions(namespace, page),
+        cursorOf: (row) => row.change_id,
+        itemOf: (row) => summaryOfRow(row),
+        textsOf: ({ name, description }) => [name, description],
+      },
+      query,
+    );
   }
 
   async versions(namespace: string, name: string, { limit, cursor }: PageQuery): Promise<Page<ChainSummary>> {

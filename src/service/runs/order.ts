@@ -33,7 +33,9 @@ export interface RunOrder extends RunOptions {
 export function idempotencyOf(order: RunOrder): { key: string; digest: string } | undefined {
   if (order.idempotencyKey === undefined) return undefined;
   const { response_mode, on_disconnect, tokens, idempotencyKey, ...asked } = order;
-  return { key: idempotencyKey, digest: digestOfValue(asked) };
+  const { chain, replay } = asked;
+  const identity = replay ? { chain, of: replay.of, rules: replay.rules } : asked;
+  return { key: idempotencyKey, digest: digestOfValue(identity) };
 }
 
 /** The order's inputs with its message among them. A chain that takes no input at all has no use for the message. */

@@ -54,6 +54,7 @@ function showCall(entry: CallEntry): Call {
     reply: shownReply(entry),
     error: error && { code: error.code, message: error.message },
     unsafe: unsafe && true,
+    undelivered: error?.undelivered || undefined,
     replayed: !wasMade(entry) || undefined,
     started_at: new Date(started_at).toISOString(),
     duration_ms,
