@@ -76,12 +76,12 @@ async function measureUse(name, model) {
   judge(
     `${name}: the use of a provider's ${allowedCalls} calls at once`,
     [(count * slowMs) / allowedCalls / elapsedMs],
-    { atLeast: 0.9 },
+    { atLeast: 0.9, atMost: 1 },
   );
 }
 
 async function measureMemory(name, model) {
-  const server = await startContestant(name, model, { probed: true });
+  const server = await startContestant(name, model, { probe: "heap" });
   await server.send("PUT", `/v1/chains/${chain}`, { type: "llm", model: "brief" });
   const results = {};
   // The first is a warm-up, and is overwritten.

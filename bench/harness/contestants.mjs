@@ -36,7 +36,8 @@ export async function prepareContestant(
   const database = name === "chainyard-postgres" ? await createDatabase() : undefined;
   const settings = { CHAINYARD_MODEL: "echo", CHAINYARD_API_KEY: apiKey, LOG_LEVEL: "warn" };
   const allowed = [new URL(model.url).host, ...hosts].join();
-  const env = { ...provider, ...settings, CHAINYARD_ALLOW_HOSTS: allowed, DATABASE_URL: database?.url };
+  // The environment's provider would take the place of the file's.
+  const env = { ...(!providers && provider), ...settings, CHAINYARD_ALLOW_HOSTS: allowed, DATABASE_URL: database?.url };
   writeFileSync(join(folder, "chainyard.yaml"), JSON.stringify({ limits, providers }));
   const start = async (options) => ({
     ...(await startServer([join(checkout, "dist/cli/main.js"), "serve"], { env, cwd: folder, ...options })),
