@@ -886,6 +886,133 @@ components:
       required:
         - chain
       additionalProperties: false
+    Key:
+      type: object
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          description: What logs and approvals call it. By default they use its id
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        chains:
+          description: The only chains that it may run. `name` allows every version, and `name@live` only that
+          minItems: 1
+          maxItems: 100
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+        user:
+          description: Is set on its runs. It sees only this user's data, and no trace
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        vars:
+          description: Are set on its runs
+          type: object
+          additionalProperties: {}
+        requests_per_minute:
+          type: integer
+          minimum: 0
+          exclusiveMinimum: true
+        max_cost:
+          allOf:
+            - $ref: "#/components/schemas/MaxCost"
+        store:
+          description: With `false`, its runs' content is dropped once it has been delivered
+          type: boolean
+        scopes:
+          type: array
+          items:
+            type: string
+        expires_at:
+          type: string
+          format: date-time
+        spent:
+          description: Its runs' cost in this day or month, where it has a `max_cost`
+          type: number
+          format: double
+        made_by:
+          description: The id of the key that made it
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - namespace
+        - scopes
+        - created_at
+    KeyPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Key"
+        next_cursor:
+          type: string
+      required:
+        - data
+    KeyRequest:
+      type: object
+      properties:
+        name:
+          description: What logs and approvals call it. By default they use its id
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        chains:
+          description: The only chains that it may run. `name` allows every version, and `name@live` only that
+          minItems: 1
+          maxItems: 100
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+        user:
+          description: Is set on its runs. It sees only this user's data, and no trace
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        vars:
+          description: Are set on its runs
+          type: object
+          additionalProperties: {}
+        requests_per_minute:
+          type: integer
+          minimum: 0
+          exclusiveMinimum: true
+        max_cost:
+          allOf:
+            - $ref: "#/components/schemas/MaxCost"
+        store:
+          description: With `false`, its runs' content is dropped once it has been delivered
+          type: boolean
+        scopes:
+          description: By default, `run`
+          minItems: 1
+          type: array
+          items:
+            type: string
+            enum:
+              - run
+              - read
+              - write
+              - approve
+              - keys
+        expires_at:
+          type: string
+          format: date-time
+      additionalProperties: false
     KnowledgeBase:
       type: object
       properties:
@@ -1002,6 +1129,22 @@ components:
           type: integer
           minimum: 0
       additionalProperties: false
+    MaxCost:
+      type: object
+      properties:
+        amount:
+          type: number
+          minimum: 0
+          format: double
+        per:
+          type: string
+          enum:
+            - day
+            - month
+          description: A calendar one, in UTC
+      required:
+        - amount
+        - per
     McpMessage:
       type: object
       properties:
@@ -1054,6 +1197,73 @@ components:
           type: string
       required:
         - data
+    NewKey:
+      type: object
+      properties:
+        id:
+          type: string
+        namespace:
+          type: string
+        name:
+          description: What logs and approvals call it. By default they use its id
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        chains:
+          description: The only chains that it may run. `name` allows every version, and `name@live` only that
+          minItems: 1
+          maxItems: 100
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+        user:
+          description: Is set on its runs. It sees only this user's data, and no trace
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        vars:
+          description: Are set on its runs
+          type: object
+          additionalProperties: {}
+        requests_per_minute:
+          type: integer
+          minimum: 0
+          exclusiveMinimum: true
+        max_cost:
+          allOf:
+            - $ref: "#/components/schemas/MaxCost"
+        store:
+          description: With `false`, its runs' content is dropped once it has been delivered
+          type: boolean
+        scopes:
+          type: array
+          items:
+            type: string
+        expires_at:
+          type: string
+          format: date-time
+        spent:
+          description: Its runs' cost in this day or month, where it has a `max_cost`
+          type: number
+          format: double
+        made_by:
+          description: The id of the key that made it
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        key:
+          type: string
+          description: The secret, which is shown only this once
+      required:
+        - id
+        - namespace
+        - scopes
+        - created_at
+        - key
     OpenAiCompletion:
       type: object
       properties:
@@ -2011,6 +2221,9 @@ components:
         conversation_id:
           type: string
         user:
+          type: string
+        key_id:
+          description: The id of the key that started it, or the name of a key of the settings
           type: string
         metadata:
           type: object
@@ -3582,6 +3795,169 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/keys:
+    post:
+      operationId: createKey
+      summary: Make a key
+      tags:
+        - keys
+      description: It never has more than the key that makes it, and takes on that key's restrictions.
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/KeyRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: keys
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NewKey"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listKeys
+      summary: List the keys that were made at run time
+      tags:
+        - keys
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: keys
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KeyPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/keys/{id}:
+    get:
+      operationId: getKey
+      summary: Describe a key
+      tags:
+        - keys
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: keys
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Key"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: revokeKey
+      summary: Revoke a key and those that it made, on every replica
+      tags:
+        - keys
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: keys
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/webhook-secret:
     get:
       operationId: getWebhookSecret
@@ -3853,7 +4229,7 @@ paths:
   /v1/users/{user}:
     delete:
       operationId: eraseUser
-      summary: Erase a user's conversations, runs and traces
+      summary: Erase a user's keys, conversations, runs and traces
       tags:
         - conversations
       parameters:

@@ -12,6 +12,7 @@ import { consoleRoutes } from "./console.js";
 import { conversationRoutes } from "./conversations.js";
 import { datasetRoutes } from "./datasets.js";
 import { EventStreams } from "./event-streams.js";
+import { keyRoutes } from "./keys.js";
 import { knowledgeRoutes } from "./knowledge.js";
 import { mcpRoutes } from "./mcp/mcp-routes.js";
 import { metricsRoutes } from "./metrics.js";
@@ -26,7 +27,7 @@ import { webhookRoutes } from "./webhooks.js";
 
 /** The whole HTTP API over these services. */
 export async function createApp(settings: Settings, services: Services, log: Logger): Promise<Server> {
-  const server = await createServer(settings, log);
+  const server = await createServer(settings, log, services);
   const streams = new EventStreams(settings.limits);
   const replies = new RunReplies(services.runs, streams);
   const answers = new Answers(services.runs, streams);
@@ -39,6 +40,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   startRunRoutes(server, replies);
   orchestrateRoutes(server, replies);
   runRoutes(server, services.runs, replies);
+  keyRoutes(server, services.keys);
   webhookRoutes(server, services.webhooks);
   conversationRoutes(server, services.conversations);
   knowledgeRoutes(server, services.knowledge, settings.limits);

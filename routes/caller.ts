@@ -12,7 +12,7 @@ export function callerRoute(server: Server): void {
         tags: ["service"],
         response: { 200: callerSchema },
       },
-      config: { access: "key" },
+      config: { access: "key", subject: "user" },
     },
     ({ caller }) => ({
       namespace: caller.namespace,

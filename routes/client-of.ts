@@ -8,6 +8,7 @@ class HttpClient implements Client {
   constructor(
     private readonly response: ServerResponse,
     readonly origin: Client["origin"],
+    readonly key: Client["key"],
   ) {}
 
   get gone(): boolean {
@@ -24,7 +25,7 @@ class HttpClient implements Client {
 
 /** `inMessage` is a `traceparent` that the protocol carries in its body, which wins over the header. */
 export function clientOf(reply: FastifyReply, inMessage?: unknown): Client {
-  const { id, headers } = reply.request;
+  const { id, headers, caller } = reply.request;
   const traceparent = cleanTraceparent(inMessage) ?? cleanTraceparent(headers.traceparent);
-  return new HttpClient(reply.raw, { request_id: id, traceparent });
+  return new HttpClient(reply.raw, { request_id: id, traceparent }, caller.rights);
 }

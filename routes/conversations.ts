@@ -25,9 +25,14 @@ export function conversationRoutes(server: Server, conversations: Conversations)
         querystring: conversationFilterSchema,
         response: { 200: conversationPageSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", subject: "user" },
     },
-    ({ caller, query }) => conversations.list(caller.namespace, query),
+    ({ caller, query }) =>
+      conversations.list(caller.namespace, {
+        ...query,
+        user: caller.userFor(query.user),
+        chains: caller.visibleChains,
+      }),
   );
 
   server.get(
@@ -39,9 +44,10 @@ export function conversationRoutes(server: Server, conversations: Conversations)
         ...ofConversation,
         response: { 200: conversationSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", subject: "user" },
     },
-    ({ caller, params, query }) => conversations.get(caller.namespace, params.id, query.user),
+    ({ caller, params, query }) =>
+      conversations.get(caller.namespace, params.id, caller.userFor(query.user), caller.visibleChains),
   );
 
   server.get(
@@ -54,9 +60,14 @@ export function conversationRoutes(server: Server, conversations: Conversations)
         querystring: messageQuerySchema,
         response: { 200: messagePageSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", subject: "user" },
     },
-    ({ caller, params, query }) => conversations.messages(caller.namespace, params.id, query),
+    ({ caller, params, query }) => {
+      // A step's own memory is part of the trace.
+      if (query.step !== undefined) caller.require("read");
+      const asked = { ...query, user: caller.userFor(query.user) };
+      return conversations.messages(caller.namespace, params.id, asked, caller.visibleChains);
+    },
   );
 
   server.delete(
@@ -68,10 +79,10 @@ export function conversationRoutes(server: Server, conversations: Conversations)
         ...ofConversation,
         response: { 204: z.undefined() },
       },
-      config: { access: "write" },
+      config: { access: "write", subject: "user" },
     },
     async ({ caller, params, query }, reply) => {
-      await conversations.remove(caller.namespace, params.id, query.user);
+      await conversations.remove(caller.namespace, params.id, caller.userFor(query.user), caller.visibleChains);
       return reply.code(204).send();
     },
   );
@@ -81,7 +92,7 @@ export function conversationRoutes(server: Server, conversations: Conversations)
     {
       schema: {
         operationId: "eraseUser",
-        summary: "Erase a user's conversations, runs and traces",
+        summary: "Erase a user's keys, conversations, runs and traces",
         tags,
         params: z.object({ user: callerIdSchema }),
         response: { 204: z.undefined() },

@@ -16,6 +16,6 @@ export function metricsRoutes(server: Server, scrape: Services["scrapeMetrics"])
       config: { access: "key" },
     },
     async ({ caller }, reply) =>
-      reply.type("text/plain; version=0.0.4; charset=utf-8").send(await scrape(caller.onlyNamespace)),
+      reply.type("text/plain; version=0.0.4; charset=utf-8").send(await scrape(caller.rights.namespace)),
   );
 }

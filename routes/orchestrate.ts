@@ -20,7 +20,7 @@ export function orchestrateRoutes(server: Server, replies: RunReplies): void {
         body: orchestrateRequestSchema,
         ...startsRun,
       },
-      config: { access: "run", takesSpec: true },
+      config: { access: "run", subject: "order", takesSpec: true },
     },
     ({ caller, body, headers }, reply) => {
       // These can do whatever a stored spec can. The rest only combines chains that the key may run anyway.

@@ -3,7 +3,7 @@ import { runEventSchema } from "../schemas/event.js";
 import { toJson } from "../schemas/json-text.js";
 import { type Run, runSchema } from "../schemas/run.js";
 import { runHeadersSchema } from "../schemas/run-request.js";
-import { ChainyardError, type ErrorCode, errorCatalogue, toChainyardError } from "../src/base/errors.js";
+import { ChainyardError, isErrorCode, toChainyardError } from "../src/base/errors.js";
 import { toRunError } from "../src/chains/engine/entry.js";
 import type { RunOrder } from "../src/service/runs/order.js";
 import type { Runs } from "../src/service/runs/runs.js";
@@ -22,8 +22,7 @@ export const startsRun = {
 /** The error that a run which failed or was cancelled is answered with. */
 export function failureOf({ id, error, had_effects }: Run): ChainyardError | undefined {
   if (!error) return undefined;
-  const isKnown = (code: string): code is ErrorCode => Object.hasOwn(errorCatalogue, code);
-  const code = isKnown(error.code) ? error.code : "internal_error";
+  const code = isErrorCode(error.code) ? error.code : "internal_error";
   return new ChainyardError(code, error.message, { runId: id, path: error.path, hadEffects: had_effects });
 }
 

@@ -41,16 +41,19 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         querystring: runFilterSchema.loose(),
         response: { 200: runPageSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", subject: "user" },
     },
-    ({ caller, query }) => runs.list(caller.namespace, query, metadataIn(query)),
+    ({ caller, query }) => {
+      const filter = { ...query, user: caller.userFor(query.user), chains: caller.visibleChains };
+      return runs.list(caller.namespace, filter, metadataIn(query));
+    },
   );
 
   server.get(
     "/v1/runs/:id",
     {
       schema: { operationId: "getRun", summary: "Get a run", ...ofRun, querystring: waitQuerySchema, ...givesRun },
-      config: { access: "read" },
+      config: { access: "read", subject: "run" },
     },
     ({ caller, params, query: { wait_ms } }, reply) =>
       runs.get(caller.namespace, params.id, wait_ms ? { ms: wait_ms, client: clientOf(reply) } : undefined),
@@ -100,7 +103,7 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         response: { 204: z.undefined() },
         responseMedia: { "text/event-stream": runEventSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", subject: "run" },
     },
     async ({ caller: { namespace }, params, headers: { "last-event-id": lastEventId } }, reply) => {
       const run = await runs.get(namespace, params.id);
@@ -112,8 +115,14 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
 
   server.post(
     "/v1/runs/:id/cancel",
-    { schema: { operationId: "cancelRun", summary: "Cancel a run", ...ofRun, ...givesRun }, config: { access: "run" } },
-    ({ caller, params }) => runs.cancel(caller.namespace, params.id),
+    {
+      schema: { operationId: "cancelRun", summary: "Cancel a run", ...ofRun, ...givesRun },
+      config: { access: "run", subject: "run" },
+    },
+    async ({ caller, params }) => {
+      caller.requireToCancel(await runs.get(caller.namespace, params.id));
+      return runs.cancel(caller.namespace, params.id);
+    },
   );
 
   server.post(
@@ -127,7 +136,7 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         body: resumeRequestSchema,
         ...givesRun,
       },
-      config: { access: "key" },
+      config: { access: "key", subject: "run" },
     },
     ({ caller, params, body }) => {
       // Only an answer with `approved` can decide an approval.
@@ -145,9 +154,13 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         ...ofRun,
         response: { 200: askedRunSchema },
       },
-      config: { access: "read" },
+      config: { access: "read", subject: "run" },
     },
-    ({ caller, params }) => runs.request(caller.namespace, params.id),
+    async ({ caller, params }) => {
+      const asked = await runs.request(caller.namespace, params.id);
+      // The application vouches for the vars, and may not mean its user to see them.
+      return caller.user === undefined ? asked : { ...asked, vars: undefined };
+    },
   );
 
   server.post(
@@ -162,7 +175,7 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
         body: replayRequestSchema,
         response: { 200: runSchema, 202: runSchema },
       },
-      config: { access: "run" },
+      config: { access: "run", subject: "run" },
     },
     async ({ caller, params, body, headers }, reply) => {
       caller.require("read");

@@ -15,7 +15,7 @@ export function startRunRoutes(server: Server, replies: RunReplies): void {
         body: runRequestSchema,
         ...startsRun,
       },
-      config: { access: "run" },
+      config: { access: "run", subject: "order" },
     },
     ({ caller: { namespace }, params, body, headers }, reply) =>
       replies.answer(reply, { ...body, namespace, chain: params.ref, idempotencyKey: headers["idempotency-key"] }),
@@ -31,7 +31,7 @@ export function startRunRoutes(server: Server, replies: RunReplies): void {
         body: chatRequestSchema,
         ...startsRun,
       },
-      config: { access: "run" },
+      config: { access: "run", subject: "order" },
     },
     ({ caller: { namespace }, params, body: { conversation_id, ...body }, headers }, reply) =>
       replies.answer(reply, {
@@ -53,7 +53,7 @@ export function startRunRoutes(server: Server, replies: RunReplies): void {
         body: inlineRunRequestSchema,
         ...startsRun,
       },
-      config: { access: "run", takesSpec: true },
+      config: { access: "run", subject: "order", takesSpec: true },
     },
     ({ caller, body, headers }, reply) => {
       caller.require("write");

@@ -62,6 +62,7 @@ export const runSchema = z
     status: z.string().describe(`One of ${runStatuses.join(", ")}; more may be added`),
     conversation_id: z.string().optional(),
     user: z.string().optional(),
+    key_id: z.string().optional().describe("The id of the key that started it, or the name of a key of the settings"),
     metadata: z.record(z.string(), z.string()).optional(),
     batch_id: z.string().optional().describe("The batch that it is a case or a scorer of"),
     replay_of: z.string().optional().describe("The run that this one replays"),

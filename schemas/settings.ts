@@ -123,7 +123,7 @@ export const mcpServerSchema = z.union([
   z.strictObject({ argv, env: strings.default({}), namespaces }),
 ]);
 
-export const scopeSchema = z.enum(["run", "read", "write", "approve"]);
+export const scopeSchema = z.enum(["run", "read", "write", "approve", "keys"]);
 
 export const logLevelSchema = z.enum(["fatal", "error", "warn", "info", "debug", "trace", "silent"]);
 

@@ -31,7 +31,7 @@ export function arcadiaChatRoute(server: Server, answers: Answers): void {
         response: { 200: arcadiaMessageSchema, default: arcadiaErrorSchema },
         responseMedia: { "text/event-stream": arcadiaMessageSchema },
       },
-      config: { access: "run", bodyFormat: "json", renderError: arcadiaError },
+      config: { access: "run", subject: "order", bodyFormat: "json", renderError: arcadiaError },
     },
     async ({ caller, body, headers }, reply) => {
       const order: RunOrder = {

@@ -11,8 +11,8 @@ import type { Caller } from "../platform/caller.js";
 /** A cancel may overtake its call, whose run is then not on disk yet. */
 const overtakenMs = 250;
 
-export function markOf({ keyName }: Caller, session: string, requestId: RequestId): Record<string, string> {
-  return { mcp_call: digestOfValue([keyName, session, requestId]) };
+export function markOf({ rights }: Caller, session: string, requestId: RequestId): Record<string, string> {
+  return { mcp_call: digestOfValue([rights.id, session, requestId]) };
 }
 
 /** Cancels the run of the call that this message withdraws, if it is such a message. */
@@ -22,7 +22,7 @@ export async function cancelCall(runs: Runs, caller: Caller, session: string, me
   const mark = Object.entries(markOf(caller, session, requestId));
   const find = async () => (await runs.list(caller.namespace, { limit: 1, status: "running" }, mark)).data[0];
   const run = (await find()) ?? (await sleep(overtakenMs).then(find));
-  if (!run) return;
+  if (!run || run.key_id !== caller.rights.id) return;
   await runs.cancel(caller.namespace, run.id).catch((error: unknown) => {
     const hasEnded = hasCode(error, "conflict") || hasCode(error, "not_found");
     if (!hasEnded) throw error;

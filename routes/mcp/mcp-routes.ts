@@ -23,7 +23,7 @@ function rpcError({ code, message }: Pick<ChainyardError, "code" | "message">) {
 
 /** Each stored chain as an MCP tool, over Streamable HTTP. No session is kept, so any replica serves any request. */
 export function mcpRoutes(server: Server, services: ToolServices): void {
-  const config = { access: "run", bodyFormat: "json", renderError: rpcError } as const;
+  const config = { access: "run", subject: "order", bodyFormat: "json", renderError: rpcError } as const;
   const media = { "application/json": messageSchema };
 
   server.post(

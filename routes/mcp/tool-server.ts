@@ -20,6 +20,7 @@ import type { RunOrder } from "../../src/service/runs/order.js";
 import { errorText, lackOfAnswer, reported } from "../answers.js";
 import { clientOf } from "../client-of.js";
 import type { Caller } from "../platform/caller.js";
+import { runnableChains } from "../runnable-chains.js";
 import { markOf } from "./cancel-call.js";
 
 export type ToolServices = Pick<Services, "catalog" | "runs">;
@@ -54,7 +55,7 @@ async function listTools(
   { caller, marks }: McpRequest,
   cursor?: string,
 ): Promise<ListToolsResult> {
-  const page = await catalog.list(caller.namespace, { limit: toolsInAPage, cursor: cursor || undefined });
+  const page = await runnableChains(catalog, caller, { limit: toolsInAPage, cursor: cursor || undefined });
   const tools = page.data.map(({ name, description, input_schema, output_schema }) => ({
     name,
     description,

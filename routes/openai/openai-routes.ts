@@ -14,16 +14,18 @@ import {
 import { runHeadersSchema } from "../../schemas/run-request.js";
 import { ChainyardError } from "../../src/base/errors.js";
 import type { Catalog } from "../../src/service/catalog/catalog.js";
+import { requireChains } from "../../src/service/keys/rights.js";
 import type { RunOrder } from "../../src/service/runs/order.js";
 import type { Answers } from "../answers.js";
 import type { Server } from "../platform/server.js";
+import { runnableChains } from "../runnable-chains.js";
 import { chunkWriter, completionOf, secondsOf } from "./completion.js";
 import { openAiError } from "./openai-error.js";
 import { readMessages } from "./read-messages.js";
 
 const tags = ["openai"];
 /** Chat clients list the models before they send anything, so the scope that runs a chain also lists them. */
-const config = { access: "run", renderError: openAiError } as const;
+const config = { access: "run", subject: "order", renderError: openAiError } as const;
 
 /** Each stored chain as a model of OpenAI's API. */
 export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers): void {
@@ -38,12 +40,12 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
       },
       config,
     },
-    async ({ caller: { namespace } }) => {
+    async ({ caller }) => {
       const data: OpenAiModel[] = [];
       let cursor: string | undefined;
       do {
-        const page = await catalog.list(namespace, { limit: 1000, cursor });
-        data.push(...page.data.map((chain) => modelOf(chain.name, chain, namespace)));
+        const page = await runnableChains(catalog, caller, { limit: 1000, cursor });
+        data.push(...page.data.map((chain) => modelOf(chain.name, chain, caller.namespace)));
         cursor = page.next_cursor;
       } while (cursor !== undefined);
       return { object: "list", data };
@@ -62,8 +64,10 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
       },
       config,
     },
-    async ({ caller: { namespace }, params: { id } }) =>
-      modelOf(id, await catalog.get(namespace, refOf(id)), namespace),
+    async ({ caller: { namespace, rights }, params: { id } }) => {
+      requireChains(rights, [refOf(id)]);
+      return modelOf(id, await catalog.get(namespace, id), namespace);
+    },
   );
 
   server.post(

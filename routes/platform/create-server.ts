@@ -2,7 +2,7 @@ import fastify, { type FastifyBaseLogger, type FastifyServerOptions } from "fast
 import type { Logger } from "pino";
 import { toJson } from "../../schemas/json-text.js";
 import type { Settings } from "../../schemas/settings.js";
-import { guardRoutes } from "./access.js";
+import { type GateServices, guardRoutes } from "./access.js";
 import { readBodies } from "./bodies.js";
 import { docsRoutes } from "./docs.js";
 import { longestParameter } from "./http-errors.js";
@@ -16,7 +16,7 @@ export type { Server } from "./server.js";
 const receiveRequestMs = 300_000;
 
 /** Fastify with access, bodies, validation, errors and the OpenAPI document in place, ready for routes. */
-export async function createServer(settings: Settings, log: Logger): Promise<Server> {
+export async function createServer(settings: Settings, log: Logger, services: GateServices): Promise<Server> {
   const handleError = errorHandlerOf(settings.limits, log);
   const loggerInstance: FastifyBaseLogger = log;
   const server = fastify({
@@ -33,7 +33,7 @@ export async function createServer(settings: Settings, log: Logger): Promise<Ser
   }).withTypeProvider<ZodTypeProvider>();
 
   server.setErrorHandler(handleError);
-  await guardRoutes(server, settings);
+  guardRoutes(server, settings, services);
   readBodies(server, settings.limits);
   docsRoutes(server);
   closeConnectionsOnceIdle(server);

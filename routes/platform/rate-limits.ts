@@ -1,23 +1,34 @@
-import type { FastifyRequest } from "fastify";
+import type { Rights } from "../../schemas/rights.js";
 import { ChainyardError } from "../../src/base/errors.js";
-import type { KnownKey } from "./keyring.js";
-import type { Server } from "./server.js";
 
-/** Counts one request, and rejects once the key's minute is used up. */
-type CountRequest = (request: FastifyRequest) => Promise<void>;
+const minuteMs = 60_000;
 
-export async function rateLimitsOf(server: Server, keyring: KnownKey[]): Promise<Map<KnownKey, CountRequest>> {
-  const limits = new Map<KnownKey, CountRequest>();
-  const limited = keyring.filter((key) => key.requestsPerMinute !== undefined);
-  if (limited.length > 0) await server.register(import("@fastify/rate-limit"), { global: false });
-  for (const key of limited) {
-    const count = server.createRateLimit({ max: key.requestsPerMinute, timeWindow: 60_000, keyGenerator: () => "key" });
-    limits.set(key, async (request) => {
-      const usage = await count(request);
-      if (usage.isAllowed || !usage.isExceeded) return;
-      const message = `This key may make ${usage.max} requests a minute (requests_per_minute). Try again in ${usage.ttlInSeconds} s.`;
-      throw new ChainyardError("rate_limited", message, { retryAfterMs: usage.ttl });
-    });
+/** Counts each key's requests to this process, in minutes that begin with its first. */
+export class RateLimits {
+  /** Keys of the settings may share a name, so those go by their rights. */
+  private readonly minutes = new Map<unknown, { requests: number; endsAt: number }>();
+  private nextSweep = 0;
+
+  /** Throws once the key's minute is used up. */
+  count(rights: Rights): void {
+    const most = rights.requestsPerMinute;
+    if (most === undefined) return;
+    const now = Date.now();
+    if (now >= this.nextSweep) this.sweep(now);
+    const key = rights.isStored ? rights.id : rights;
+    let minute = this.minutes.get(key);
+    if (!minute || minute.endsAt <= now) {
+      minute = { requests: 0, endsAt: now + minuteMs };
+      this.minutes.set(key, minute);
+    }
+    if (++minute.requests <= most) return;
+    const retryAfterMs = minute.endsAt - now;
+    const message = `This key may make ${most} requests a minute (requests_per_minute). Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
+    throw new ChainyardError("rate_limited", message, { retryAfterMs });
   }
-  return limits;
+
+  private sweep(now: number): void {
+    for (const [key, { endsAt }] of this.minutes) if (endsAt <= now) this.minutes.delete(key);
+    this.nextSweep = now + minuteMs;
+  }
 }

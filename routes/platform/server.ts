@@ -7,17 +7,15 @@ import type {
   RawServerDefault,
 } from "fastify";
 import type { output, ZodType } from "zod";
-import type { Scope } from "../../schemas/settings.js";
 import type { ChainyardError } from "../../src/base/errors.js";
-import type { Caller } from "./caller.js";
-
-/** Who may call a route: anyone, any valid key, or a key with this scope. */
-export type Access = "public" | "key" | Scope;
+import type { Access, Caller, Subject } from "./caller.js";
 
 declare module "fastify" {
   interface FastifyContextConfig {
     /** Start-up fails for a route without it. */
     access?: Access;
+    /** Without it, no key that is bound to a user gets in, and no restricted key where `access` is `run`. */
+    subject?: Subject;
     /** The handler gets the bytes as a Buffer, whatever their type, under the route's own `bodyLimit`. */
     rawBody?: boolean;
     /** The body may hold a spec, and so an OpenAPI document beyond `limits.request_bytes`. */

@@ -41,6 +41,10 @@ export const errorCatalogue = {
 
 export type ErrorCode = keyof typeof errorCatalogue;
 
+export function isErrorCode(code: string): code is ErrorCode {
+  return Object.hasOwn(errorCatalogue, code);
+}
+
 /** One of several things wrong with a document, at a JSON Pointer into it. */
 export interface Fault {
   path: string;

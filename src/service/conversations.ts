@@ -20,10 +20,10 @@ export class Conversations {
     private readonly executor: Executor,
   ) {}
 
-  /** Given a user, another user's conversation is not found. */
-  async get(namespace: string, id: string, user: string | undefined): Promise<Conversation> {
+  /** Given a user or chains, the conversations of others are not found. */
+  async get(namespace: string, id: string, user: string | undefined, chains?: string[]): Promise<Conversation> {
     const row = await this.deps.conversations.get(namespace, id);
-    if (row && (user === undefined || row.user_id === user))
+    if (row && (user === undefined || row.user_id === user) && (chains?.includes(row.chain_name) ?? true))
       return { ...conversationOf(row), state: await this.deps.conversations.state(namespace, id) };
     throw new ChainyardError(
       "not_found",
@@ -31,7 +31,7 @@ export class Conversations {
     );
   }
 
-  list(namespace: string, filter: ConversationFilter): Promise<Page<Conversation>> {
+  list(namespace: string, filter: ConversationFilter & { chains?: string[] }): Promise<Page<Conversation>> {
     return searchPage(
       {
         read: (page: PageQuery) => this.deps.conversations.list(namespace, { ...filter, ...page }),
@@ -47,8 +47,9 @@ export class Conversations {
     namespace: string,
     id: string,
     { user, step = "", include, limit, cursor }: MessageQuery,
+    chains?: string[],
   ): Promise<Page<ConversationMessage>> {
-    await this.get(namespace, id, user);
+    await this.get(namespace, id, user, chains);
     const { conversations } = this.deps;
     const thread = { namespace, conversation: id, thread: step };
     const after = Number(cursor ?? 0);
@@ -70,14 +71,15 @@ export class Conversations {
     return { ...page, data: data.sort((a, b) => Number(a.run_id > b.run_id) - Number(a.run_id < b.run_id)) };
   }
 
-  async remove(namespace: string, id: string, user: string | undefined): Promise<void> {
-    await this.get(namespace, id, user);
+  async remove(namespace: string, id: string, user: string | undefined, chains?: string[]): Promise<void> {
+    await this.get(namespace, id, user, chains);
     await this.erase(namespace, id);
   }
 
-  /** Erases the user's conversations, runs and traces. Erasing an unknown user succeeds. */
+  /** Erases the user's keys, conversations, runs and traces. Erasing an unknown user succeeds. */
   async eraseUser(namespace: string, user: string): Promise<void> {
     const { store, queue, conversations, runs, changes } = this.deps;
+    await this.deps.keys.revokeOfUser(namespace, user);
     // A worker that comes free must find none of the user's runs, so those that other replicas execute go last.
     await queue.whilePaused(namespace, async () => {
       await Promise.all([

@@ -17,6 +17,7 @@ import { Conversations } from "./conversations.js";
 import { Datasets } from "./datasets/datasets.js";
 import { casesInStore } from "./examples/case-list.js";
 import { Examples } from "./examples/examples.js";
+import { Keys } from "./keys/keys.js";
 import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
 import { abandonRuns } from "./runs/abandon-runs.js";
 import { Changes } from "./runs/changes.js";
@@ -41,6 +42,7 @@ import { Webhooks } from "./webhooks/webhooks.js";
 /** All that the routes and the command line call. */
 export interface Services {
   catalog: Catalog;
+  keys: Keys;
   runs: Runs;
   conversations: Conversations;
   webhooks: Webhooks;
@@ -104,6 +106,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     runs: runStore(store.database),
     conversations: conversationStore(store.database),
     catalog,
+    keys: new Keys(store.database),
     resources,
     changes: new Changes(store.cluster),
     webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
@@ -128,6 +131,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
 
   return {
     catalog,
+    keys: deps.keys,
     runs,
     conversations: new Conversations(deps, executor),
     webhooks: deps.webhooks,

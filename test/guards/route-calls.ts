@@ -18,7 +18,8 @@ export async function stock(client) {
   const { id: batch } = await send("POST", "/v1/batches", { chain: "greeter", dataset: "samples" });
   const { id: heldBatch } = await send("POST", "/v1/batches", { chain: "gate", dataset: "samples" });
   for (const id of [batch, heldBatch]) await client.get(`/v1/batches/${id}?wait_ms=25000`);
-  return { ended, batch, heldBatch, waiting: ok(await client.run("gate")).id };
+  const { id: key } = await send("POST", "/v1/keys", { name: mark });
+  return { key, ended, batch, heldBatch, waiting: ok(await client.run("gate")).id };
 }
 
 const spec = { type: "transform", output: { output: "{{input}}" } };
@@ -31,7 +32,7 @@ const messages = [{ role: "user", content: "hello" }];
  * A request for each route that needs a key, about what `stock` stored, with the scopes that it needs. In another
  * namespace it is 404, unless it has its own `refusal`, or works `anywhere` on that namespace's own data.
  */
-export const routeCalls = ({ ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
+export const routeCalls = ({ key = "", ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
   "GET /metrics": { scopes: [], anywhere: true },
   "GET /v1/caller": { scopes: [], anywhere: true },
   "GET /v1/chains": { scopes: ["read"], anywhere: true },
@@ -74,6 +75,11 @@ export const routeCalls = ({ ended = "", batch = "", heldBatch = "", waiting = "
   "POST /v1/runs/:id/resume": { scopes: ["approve"], path: `/v1/runs/${waiting}/resume`, body: { approved: true } },
   "POST /v1/runs/:id/replay": { scopes: ["run", "read"], path: `/v1/runs/${ended}/replay`, body: {} },
   "GET /v1/webhook-secret": { scopes: ["write"], anywhere: true },
+
+  "POST /v1/keys": { scopes: ["keys", "run"], body: {}, anywhere: true },
+  "GET /v1/keys": { scopes: ["keys"], anywhere: true },
+  "GET /v1/keys/:id": { scopes: ["keys"], path: `/v1/keys/${key}` },
+  "DELETE /v1/keys/:id": { scopes: ["keys"], path: `/v1/keys/${key}` },
 
   "GET /v1/conversations": { scopes: ["read"], anywhere: true },
   "GET /v1/conversations/:id": { scopes: ["read"], path: "/v1/conversations/talk" },

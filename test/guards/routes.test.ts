@@ -12,7 +12,7 @@ subscribe("fastify.initialization", function record({ fastify }) {
   });
 });
 
-const allScopes = ["run", "read", "write", "approve"];
+const allScopes = ["run", "read", "write", "approve", "keys"];
 const without = (scope) => allScopes.filter((other) => other !== scope);
 
 // Each route gets two namespaces of its own, so that what one call changes is in no other's way.

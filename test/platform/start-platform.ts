@@ -26,7 +26,7 @@ export function settingsWith({ api_key = undefined, log_level = "warn", ...file 
 export async function startPlatform(given = {}, addRoutes = (_server: Server) => {}) {
   const settings = settingsWith(given);
   const lines = [];
-  const server = await createServer(settings, createLogger(settings, { write: (line) => lines.push(line) }));
+  const server = await createServer(settings, createLogger(settings, { write: (line) => lines.push(line) }), {});
   server.post("/echo", { schema: { body: z.unknown() }, config: { access: "run" } }, ({ body }) => ({ body }));
   addRoutes(server);
   const url = await server.listen({ host: "127.0.0.1", port: 0 });

@@ -1,3 +1,4 @@
+import type { Rights } from "../../../schemas/rights.js";
 import type { Origin } from "../telemetry/subject.js";
 
 /** Whoever waits for a run's answer. They may leave at any time. */
@@ -5,6 +6,8 @@ export interface Client {
   readonly gone: boolean;
   /** What ties a run that they start to their request, in logs and spans. */
   readonly origin?: Origin;
+  /** What they may start, and be shown. The service's own work has no key. */
+  readonly key?: Rights;
   /** Calls the listener once when they leave, unless the function that it gives has been called first. */
   onGone(listener: () => void): () => void;
 }

@@ -1,4 +1,5 @@
 import type { Values } from "../../../schemas/json.js";
+import type { Rights } from "../../../schemas/rights.js";
 import type { RunOptions } from "../../../schemas/run-request.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -24,6 +25,8 @@ export interface RunOrder extends RunOptions {
   /** The state that a replay's recorded run found. */
   state?: Values;
   idempotencyKey?: string;
+  /** The key that has admitted it. */
+  key?: Rights;
   replay?: { of: string; runnable: Runnable; rules: RunRequest["replay"] };
   /** Makes it a batch's run. `link` is a condition of the commit that stores it. */
   batch?: { id: string; runnable: Runnable; facts: RunRequest["batch"]; link(runId: string): Statement };
@@ -32,7 +35,7 @@ export interface RunOrder extends RunOptions {
 /** How the caller takes the answer is no part of what was asked, so a repeat may take it another way, or have fresh tokens. */
 export function idempotencyOf(order: RunOrder): { key: string; digest: string } | undefined {
   if (order.idempotencyKey === undefined) return undefined;
-  const { response_mode, on_disconnect, tokens, idempotencyKey, ...asked } = order;
+  const { response_mode, on_disconnect, tokens, idempotencyKey, key, ...asked } = order;
   const { chain, replay } = asked;
   const identity = replay ? { chain, of: replay.of, rules: replay.rules } : asked;
   return { key: idempotencyKey, digest: digestOfValue(identity) };

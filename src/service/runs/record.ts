@@ -48,5 +48,9 @@ export function tokensOf({ tokens }: { tokens: string | null }): Tokens | undefi
 /** A row is only ever shown to its own namespace. */
 export function found<Row extends RunRow>(row: Row | undefined, namespace: string, id: string): Row {
   if (row?.namespace === namespace) return row;
-  throw new ChainyardError("not_found", `There is no run "${id}" in this namespace.`);
+  throw noSuchRun(id);
+}
+
+export function noSuchRun(id: string): ChainyardError {
+  return new ChainyardError("not_found", `There is no run "${id}" in this namespace.`);
 }

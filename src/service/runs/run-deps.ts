@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Limits } from "../../../schemas/limits.js";
 import type { Resources } from "../../chains/engine/resources.js";
 import type { Catalog } from "../catalog/catalog.js";
+import type { Keys } from "../keys/keys.js";
 import type { ConversationStore } from "../store/conversations.js";
 import type { RunQueue } from "../store/run-queue.js";
 import type { RunStore } from "../store/runs.js";
@@ -17,6 +18,7 @@ export interface RunDeps {
   runs: RunStore;
   conversations: ConversationStore;
   catalog: Catalog;
+  keys: Keys;
   resources: Resources;
   changes: Changes;
   webhooks: Webhooks;

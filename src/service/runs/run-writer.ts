@@ -48,6 +48,7 @@ export function insertionOf(
     status: run.status as RunStatus,
     chain: run.chain,
     user: run.user,
+    key: run.key_id,
     conversation: run.conversation_id,
     batch: run.batch_id,
     metadata: run.metadata,

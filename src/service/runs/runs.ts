@@ -6,6 +6,8 @@ import type { Step } from "../../../schemas/step.js";
 import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { Runnable } from "../catalog/catalog.js";
+import { admitOrder } from "../keys/admit-order.js";
+import { shownEvent, shownRefusal, shownRun } from "../keys/shown.js";
 import { deleteRun } from "../store/run-writes.js";
 import { answerApproval } from "./approvals.js";
 import { type Client, patientClient } from "./client.js";
@@ -34,19 +36,23 @@ export class Runs {
   ) {}
 
   /** Accepts a run. Follow it with `outcome` or `stream`, or leave it. */
-  async start(order: RunOrder, client: Client): Promise<Started> {
-    const started = await startRun(this.deps, this.executor, order, client);
+  async start(asked: RunOrder, client: Client): Promise<Started> {
+    const { key } = client;
+    const order = key ? admitOrder(key, asked) : asked;
+    const started = await startRun(this.deps, this.executor, order, client).catch((error: unknown) => {
+      throw shownRefusal(key, error);
+    });
     const live = started.executing?.live;
     if (live && (order.on_disconnect ?? (order.idempotencyKey === undefined ? "cancel" : "continue")) === "cancel") {
       client.onGone(() => live.abort(cancelled("its caller hung up")));
     }
-    return started;
+    return { ...started, run: shownRun(key, started.run) };
   }
 
   /** The run once it has ended or waits. */
   async outcome({ namespace, run, executing }: Started, client: Client): Promise<Run> {
     if (isAtRest(run.status)) return run;
-    return (await executing?.done) ?? this.watcher.untilRest(namespace, run.id, client);
+    return shownRun(client.key, (await executing?.done) ?? (await this.watcher.untilRest(namespace, run.id, client)));
   }
 
   /** Sends the run's events until it ends or waits, or the client leaves. */
@@ -56,23 +62,31 @@ export class Runs {
     client: Client,
     lastEventId?: string,
   ): Promise<void> {
-    return this.watcher.follow(namespace, run.id, new Feed(reader, lastEventId, firstEpoch), client, executing);
+    const show: RunReader = (event, id) => {
+      const shown = shownEvent(client.key, event);
+      if (shown) reader(shown, id);
+    };
+    return this.watcher.follow(namespace, run.id, new Feed(show, lastEventId, firstEpoch), client, executing);
   }
 
   get(namespace: string, id: string, wait?: { ms: number; client: Client }): Promise<Run> {
     return wait ? this.watcher.untilRest(namespace, id, wait.client, wait.ms) : this.watcher.get(namespace, id);
   }
 
-  async list(namespace: string, filter: RunFilter, metadata: [string, string][]): Promise<Page<Run>> {
+  async list(
+    namespace: string,
+    filter: RunFilter & { chains?: string[] },
+    metadata: [string, string][],
+  ): Promise<Page<Run>> {
     const { name, at } = filter.chain === undefined ? {} : parseChainRef(filter.chain);
     const version = typeof at === "string" ? (await this.deps.catalog.get(namespace, `${name}@${at}`)).version : at;
     const [since, until] = [filter.since, filter.until].map((time) =>
       time === undefined ? undefined : Date.parse(time),
     );
-    const { status, user, conversation_id: conversation, cursor: before, limit } = filter;
+    const { status, user, chains, conversation_id: conversation, cursor: before, limit } = filter;
     const rows = await this.deps.runs.list(
       namespace,
-      { status, chain: name, version, user, conversation, since, until, metadata, before },
+      { status, chain: name, chains, version, user, conversation, since, until, metadata, before },
       limit,
     );
     const page = pageOf(

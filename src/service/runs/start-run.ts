@@ -128,6 +128,7 @@ function assign(
     status: inBackground ? "queued" : "running",
     conversation_id: conversation,
     user: order.user,
+    key_id: order.key?.id,
     metadata: order.metadata,
     batch_id: order.batch?.id,
     replay_of: order.replay?.of,

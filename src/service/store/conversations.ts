@@ -1,13 +1,13 @@
+import type { ConversationFilter } from "../../../schemas/conversation.js";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
-import type { PageQuery } from "../../../schemas/page.js";
 import { digestOf } from "../../base/digest.js";
 import { longTextLength } from "../../chains/engine/long-texts.js";
 import { putBlob } from "./blobs.js";
 import type { Database, Statement } from "./database.js";
 import { readPage } from "./read-page.js";
 import { timeOf } from "./time-ids.js";
-import { deleteInBatches, where } from "./where.js";
+import { deleteInBatches, isAmong, where } from "./where.js";
 
 export interface ConversationRow {
   id: string;
@@ -134,11 +134,12 @@ export function conversationStore(database: Database) {
       return rows.map(({ id }) => id);
     },
 
-    list(namespace: string, { limit, cursor, user, chain }: PageQuery & { user?: string; chain?: string }) {
+    list(namespace: string, { limit, cursor, user, chain, chains }: ConversationFilter & { chains?: string[] }) {
       const { sql, parameters } = where([
         ["namespace = ?", namespace],
         ["user_id = ?", user],
         ["chain_name = ?", chain],
+        isAmong("chain_name", chains),
         ["first_run_id < ?", cursor],
       ]);
       const from = `conversations ${sql} order by first_run_id desc`;

@@ -12,6 +12,7 @@ export interface NewRun {
   status: RunStatus;
   chain: { name: string; version: number } | undefined;
   user: string | undefined;
+  key: string | undefined;
   conversation: string | undefined;
   batch: string | undefined;
   idempotency: { key: string; digest: string } | undefined;
@@ -36,9 +37,9 @@ const whileRunning = `${atEpoch} and status = 'running'`;
 /** It fails with "taken" where another run holds its idempotency key or its conversation's turn. */
 export function insertRun(run: NewRun): Statement[] {
   const insert: Statement = {
-    sql: `insert into runs (id, namespace, status, chain_name, chain_version, user_id, conversation_id, batch_id,
+    sql: `insert into runs (id, namespace, status, chain_name, chain_version, user_id, key_id, conversation_id, batch_id,
             idempotency_key, request_digest, durable, epoch, owner, changed_at, run, request, trace)
-          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
+          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
     parameters: [
       run.id,
       run.namespace,
@@ -46,6 +47,7 @@ export function insertRun(run: NewRun): Statement[] {
       run.chain?.name ?? null,
       run.chain?.version ?? null,
       run.user ?? null,
+      run.key ?? null,
       run.conversation ?? null,
       run.batch ?? null,
       run.idempotency?.key ?? null,

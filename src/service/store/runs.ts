@@ -5,7 +5,7 @@ import { readJournal } from "./journal.js";
 import { readPage } from "./read-page.js";
 import { searchable } from "./searchable.js";
 import { firstIdAt } from "./time-ids.js";
-import { type Condition, deleteInBatches, where } from "./where.js";
+import { type Condition, deleteInBatches, isAmong, where } from "./where.js";
 
 /** A run without its request and its trace. */
 export interface RunRow {
@@ -34,6 +34,8 @@ export interface WholeRunRow extends RunRow {
 export interface RunSelection {
   status?: RunStatus;
   chain?: string;
+  /** The only chains that the caller sees. */
+  chains?: string[];
   version?: number;
   user?: string;
   conversation?: string;
@@ -81,6 +83,7 @@ export function runStore(database: Database) {
       const conditions: Condition[] = [
         ["namespace = ?", namespace],
         ["chain_name = ?", chain],
+        isAmong("chain_name", selection.chains),
         ["chain_version = ?", version],
         ["user_id = ?", user],
         ["conversation_id = ?", conversation],

@@ -3,6 +3,10 @@ import type { Database, Parameter } from "./database.js";
 /** A condition with its parameters. One whose parameter is absent does not apply. */
 export type Condition = [sql: string, ...parameters: (Parameter | undefined)[]];
 
+export function isAmong(column: string, values: string[] | undefined): Condition {
+  return [`${column} in (${values?.map(() => "?")})`, ...(values ?? [undefined])];
+}
+
 export function where(conditions: Condition[]): { sql: string; parameters: Parameter[] } {
   const applying = conditions.filter((condition) => !condition.includes(undefined));
   return {

@@ -9,6 +9,7 @@ import { migration as search } from "./008-search.js";
 import { migration as blobs } from "./009-blobs.js";
 import { migration as conversations } from "./010-conversations.js";
 import { migration as tokens } from "./011-tokens.js";
+import { migration as keys } from "./012-keys.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -23,4 +24,5 @@ export const migrations: Migration[] = [
   blobs,
   conversations,
   tokens,
+  keys,
 ];

@@ -1,0 +1,49 @@
+import type { RunEvent } from "../../../schemas/event.js";
+import type { Rights } from "../../../schemas/rights.js";
+import type { Run, RunError } from "../../../schemas/run.js";
+import { ChainyardError, errorCatalogue, hasCode, isErrorCode } from "../../base/errors.js";
+
+// A key that is bound to a user is held by that user, who is shown a run's answer and nothing of how it came about.
+
+/** The outputs in which kinds tell of their own steps and calls. */
+const tracingOutputs = new Set(["actions", "api_request", "attempts", "choice_inputs", "choice_outputs"]);
+
+/** A spec's author writes the message of `fail` for the user. The others quote no spec, prompt or call. */
+const toldCodes = new Set(["chain_failed", "cancelled", "interrupted", "budget_exceeded"]);
+
+export function shownRun(key: Rights | undefined, run: Run): Run {
+  if (key?.user === undefined) return run;
+  const { outputs, error, warnings, waiting_for } = run;
+  const mayApprove = key.scopes.includes("approve");
+  return {
+    ...run,
+    outputs: outputs && Object.fromEntries(Object.entries(outputs).filter(([name]) => !tracingOutputs.has(name))),
+    error: error && shownFailure(error),
+    warnings: warnings?.map(({ code }) => ({ code, message: "The run's trace has the details." })),
+    differences: undefined,
+    waiting_for: waiting_for?.map((pending) =>
+      pending.type === "approval" && !mayApprove
+        ? { id: pending.id, type: pending.type, path: "", message: "", outputs: {} }
+        : { ...pending, path: "" },
+    ),
+  };
+}
+
+/** Nothing, for an event that the key is not shown. */
+export function shownEvent(key: Rights | undefined, event: RunEvent): RunEvent | undefined {
+  if (key?.user === undefined) return event;
+  if ("run" in event) return { ...event, run: shownRun(key, event.run) };
+  return "text" in event ? event : undefined;
+}
+
+/** Why a run was not accepted. Only a stored spec that no longer passes its check is quoted in such an error. */
+export function shownRefusal(key: Rights | undefined, error: unknown): unknown {
+  if (key?.user === undefined || !hasCode(error, "invalid_chain")) return error;
+  return new ChainyardError(error.code, "The chain cannot be run under the service's settings.");
+}
+
+function shownFailure({ path, ...error }: RunError): RunError {
+  if (toldCodes.has(error.code)) return error;
+  const { title } = errorCatalogue[isErrorCode(error.code) ? error.code : "internal_error"];
+  return { ...error, message: `${title}. The run's trace has the details.` };
+}
