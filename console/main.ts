@@ -1,17 +1,20 @@
-import { currentAccess, onUnauthorized } from "./api/access.js";
+import { currentAccess, currentNamespace, onUnauthorized } from "./api/access.js";
 import { wouldLoseDrafts } from "./editor/drafts.js";
 import { askForAccess } from "./forms/access-dialog.js";
 import { openPage } from "./pages/open-page.js";
 import { currentAddress } from "./view/address.js";
 import { element, fill } from "./view/dom.js";
+import { placeOnPage } from "./view/place.js";
 
 const main = element("main");
-const accessButton = element("button", { class: "small far", click: changeAccess });
+const accessButton = element("button", { class: "small far access", click: changeAccess });
 let visit: AbortController | undefined;
-let shownNamespace: string | undefined;
+let place: ReturnType<typeof placeOnPage> | undefined;
 
 async function showPage(): Promise<void> {
   const isFirst = visit === undefined;
+  place?.save();
+  place = undefined;
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
@@ -24,34 +27,43 @@ async function showPage(): Promise<void> {
   main.inert = false;
   document.title = `${title} · Chainyard`;
   fill(main, view);
-  const section = address.segments[0] === "runs" ? "#/runs" : "#/chains";
-  for (const link of document.querySelectorAll<HTMLAnchorElement>("body > header nav a")) {
-    link.ariaCurrent = link.hash === section ? "true" : null;
-  }
-  if (!isFirst) (main.querySelector<HTMLElement>(".tabs [aria-current]") ?? main.querySelector("h1"))?.focus();
+  showAccess();
+  markSection(address.segments[0]);
+  place = placeOnPage(main);
+  const start = place.restore() ?? main.querySelector<HTMLElement>(".tabs [aria-current]") ?? main.querySelector("h1");
+  if (!isFirst) start?.focus({ preventScroll: true });
+}
+
+/** A page with no link of its own in the header belongs to the first. */
+function markSection(section: string | undefined): void {
+  const links = [...document.querySelectorAll<HTMLAnchorElement>("body > header nav a")];
+  const current = links.find(({ hash }) => hash === `#/${section}`) ?? links[0];
+  for (const link of links) link.ariaCurrent = link === current ? "true" : null;
 }
 
 function showAccess(): void {
-  const { key, namespace } = currentAccess();
-  shownNamespace = namespace;
-  accessButton.textContent = [key && "Key set", namespace].filter(Boolean).join(" · ") || "Set a key";
+  const { key, caller } = currentAccess();
+  const keyNote = key ? (caller?.key_name ?? "Key set") : "Set a key";
+  fill(accessButton, caller && [element("b", { title: "Namespace" }, caller.namespace), " · "], keyNote);
 }
 
 async function changeAccess(): Promise<void> {
   if (await askForAccess()) await showPage();
 }
 
-// A refused request is sent again with the new key, but never into another namespace than it was meant for.
 onUnauthorized(async (reason) => {
-  const meantFor = currentAccess().namespace;
-  if (!(await askForAccess(reason))) return false;
-  const { namespace } = currentAccess();
-  if (namespace === shownNamespace) showAccess();
+  const shown = currentNamespace();
+  const wasGiven = await askForAccess(reason);
+  if (shown === undefined || shown === currentNamespace()) showAccess();
   else void showPage();
-  return namespace === meantFor;
+  return wasGiven;
 });
 
+// The browser would scroll before the page has been filled.
+history.scrollRestoration = "manual";
+main.addEventListener("click", (event) => place?.notice(event));
 addEventListener("hashchange", showPage);
+addEventListener("pagehide", () => place?.save());
 addEventListener("beforeunload", (event) => {
   if (wouldLoseDrafts()) event.preventDefault();
 });

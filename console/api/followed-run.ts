@@ -59,7 +59,9 @@ export class FollowedRun {
 
   private async readEvents(signal: AbortSignal): Promise<void> {
     let text = "";
-    for await (const event of eventsOf(await request("GET", route`/runs/${this.run.id}/events`, undefined, signal))) {
+    for await (const event of eventsOf(
+      await request("GET", route`/runs/${this.run.id}/events`, undefined, { signal }),
+    )) {
       this.trouble = undefined;
       if ("text" in event) this.text = text = event.type === "delta" ? text + event.text : event.text;
       else void this.readTrace();

@@ -1,6 +1,7 @@
 interface JsonWithSource {
   parse<Value>(text: string, reviver: (key: string, value: unknown, read?: { source?: string }) => unknown): Value;
   rawJSON(text: string): unknown;
+  isRawJSON?(value: unknown): boolean;
 }
 
 // TypeScript's types lack these. A browser that has no `rawJSON` gives no `source` either.
@@ -11,4 +12,9 @@ export function parseExactly<Value = unknown>(text: string): Value {
   return json.parse(text, (_, value, { source = "" } = {}) =>
     /^-?\d{16,}$/.test(source) && String(value) !== source ? json.rawJSON(source) : value,
   );
+}
+
+/** Whether this is such an integer. It is an object, of which only `JSON.stringify` gives the digits. */
+export function isExactInteger(value: unknown): boolean {
+  return json.isRawJSON?.(value) ?? false;
 }

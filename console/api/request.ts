@@ -1,36 +1,58 @@
 import type { Page } from "../../schemas/page.js";
-import { currentAccess, renewAccess } from "./access.js";
+import { type Access, currentAccess, renewAccess } from "./access.js";
 import { parseExactly } from "./json.js";
 import { refusalIn, unreachable } from "./service-error.js";
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  headers?: Record<string, string>;
+  /** Is tried in place of the tab's own, and no other key is asked for. */
+  access?: Access;
+}
 
 /** A path of the API with its values escaped. It is relative, so the console also works under a proxy's prefix. */
 export function route(parts: TemplateStringsArray, ...values: string[]): string {
   return `v1${String.raw(parts, ...values.map(encodeURIComponent))}`;
 }
 
-/** Gives a response that succeeded, or throws a `ServiceError`. A string is sent as it is, for the service to read. */
-export async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
-  const { key, namespace } = currentAccess();
-  const headers = new Headers();
-  if (key) headers.set("authorization", `Bearer ${key}`);
-  if (namespace) headers.set("namespace", namespace);
-  if (typeof body === "object") headers.set("content-type", "application/json");
-  const sent = typeof body === "string" ? body : JSON.stringify(body);
+/** Gives a response that succeeded, or throws a `ServiceError`. A string or a file is sent as it is, and the rest as JSON. */
+export async function request(
+  method: string,
+  path: string,
+  body?: unknown,
+  options: RequestOptions = {},
+): Promise<Response> {
+  const { signal, access = currentAccess() } = options;
+  const headers = new Headers(options.headers);
+  if (access.key) headers.set("authorization", `Bearer ${access.key}`);
+  if (access.namespace) headers.set("namespace", access.namespace);
+  const isRaw = body === undefined || typeof body === "string" || body instanceof Blob;
+  if (!isRaw) headers.set("content-type", "application/json");
+  const sent = isRaw ? body : JSON.stringify(body);
   const response = await fetch(path, { method, headers, body: sent, signal, cache: "no-store" }).catch(() => {
     throw unreachable();
   });
   if (response.ok) return response;
   const refusal = await refusalIn(response);
-  if (response.status === 401 && (await renewAccess(refusal.message))) return request(method, path, body, signal);
+  const mayRenew = response.status === 401 && !options.access;
+  if (mayRenew && (await renewAccess(access, refusal.message))) return request(method, path, body, options);
   throw refusal;
 }
 
-export async function send<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
-  const response = await request(method, path, body);
+export function bodyOf<Reply>(response: Response): Promise<Reply> {
   return response
     .text()
     .then(parseExactly<Reply>)
     .catch(() => Promise.reject(unreachable()));
+}
+
+export async function send<Reply>(
+  method: string,
+  path: string,
+  body?: unknown,
+  options?: RequestOptions,
+): Promise<Reply> {
+  return bodyOf(await request(method, path, body, options));
 }
 
 export function get<Reply>(path: string): Promise<Reply> {

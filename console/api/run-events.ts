@@ -3,7 +3,7 @@ import type { Values } from "../../schemas/json.js";
 import type { Run, RunError } from "../../schemas/run.js";
 import { createParser } from "../vendor/eventsource-parser.js";
 import { parseExactly } from "./json.js";
-import { request } from "./request.js";
+import { postOnce } from "./post-once.js";
 import { ServiceError, unreachable } from "./service-error.js";
 
 /** The events of a response until it ends or breaks. `EventSource` would not do: it cannot send a key. */
@@ -27,8 +27,9 @@ export async function* eventsOf(response: Response): AsyncGenerator<RunEvent> {
 }
 
 /** Starts a run that writes its answer as it goes and outlives the page, and gives it as it starts. */
-export async function startRun(path: string, body: Values): Promise<Run> {
-  const response = await request("POST", path, { ...body, response_mode: "streaming", on_disconnect: "continue" });
-  for await (const event of eventsOf(response)) if ("run" in event) return event.run;
-  throw unreachable();
+export function startRun(path: string, body: Values): Promise<Run> {
+  return postOnce(path, { ...body, response_mode: "streaming", on_disconnect: "continue" }, async (response) => {
+    for await (const event of eventsOf(response)) if ("run" in event) return event.run;
+    throw unreachable();
+  });
 }

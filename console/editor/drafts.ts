@@ -1,4 +1,4 @@
-import { currentAccess } from "../api/access.js";
+import { currentNamespace } from "../api/access.js";
 import { keep, recall } from "../api/storage.js";
 
 /** Drafts that the browser would not store. They last as long as the page does. */
@@ -12,7 +12,7 @@ export interface Draft {
 
 /** Unsaved text by name. The tab's copy keeps two tabs apart, and the browser's outlives the tab. */
 export function draftOf(name: string): Draft {
-  const key = `draft:${currentAccess().namespace || "default"}:${name}`;
+  const key = `draft:${currentNamespace()}:${name}`;
   return {
     read: () => unstored.get(key) ?? recall("sessionStorage", key) ?? recall("localStorage", key),
     write(text) {

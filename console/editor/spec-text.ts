@@ -1,8 +1,27 @@
-import { dump, EVENT_ID, type Event, getScalarValue, load, parseEvents } from "../vendor/js-yaml.js";
+import { isExactInteger } from "../api/json.js";
+import {
+  DUMP_SCHEMA,
+  defineScalarTag,
+  dump,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  load,
+  parseEvents,
+} from "../vendor/js-yaml.js";
 import { pointerSegment } from "../view/values.js";
 
+/** Writes an integer past 2^53 with all its digits. */
 export function toYaml(spec: unknown): string {
-  return dump(spec, { lineWidth: -1, noRefs: true });
+  const integers = DUMP_SCHEMA.checkImplicitScalarTag("0");
+  const schema = DUMP_SCHEMA.withTags(
+    defineScalarTag(integers.tagName, {
+      ...integers,
+      identify: (value) => isExactInteger(value) || integers.identify(value),
+      represent: (value) => JSON.stringify(value),
+    }),
+  );
+  return dump(spec, { schema, lineWidth: -1, noRefs: true });
 }
 
 /** The text as data, for drawing only: what it means is the service's to say. Nothing, if it does not parse. */

@@ -1,5 +1,8 @@
+import type { CallerInfo } from "../../schemas/caller.js";
 import { currentAccess, setAccess } from "../api/access.js";
+import { route, send } from "../api/request.js";
 import { element } from "../view/dom.js";
+import { attempt } from "../view/problem.js";
 import { actions } from "./form.js";
 
 let asking: Promise<boolean> | undefined;
@@ -20,10 +23,20 @@ function showDialog(reason: string | undefined, answer: (wasGiven: boolean) => v
   key.value = currentAccess().key;
   namespace.value = currentAccess().namespace;
 
+  const refusal = reason !== undefined && element("p", { class: "problem", role: "alert" }, reason);
+  const outlet = element("div", { class: "outlet" }, refusal);
+
+  async function connect() {
+    const access = { key: key.value.trim(), namespace: namespace.value.trim() };
+    const caller = await send<CallerInfo>("GET", route`/caller`, undefined, { access });
+    if (!dialog.open) return;
+    setAccess({ ...access, caller });
+    dialog.close("given");
+  }
+
   const submit = (event: Event) => {
     event.preventDefault();
-    setAccess({ key: key.value.trim(), namespace: namespace.value.trim() });
-    dialog.close("given");
+    void attempt(outlet, connect);
   };
   const close = () => {
     dialog.remove();
@@ -33,7 +46,7 @@ function showDialog(reason: string | undefined, answer: (wasGiven: boolean) => v
     "form",
     { submit },
     element("h2", {}, "Key and namespace"),
-    reason !== undefined && element("p", { class: "problem", role: "alert" }, reason),
+    outlet,
     element("label", { class: "field" }, "Key", key),
     element("label", { class: "field" }, "Namespace", namespace),
     element("p", { class: "hint" }, "Both are kept for this tab only."),

@@ -4,7 +4,7 @@ import { linkTo } from "../view/address.js";
 import { element } from "../view/dom.js";
 import { formatTime } from "../view/format.js";
 import { kindIcon } from "../view/icons.js";
-import { type Column, pagedTable } from "../view/paged-table.js";
+import { type Column, pagedTable, searchedTable } from "../view/paged-table.js";
 import { pageHeading } from "../view/panel.js";
 import type { ConsolePage } from "./page.js";
 
@@ -25,7 +25,8 @@ export async function chainsPage(): Promise<ConsolePage> {
       " ",
       element("small", {}, `v${version}`),
     );
-  const table = await pagedTable(
+  const table = await searchedTable(
+    "Search chains",
     { path: route`/chains` },
     [{ title: "Chain", cell: named }, ...described],
     ["This namespace has no chain yet. ", element("a", { href: linkTo("new") }, "Start one from a template"), "."],

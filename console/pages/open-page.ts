@@ -1,3 +1,6 @@
+import type { CallerInfo } from "../../schemas/caller.js";
+import { currentAccess, setAccess } from "../api/access.js";
+import { get, route } from "../api/request.js";
 import { problemOf } from "../api/service-error.js";
 import type { Address } from "../view/address.js";
 import { element } from "../view/dom.js";
@@ -19,6 +22,7 @@ export async function openPage(
   const [section = "chains", id, tab = "run"] = segments;
   const visit = { query, signal };
   try {
+    if (!currentAccess().caller) await identify();
     if (section === "chains") return await (id === undefined ? chainsPage() : chainPage(id, tab, visit));
     if (section === "runs") return await (id === undefined ? runsPage(visit) : runPage(id, visit));
     if (section === "new") return newChainPage();
@@ -27,4 +31,9 @@ export async function openPage(
     const again = element("div", {}, element("button", { click: retry }, "Try again"));
     return { title: "Error", view: [pageHeading("This cannot be shown"), problemView(problemOf(error)), again] };
   }
+}
+
+async function identify(): Promise<void> {
+  const caller = await get<CallerInfo>(route`/caller`);
+  setAccess({ caller, ...currentAccess() });
 }

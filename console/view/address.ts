@@ -18,7 +18,13 @@ export function noteInAddress(name: string, value: string | undefined): void {
   const { segments, query } = currentAddress();
   if (value) query.set(name, value);
   else query.delete(name);
-  history.replaceState(null, "", linkTo(...segments) + (query.size > 0 ? `?${query}` : ""));
+  history.replaceState(history.state, "", linkTo(...segments) + (query.size > 0 ? `?${query}` : ""));
+}
+
+/** A link to a page, with those of these values that are given as its query. */
+export function withQuery(link: string, values: Record<string, string | undefined>): string {
+  const given = Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return given.length > 0 ? `${link}?${new URLSearchParams(given)}` : link;
 }
 
 function decodeSegment(segment: string): string {

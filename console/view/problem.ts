@@ -34,6 +34,8 @@ export async function attempt(outlet: HTMLElement, action: () => Promise<unknown
     await action();
   } catch (error) {
     fill(outlet, problemView(problemOf(error)));
+    // A field that was given the focus for its fault is what should stay in view.
+    if (document.activeElement?.ariaInvalid !== "true") outlet.scrollIntoView({ block: "nearest" });
   } finally {
     outlet.toggleAttribute("data-busy", false);
   }

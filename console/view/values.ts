@@ -1,9 +1,11 @@
 import type { Values } from "../../schemas/json.js";
+import { isExactInteger } from "../api/json.js";
 
 /** The value as named values, of which anything but an object has none. */
 export function valuesOf(value: unknown): Values {
+  const isNamed = typeof value === "object" && value !== null && !Array.isArray(value) && !isExactInteger(value);
   // Any other object that JSON can hold has names and values.
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Values) : {};
+  return isNamed ? (value as Values) : {};
 }
 
 export function listOf(value: unknown): unknown[] {

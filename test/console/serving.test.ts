@@ -17,7 +17,7 @@ it("serves every file that the page names, and every module that those import", 
   for (const path of paths) {
     const { status, text } = await service.send("GET", path);
     expect(status, path).toBe(200);
-    const named = text.matchAll(path === "/" ? /"(console\/.+?)"/g : /^import .*"(.+)";$/gm);
+    const named = text.matchAll(path === "/" ? /"(console\/.+?)"/g : /^import .*["'](.+)["'];$/gm);
     for (const [, name] of named) {
       expect(name).toMatch(/^(\.|console\/)/);
       paths.add(new URL(name, service.running.url + path).pathname);
