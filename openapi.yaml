@@ -170,6 +170,11 @@ components:
         message:
           description: The chat message that started it
           type: string
+        files:
+          description: The files of that message
+          type: array
+          items:
+            $ref: "#/components/schemas/RunFile"
       required:
         - inputs
     Batch:
@@ -358,7 +363,7 @@ components:
       properties:
         type:
           type: string
-          description: model, http, search, examples, code, command, mcp or approval; more may be added
+          description: model, http, search, examples, read, code, command, mcp or approval; more may be added
         request: {}
         reply: {}
         error:
@@ -660,6 +665,11 @@ components:
         message:
           type: string
           description: Goes to the chain's main input
+        files:
+          description: Attached to the message, for as long as it is in the window
+          type: array
+          items:
+            $ref: "#/components/schemas/GivenFile"
         conversation_id:
           description: Left out, or new, it starts a conversation
           type: string
@@ -795,6 +805,36 @@ components:
         - code
         - message
       description: One of several things wrong with a document
+    GivenFile:
+      type: object
+      properties:
+        file_id:
+          description: The id of an upload
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        data:
+          description: "In place of an id: the content, as base64 or as a data: URL"
+          type: string
+        name:
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+          description: The file's name, which the model is shown
+        media_type:
+          type: string
+          maxLength: 256
+        bytes:
+          description: Ignored
+          type: integer
+        sha256:
+          description: Names a file as an earlier run showed it
+          type: string
+          maxLength: 64
+      additionalProperties: false
+      description: "`{file_id}`, or `{name?, media_type?, data}`"
     Health:
       type: object
       properties:
@@ -1173,6 +1213,10 @@ components:
           description: user or assistant
         content:
           type: string
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/RunFile"
         run_id:
           type: string
         status:
@@ -1661,6 +1705,12 @@ components:
             - plan
             - tree_of_thought
             - native
+        attachments:
+          description: "Files to send with the prompt: templates that each give a file or a list of them, such as `\"{{scan}}\"`"
+          maxItems: 100
+          type: array
+          items:
+            type: string
         planning:
           description: The planner's own model fields and `instructions`
           type: object
@@ -2320,6 +2370,28 @@ components:
           type: string
       required:
         - type
+    RunFile:
+      type: object
+      properties:
+        file_id:
+          description: Given where it was uploaded
+          type: string
+        name:
+          type: string
+        media_type:
+          type: string
+          description: By the file's own signature, or else as the caller said
+        bytes:
+          type: integer
+          description: Its size
+        sha256:
+          type: string
+          description: The digest of its content, in hex
+      required:
+        - media_type
+        - bytes
+        - sha256
+      description: A file as runs and messages show it, without its content
     RunPage:
       type: object
       properties:
@@ -2528,6 +2600,29 @@ components:
       required:
         - role
         - content
+    UploadedFile:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        media_type:
+          type: string
+          description: By the file's own signature, or else as the caller said
+        bytes:
+          type: integer
+          description: Its size
+        sha256:
+          type: string
+          description: The digest of its content, in hex
+        user:
+          type: string
+      required:
+        - id
+        - media_type
+        - bytes
+        - sha256
     Usage:
       type: object
       properties:
@@ -4254,6 +4349,199 @@ paths:
       responses:
         "204":
           description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/files:
+    post:
+      operationId: uploadFile
+      summary: Upload a file, for runs and messages to name by its id
+      tags:
+        - files
+      description: The body is the file itself, or a multipart form with one file and the query's fields.
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: name
+          required: false
+          description: The file's name, which the model is shown
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: The end user whose file it is, and with whom it is erased
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UploadedFile"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/files/{id}:
+    get:
+      operationId: getFile
+      summary: Describe a file
+      tags:
+        - files
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: Given, a file of any other user is not found
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UploadedFile"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteFile
+      summary: Delete a file
+      tags:
+        - files
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: Given, a file of any other user is not found
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/files/{id}/content:
+    get:
+      operationId: getFileContent
+      summary: Download a file
+      tags:
+        - files
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+          description: Given, a file of any other user is not found
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         default:
           description: An error
           content:

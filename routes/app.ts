@@ -12,6 +12,7 @@ import { consoleRoutes } from "./console.js";
 import { conversationRoutes } from "./conversations.js";
 import { datasetRoutes } from "./datasets.js";
 import { EventStreams } from "./event-streams.js";
+import { fileRoutes } from "./files.js";
 import { keyRoutes } from "./keys.js";
 import { knowledgeRoutes } from "./knowledge.js";
 import { mcpRoutes } from "./mcp/mcp-routes.js";
@@ -43,6 +44,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   keyRoutes(server, services.keys);
   webhookRoutes(server, services.webhooks);
   conversationRoutes(server, services.conversations);
+  fileRoutes(server, services.files, settings.limits);
   knowledgeRoutes(server, services.knowledge, settings.limits);
   datasetRoutes(server, services.datasets, settings.limits);
   batchRoutes(server, services.batches);

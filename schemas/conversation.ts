@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { runFileSchema } from "./file.js";
 import { valuesSchema } from "./json.js";
 import { callerIdSchema, nameSchema } from "./names.js";
 import { numberedPageQuerySchema, pageSchemaOf, searchQuerySchema } from "./page.js";
@@ -20,6 +21,7 @@ const messageSchema = z
   .object({
     role: z.string().describe("user or assistant"),
     content: z.string(),
+    files: z.array(runFileSchema).optional(),
     run_id: z.string(),
     status: z.string().optional().describe("Given for a message that has no answer: its run's status"),
     created_at: timeSchema,

@@ -10,7 +10,7 @@ const days = (value: number, meaning: string) => z.number().positive().default(v
 
 export const limitsSchema = z.strictObject({
   request_bytes: count(4 * MiB, "A request's body"),
-  document_bytes: count(32 * MiB, "A document's file"),
+  document_bytes: count(32 * MiB, "A document's file, or a file that a run is given"),
   document_read_ms: duration(120_000, "Reading one document's file"),
   document_memory_bytes: count(1024 * MiB, "The memory that reading one document's file takes"),
   document_unpacked_bytes: count(128 * MiB, "What a document's file unzips to, and its text"),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { givenFileSchema, runFileSchema } from "./file.js";
 import { valuesSchema } from "./json.js";
 import { callerIdSchema, chainRefSchema } from "./names.js";
 import { pageQuerySchema } from "./page.js";
@@ -69,6 +70,7 @@ export const inlineRunRequestSchema = runOptionsSchema
 export const chatRequestSchema = runOptionsSchema
   .extend({
     message: z.string().describe("Goes to the chain's main input"),
+    files: z.array(givenFileSchema).optional().describe("Attached to the message, for as long as it is in the window"),
     conversation_id: callerIdSchema.optional().describe("Left out, or new, it starts a conversation"),
     inputs,
   })
@@ -92,6 +94,7 @@ export const askedRunSchema = z
     inputs: valuesSchema,
     vars: valuesSchema.optional(),
     message: z.string().optional().describe("The chat message that started it"),
+    files: z.array(runFileSchema).optional().describe("The files of that message"),
   })
   .meta({ id: "AskedRun" });
 

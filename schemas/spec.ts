@@ -17,7 +17,7 @@ import {
 import { llmSchema } from "./kinds/llm.js";
 import { orchestratorSchema } from "./kinds/orchestrator.js";
 import { retrievalQaSchema, retrieveSchema } from "./kinds/retrieval.js";
-import { codeSchema, commandChainSchema, fetchSchema, httpSchema, mcpSchema } from "./kinds/tools.js";
+import { codeSchema, commandChainSchema, fetchSchema, httpSchema, mcpSchema, readSchema } from "./kinds/tools.js";
 
 export const specSchemas = {
   llm: llmSchema,
@@ -31,6 +31,7 @@ export const specSchemas = {
   orchestrator: orchestratorSchema,
   http: httpSchema,
   fetch: fetchSchema,
+  read: readSchema,
   code: codeSchema,
   command: commandChainSchema,
   mcp: mcpSchema,

@@ -11,7 +11,7 @@ export const stepStatusSchema = z
 
 const callSchema = z
   .object({
-    type: z.string().describe("model, http, search, examples, code, command, mcp or approval; more may be added"),
+    type: z.string().describe("model, http, search, examples, read, code, command, mcp or approval; more may be added"),
     request: z.unknown(),
     reply: z.unknown().optional(),
     error: runErrorSchema.optional(),

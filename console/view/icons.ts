@@ -20,6 +20,7 @@ const looks: Record<ChainType, Look> = {
   loop: ["flow", "M13 8a5 5 0 1 1-2-4M11 1.5V4H8.5"],
   ref: ["flow", "M7 3H3v10h10V9M10 2h4v4M14 2 8 8"],
   http: ["tool", globe],
+  read: ["tool", "M4 2h5l3 3v9H4zM6 8h4M6 11h4"],
   fetch: ["tool", "M8 2v8M5 7l3 3 3-3M3 13h10"],
   code: ["tool", "M5 4 2 8l3 4M11 4l3 4-3 4"],
   command: ["tool", "M3 4l4 4-4 4M9 12h4"],

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { valuesSchema } from "../json.js";
-import { kindSchema, modelFields } from "./fields.js";
+import { attachmentsField, kindSchema, modelFields } from "./fields.js";
 import { callFields, credentialField, methodSchema } from "./tools.js";
 
 const openapi = z
@@ -38,6 +38,7 @@ export const apiSchema = kindSchema("api", "Answers a question by calling an HTT
   ...apiFields,
   request_prompt: z.string().optional().describe("The first call's prompt; may read `api_docs`"),
   answer_prompt: z.string().optional().describe("The second call's; may also read `api_request` and `api_response`"),
+  attachments: attachmentsField,
   max_response_chars: z.int().positive().default(24_000).describe("How much of the response the model is shown"),
   ...modelFields,
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { valuesSchema } from "../json.js";
 import { exampleInputSchema, examplesField } from "./examples.js";
-import { childSchema, kindSchema, labelSchema, modelFields, namedChildrenSchema } from "./fields.js";
+import { attachmentsField, childSchema, kindSchema, labelSchema, modelFields, namedChildrenSchema } from "./fields.js";
 
 const labelledSchema = z.strictObject({
   input: exampleInputSchema,
@@ -18,6 +18,7 @@ export const choiceSchema = kindSchema("choice", "One decision, then one branch"
     .optional()
     .describe("The chain that chooses; it also gets `choices`. Left out, the model chooses"),
   instructions: z.string().optional().describe("Tells the built-in picker how to choose, a template"),
+  attachments: attachmentsField,
   prompt: z.string().optional().describe("What the built-in picker chooses for, a template. By default `{{input}}`"),
   examples: examplesField(labelledSchema, "Inputs with their right labels, each `{input, output}`"),
   by: z

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { examplesField, exchangeSchema } from "./examples.js";
-import { childSchema, kindSchema, modelFields } from "./fields.js";
+import { attachmentsField, childSchema, kindSchema, modelFields } from "./fields.js";
 import { signatureField } from "./llm.js";
 
 export const comparisonSchema = kindSchema("comparison", "Several attempts, one answer", {
   signature: signatureField,
   instructions: z.string().optional().describe("The task, for every call, a template"),
+  attachments: attachmentsField,
   examples: examplesField(exchangeSchema, "Solved questions that each attempt sees, each `{input, output}`"),
   strategy: z
     .enum(["synthesize", "judge", "vote"])

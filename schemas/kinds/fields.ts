@@ -74,3 +74,9 @@ export function kindSchema<Type extends string, Fields extends z.ZodRawShape>(
 ) {
   return z.strictObject({ type: z.literal(type), ...fields, ...commonFields }).describe(description);
 }
+
+export const attachmentsField = z
+  .array(z.string())
+  .max(100)
+  .optional()
+  .describe('Files to send with the prompt: templates that each give a file or a list of them, such as `"{{scan}}"`');

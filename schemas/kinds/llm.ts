@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { examplesField, exchangeSchema } from "./examples.js";
-import { kindSchema, modelFields } from "./fields.js";
+import { attachmentsField, kindSchema, modelFields } from "./fields.js";
 
 const exampleSchema = z.union([
   exchangeSchema,
@@ -19,6 +19,7 @@ const examplesDescription = "Exchanges to show first, each `{input, output}`, or
 export const promptFields = {
   prompt: z.string().optional().describe("The user's message, a template. By default `{{input}}`"),
   system: z.string().optional().describe("The system text, a template"),
+  attachments: attachmentsField,
   examples: z.array(exampleSchema).optional().describe(examplesDescription),
 };
 

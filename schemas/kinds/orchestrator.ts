@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { valuesSchema } from "../json.js";
 import { toolApiSchema } from "./api.js";
-import { childSchema, kindSchema, labelSchema, modelFields } from "./fields.js";
+import { attachmentsField, childSchema, kindSchema, labelSchema, modelFields } from "./fields.js";
 
 const roleSchema = z.strictObject({
   instructions: z.string().optional().describe("Added to the role's own system text, a template"),
@@ -35,6 +35,7 @@ export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes an
     .enum(["react", "plan", "tree_of_thought", "native"])
     .default("react")
     .describe("How it plans. `native` uses the model's own tool calling"),
+  attachments: attachmentsField,
   planning: roleSchema.optional().describe("The planner's own model fields and `instructions`"),
   responding: roleSchema.optional().describe("The responder's own model fields and `instructions`"),
   max_steps: z.int().min(1).max(100).default(10).describe("Planning rounds"),

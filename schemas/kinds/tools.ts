@@ -45,6 +45,8 @@ export const fetchSchema = kindSchema("fetch", "The readable text of a public pa
   url: z.string().default("{{input}}").describe("Its address, a template"),
 });
 
+export const readSchema = kindSchema("read", "The text of the file `input`", {});
+
 export const codeSchema = kindSchema("code", "JavaScript in a sandbox", {
   source: z.string().optional().describe("The program, never a template. Left out, the input `input` is the program"),
 });
@@ -69,6 +71,7 @@ export const mcpSchema = kindSchema("mcp", "A tool of a configured MCP server", 
 export type CallFields = z.infer<z.ZodObject<typeof callFields>>;
 export type HttpSpec = z.infer<typeof httpSchema>;
 export type FetchSpec = z.infer<typeof fetchSchema>;
+export type ReadSpec = z.infer<typeof readSchema>;
 export type CodeSpec = z.infer<typeof codeSchema>;
 export type CommandSpec = z.infer<typeof commandChainSchema>;
 export type McpSpec = z.infer<typeof mcpSchema>;

@@ -25,7 +25,7 @@ interface Asked {
 }
 
 /** The journal's entry for a person's answer, once that has been checked against its question. */
-export function decideApproval(asked: Asked, answer: ResumeRequest, by: string | undefined): Entry {
+export function decideApproval(asked: Asked, answer: ResumeRequest, by: string | undefined): Approval {
   const entry = chooseQuestion(asked, answer.id);
   const isAsk = entry.request.type === "ask";
   if (!isAsk && answer.approved === undefined)

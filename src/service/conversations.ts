@@ -4,6 +4,7 @@ import type {
   ConversationMessage,
   MessageQuery,
 } from "../../schemas/conversation.js";
+import { fromJson } from "../../schemas/json-text.js";
 import { type Page, type PageQuery, pageOf } from "../../schemas/page.js";
 import { ChainyardError } from "../base/errors.js";
 import type { Executor } from "./runs/executor.js";
@@ -56,9 +57,10 @@ export class Conversations {
     const page = pageOf<MessageRow, ConversationMessage>(
       await conversations.messagesAfter(thread, after, limit),
       (row) => row.position,
-      ({ role, content, run_id, created_at }) => ({
+      ({ role, content, attached, run_id, created_at }) => ({
         role,
         content,
+        files: role === "user" && attached ? fromJson<Pick<ConversationMessage, "files">>(attached).files : undefined,
         run_id,
         created_at: new Date(created_at).toISOString(),
       }),

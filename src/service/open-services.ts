@@ -17,6 +17,8 @@ import { Conversations } from "./conversations.js";
 import { Datasets } from "./datasets/datasets.js";
 import { casesInStore } from "./examples/case-list.js";
 import { Examples } from "./examples/examples.js";
+import { Files } from "./files/files.js";
+import { textCache } from "./files/run-files.js";
 import { Keys } from "./keys/keys.js";
 import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
 import { abandonRuns } from "./runs/abandon-runs.js";
@@ -32,6 +34,7 @@ import { batchStore } from "./store/batches.js";
 import { chainStore } from "./store/chains.js";
 import { conversationStore } from "./store/conversations.js";
 import { datasetStore } from "./store/datasets.js";
+import { fileStore } from "./store/files.js";
 import { openStore } from "./store/open-store.js";
 import { RunQueue } from "./store/run-queue.js";
 import { runStore } from "./store/runs.js";
@@ -45,6 +48,7 @@ export interface Services {
   keys: Keys;
   runs: Runs;
   conversations: Conversations;
+  files: Files;
   webhooks: Webhooks;
   knowledge: Knowledge;
   datasets: Datasets;
@@ -107,6 +111,8 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     conversations: conversationStore(store.database),
     catalog,
     keys: new Keys(store.database),
+    files: fileStore(store.database),
+    fileTexts: textCache(),
     resources,
     changes: new Changes(store.cluster),
     webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
@@ -134,6 +140,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     keys: deps.keys,
     runs,
     conversations: new Conversations(deps, executor),
+    files: new Files(deps.files, limits),
     webhooks: deps.webhooks,
     knowledge,
     datasets,

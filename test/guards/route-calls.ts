@@ -19,7 +19,10 @@ export async function stock(client) {
   const { id: heldBatch } = await send("POST", "/v1/batches", { chain: "gate", dataset: "samples" });
   for (const id of [batch, heldBatch]) await client.get(`/v1/batches/${id}?wait_ms=25000`);
   const { id: key } = await send("POST", "/v1/keys", { name: mark });
-  return { key, ended, batch, heldBatch, waiting: ok(await client.run("gate")).id };
+  const { id: file } = await send("POST", `/v1/files?name=${mark}.txt&user=ada`, mark, {
+    headers: { "content-type": "text/plain" },
+  });
+  return { file, key, ended, batch, heldBatch, waiting: ok(await client.run("gate")).id };
 }
 
 const spec = { type: "transform", output: { output: "{{input}}" } };
@@ -32,7 +35,7 @@ const messages = [{ role: "user", content: "hello" }];
  * A request for each route that needs a key, about what `stock` stored, with the scopes that it needs. In another
  * namespace it is 404, unless it has its own `refusal`, or works `anywhere` on that namespace's own data.
  */
-export const routeCalls = ({ key = "", ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
+export const routeCalls = ({ file = "", key = "", ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
   "GET /metrics": { scopes: [], anywhere: true },
   "GET /v1/caller": { scopes: [], anywhere: true },
   "GET /v1/chains": { scopes: ["read"], anywhere: true },
@@ -86,6 +89,11 @@ export const routeCalls = ({ key = "", ended = "", batch = "", heldBatch = "", w
   "DELETE /v1/conversations/:id": { scopes: ["write"], path: "/v1/conversations/talk" },
   "GET /v1/conversations/:id/messages": { scopes: ["read"], path: "/v1/conversations/talk/messages" },
   "DELETE /v1/users/:user": { scopes: ["write"], path: "/v1/users/ada", anywhere: true },
+
+  "POST /v1/files": { scopes: ["run"], body: "hello", anywhere: true },
+  "GET /v1/files/:id": { scopes: ["read"], path: `/v1/files/${file}` },
+  "GET /v1/files/:id/content": { scopes: ["read"], path: `/v1/files/${file}/content` },
+  "DELETE /v1/files/:id": { scopes: ["write"], path: `/v1/files/${file}` },
 
   "GET /v1/knowledge": { scopes: ["read"], anywhere: true },
   "GET /v1/knowledge/:name": { scopes: ["read"], path: "/v1/knowledge/handbook" },

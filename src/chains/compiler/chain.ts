@@ -3,6 +3,7 @@ import type { Settings } from "../../../schemas/settings.js";
 import type { Fault } from "../../base/errors.js";
 import type { Context } from "../engine/context.js";
 import type { Result } from "../engine/step.js";
+import type { FileUses } from "./file-uses.js";
 import type { OutputShape } from "./output-shape.js";
 import type { RequiredInputs } from "./required-inputs.js";
 
@@ -51,6 +52,7 @@ export interface CheckedChain extends Chain {
   /** The most exchanges that it reads of each history, by thread. */
   windows: ReadonlyMap<string, number>;
   usesState: boolean;
+  files: FileUses;
   /** The inputs that a caller may give. It must be run with no others. */
   inputNames: string[];
   /** Refuses a run that would fail for want of an input. */

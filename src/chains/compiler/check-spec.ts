@@ -36,7 +36,7 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
     const complaint = `may make ${chain.maxModelCalls} model calls, but a run ends at limits.run_model_calls (${run_model_calls}).`;
     findings.warn("", "budget_exceeded", complaint);
   }
-  const { errors, warnings, size, depth, windows, usesState } = findings;
+  const { errors, warnings, size, depth, windows, usesState, files } = findings;
   if (errors.length > 0) return { errors, warnings };
   const schemas = {
     inputSchema: inputSchemaOf(requirements),
@@ -53,6 +53,7 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
       depth,
       windows,
       usesState,
+      files,
       admit: admissionOf(requirements),
     },
   };

@@ -4,6 +4,7 @@ import { type ChainType, mapChildren, type Specs } from "../../../schemas/spec.j
 import { once, suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
 import { runStep, type StepDefinition } from "../engine/step.js";
+import { holdsFiles } from "../json-schema/file-type.js";
 import { withAttempts } from "./attempts.js";
 import type { Chain, CompiledKind } from "./chain.js";
 import { type Compilation, CompileContext } from "./compile-context.js";
@@ -67,6 +68,9 @@ export function compileChain(
   if (parsed.partial) compiler.requirements.delete("input");
   if (parsed.hidesOutputs) kind = { ...kind, outputShape: { ...kind.outputShape, unknown: true } };
   if (kind.fansOut && compiler.hasUnsafeChild) kind = withFanOut(kind, scopeReads.slice(readsBefore));
+  for (const [name, schema] of kind.ownsOutputs ? (outputs ?? []) : []) {
+    if (holdsFiles(schema)) compiler.error(["outputs", name], "invalid_field", "is a file, which no answer can be.");
+  }
   if (outputs && !kind.ownsOutputs) kind = withDeclaredOutputs(kind, outputs, compiler);
   if (outputs || "signature" in spec) kind = { ...kind, outputShape: asTyped(kind.outputShape) };
   kind = withAttempts(kind, spec, compiler);

@@ -4,6 +4,7 @@ import { once } from "../../base/bounded/suspension.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { ModelChoice } from "../engine/call-model.js";
 import { compileData, compileText, type Template, type TypeOf } from "../expressions/template.js";
+import { holdsFiles } from "../json-schema/file-type.js";
 import { quoteSome } from "../json-schema/json-types.js";
 import type { Chain, Environment } from "./chain.js";
 import type { Findings } from "./findings.js";
@@ -77,6 +78,7 @@ export class CompileContext {
     const readers = optional ? [] : [{ pointer: this.at(field) }];
     addRequirements(this.requirements, [[name, { presence: optional ? "optional" : "always", schema, readers }]]);
     if (schema !== anything) this.typedInputs.set(name, schema);
+    this.findings.files.takesFiles ||= holdsFiles(schema);
   }
 
   allowsInputName(name: string, field: Field): boolean {
@@ -139,6 +141,7 @@ export class CompileContext {
       const hint = didYouMean(model, models) || ` The models are ${models.join(", ")}.`;
       this.error([...field, "model"], "unknown_model", `is "${model}", which is not configured.${hint}`);
     }
+    if (model !== undefined || field.length === 0) this.findings.files.models.add(model);
     const stops = typeof stop === "string" ? [stop] : stop;
     return { model, temperature, top_p, max_tokens, stop: stops, seed, reasoning_effort };
   }

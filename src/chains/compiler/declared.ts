@@ -2,6 +2,7 @@ import type { JsonSchema, Values } from "../../../schemas/json.js";
 import { pointerTo } from "../../../schemas/json.js";
 import { once } from "../../base/bounded/suspension.js";
 import { ChainyardError, type Fault } from "../../base/errors.js";
+import { holdsFiles } from "../json-schema/file-type.js";
 import { checkSchema, validatorOf } from "../json-schema/user-schema.js";
 import type { CompileContext, Schemas } from "./compile-context.js";
 
@@ -16,6 +17,7 @@ export function checkDeclared(
   for (const [name, given] of Object.entries(declared)) {
     const { schema, faults } = once(() => checkSchema(given, compiler.at([field, name])));
     compiler.findings.adopt(faults);
+    compiler.findings.files.takesFiles ||= holdsFiles(schema);
     if (field === "outputs" || compiler.allowsInputName(name, [field, name])) schemas.set(name, schema);
   }
   return schemas;

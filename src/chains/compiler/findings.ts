@@ -1,5 +1,6 @@
 import type { Fault } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
+import { FileUses } from "./file-uses.js";
 import type { Reader } from "./required-inputs.js";
 
 const mostListed = 200;
@@ -15,6 +16,7 @@ export class Findings {
   readonly windows = new Map<string, number>();
   /** Whether anything reads `run.state`, or changes it. */
   usesState = false;
+  readonly files = new FileUses();
   /** The paths that templates have read so far of `steps`, `inputs` and `error`. */
   readonly scopeReads: string[][] = [];
   /** Some of the names that chains in the spec give, to suggest for a misspelt one. */

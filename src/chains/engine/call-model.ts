@@ -31,14 +31,20 @@ export async function callModelForReply(
 ): Promise<ModelReply> {
   const { defaultModel } = context.execution.facts;
   const request = defaultModel === undefined ? asked : { ...asked, model: asked.model ?? defaultModel };
-  const { spending, answer, streams, caller } = context.execution;
+  const { spending, answer, streams, caller, files } = context.execution;
   const sink = streamsAnswer && streams ? answer : undefined;
   const reply = await effect(context, {
     type: "model",
     request,
     admit: () => spending.reserveCall(),
     perform: async (options) => {
-      const made = await context.models.complete(request, { ...options, caller, sink });
+      const made = await context.models.complete(request, {
+        ...options,
+        caller,
+        sink,
+        readFile: files.readFile,
+        readText: files.readText,
+      });
       spending.count(made);
       return made;
     },

@@ -1,9 +1,12 @@
+import type { RunFile } from "../../../schemas/file.js";
 import type { Values } from "../../../schemas/json.js";
 import type { Reference, Search } from "../../../schemas/knowledge.js";
 import type { RunError } from "../../../schemas/run.js";
 import { ChainyardError, type ErrorCode } from "../../base/errors.js";
+import type { DocumentText } from "../../connectors/documents/document.js";
 import type { OutboundRequest } from "../../connectors/http/request.js";
 import type { McpCall } from "../../connectors/mcp/mcp-clients.js";
+import type { FilePart } from "../../connectors/models/message.js";
 import type { ModelReply, ModelRequest, ResolvedModel } from "../../connectors/models/model.js";
 import type { CommandCall, CommandResult } from "../../connectors/sandbox/run-program.js";
 import type { CodeCall } from "../../connectors/sandbox/sandbox.js";
@@ -22,6 +25,8 @@ export interface Question {
 export interface Decision {
   approved: boolean;
   outputs: Values;
+  /** What came attached to a user's reply. */
+  files?: RunFile[];
   /** The name of the key that answered. */
   by?: string;
 }
@@ -34,6 +39,7 @@ export interface Calls {
   search: { request: Search; reply: Reference[] };
   /** A search for the nearest examples, in a data set or else among the spec's own. */
   examples: { request: { dataset?: string; query: string; top_k: number }; reply: FoundExample[] };
+  read: { request: FilePart; reply: DocumentText };
   code: { request: CodeCall; reply: unknown };
   command: { request: CommandCall; reply: CommandResult };
   mcp: { request: McpCall; reply: unknown };

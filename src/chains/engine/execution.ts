@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { RunFile } from "../../../schemas/file.js";
 import type { Values } from "../../../schemas/json.js";
 import type { Run, RunError } from "../../../schemas/run.js";
 import type { Budget, Tokens } from "../../../schemas/run-request.js";
@@ -9,6 +10,7 @@ import type { Caller } from "../../connectors/models/model.js";
 import { Answer } from "./answer.js";
 import { ConversationState } from "./conversation-state.js";
 import { mayHaveHadEffect } from "./entry.js";
+import { type FileContents, noFiles } from "./files.js";
 import type { Exchange, History } from "./history.js";
 import type { Journal } from "./journal.js";
 import type { Observer } from "./observer.js";
@@ -43,6 +45,8 @@ export interface RunFacts extends BatchFacts {
   startedAt: number;
   /** A caller's system text, for the calls that see the conversation. */
   system?: string;
+  /** The files of its message, likewise. */
+  files?: readonly RunFile[];
   budget?: Budget;
 }
 
@@ -55,6 +59,7 @@ export interface ExecutionOptions {
   /** Whether it was taken from the queue, so that no caller is waiting. */
   background?: boolean;
   observer?: Observer;
+  files?: FileContents;
 }
 
 const noHistory: History = new Map();
@@ -66,6 +71,9 @@ export class Execution {
   readonly streams: boolean;
   readonly caller: Caller;
   readonly observer: Observer | undefined;
+  readonly files: FileContents;
+  /** The files of the run's message, and of the replies that it has taken in. */
+  readonly messageFiles: RunFile[];
   readonly progress = new Progress();
   readonly answer = new Answer(this.progress);
   readonly windDown = new WindDown();
@@ -89,7 +97,7 @@ export class Execution {
 
   constructor(
     readonly facts: RunFacts,
-    { resources, journal, streams, background = false, observer }: ExecutionOptions,
+    { resources, journal, streams, background = false, observer, files = noFiles }: ExecutionOptions,
   ) {
     const { entries } = journal;
     this.resources = resources;
@@ -97,6 +105,8 @@ export class Execution {
     this.streams = streams;
     this.caller = { namespace: facts.namespace, background, durable: journal.isDurable };
     this.observer = observer;
+    this.files = files;
+    this.messageFiles = [...(facts.files ?? [])];
     this.clock = new ReplayClock(entries[0]?.started_at);
     this.trace = new StepTrace(this.progress, this.clock);
     this.spending = new Spending(entries, facts.budget, resources.limits.run_model_calls);

@@ -1,9 +1,12 @@
+import type { RunFile } from "../../../schemas/file.js";
 import type { Memory } from "../../../schemas/kinds/fields.js";
 import type { Message } from "../../connectors/models/message.js";
 
 /** What was said and answered in one turn. */
 export interface Exchange {
   input: string;
+  /** What came attached to the input. */
+  files?: readonly RunFile[];
   output: string;
   /** The tool calls that led to the answer, with their results. */
   toolCalls?: Message[];

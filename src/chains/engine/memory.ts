@@ -1,8 +1,10 @@
 import { estimateTokenCount } from "tokenx";
+import type { RunFile } from "../../../schemas/file.js";
 import { toJson } from "../../../schemas/json-text.js";
 import type { Memory } from "../../../schemas/kinds/fields.js";
 import type { Message } from "../../connectors/models/model.js";
 import type { Context } from "./context.js";
+import { userMessage } from "./files.js";
 import { type Exchange, withoutMemory } from "./history.js";
 
 /** The context inside a chain that declares `memory`. */
@@ -48,26 +50,51 @@ export function quotedHistory(context: Context): string {
   return lines.join("\n");
 }
 
+function seesCaller({ history }: Context): boolean {
+  return history.memory !== undefined && history.thread === "";
+}
+
+/** A step's own files, and those of the user's message if the step sees the conversation. */
+function withMessageFiles(context: Context, own: readonly RunFile[]): readonly RunFile[] {
+  return seesCaller(context) ? [...own, ...context.execution.messageFiles] : own;
+}
+
+/** All the files that a call sees here. One that quotes the history sends them with its one message. */
+export function filesInView(context: Context, own: readonly RunFile[]): readonly RunFile[] {
+  return [...historyAt(context).flatMap(({ files = [] }) => files), ...withMessageFiles(context, own)];
+}
+
+/** The user's message for a call that must not take the history for its own turns. */
+export function messageAfterQuotedHistory(context: Context, text: string, files: readonly RunFile[]): Message {
+  const history = quotedHistory(context);
+  const content = history ? `The conversation so far:\n${history}\n\nThe new message:\n${text}` : text;
+  return userMessage(content, filesInView(context, files));
+}
+
 export interface Prompt {
   system?: string;
   examples?: readonly Message[];
   prompt: string;
+  files: readonly RunFile[];
   /** Whether earlier turns come with their tool calls, which only a call that offers tools may be shown. */
   withToolCalls?: boolean;
 }
 
 /** The messages of a call that takes part in the conversation: system text, examples, history and prompt. */
-export function conversationMessages(context: Context, { system, examples, prompt, withToolCalls }: Prompt): Message[] {
-  const callers = context.history.memory && context.history.thread === "" ? context.execution.facts.system : undefined;
+export function conversationMessages(
+  context: Context,
+  { system, examples, prompt, files, withToolCalls }: Prompt,
+): Message[] {
+  const callers = seesCaller(context) ? context.execution.facts.system : undefined;
   const instructions = system && callers ? `${system}\n\n${callers}` : system || callers;
   const messages: Message[] = instructions ? [{ role: "system", content: instructions }] : [];
   if (examples) for (const example of examples) messages.push(example);
-  for (const { input, output, toolCalls } of historyAt(context)) {
+  for (const { input, files: earlier, output, toolCalls } of historyAt(context)) {
     // A caller's own history may start with a greeting, or hold a message that got no answer.
-    if (input !== "" || output === "") messages.push({ role: "user", content: input });
+    if (input !== "" || output === "" || earlier) messages.push(userMessage(input, earlier));
     if (withToolCalls && toolCalls) messages.push(...toolCalls);
     if (output !== "") messages.push({ role: "assistant", content: output });
   }
-  messages.push({ role: "user", content: prompt });
+  messages.push(userMessage(prompt, withMessageFiles(context, files)));
   return messages;
 }

@@ -1,6 +1,7 @@
 import type { JsonSchema } from "../../../schemas/json.js";
 import { JsonSet } from "../../base/bounded/json-equality.js";
 import { Work } from "../../base/bounded/work.js";
+import { isFileSchema } from "./file-type.js";
 import { allowsType, type JsonType, jsonTypeOf, listedValues, quote, quoteSome, typesOf } from "./json-types.js";
 import { asSchema, itemSchema, listAt } from "./keywords.js";
 import { sameSchema } from "./same-schema.js";
@@ -44,6 +45,7 @@ export function describeSchema(schema: JsonSchema): string {
 }
 
 function describe(schema: JsonSchema, levels: number): string {
+  if (isFileSchema(schema)) return "file";
   const values = listedValues(schema);
   if (values) return values.length === 1 ? quote(values[0]) : `one of ${quoteSome(values)}`;
   const types = typesOf(schema);

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import { isObject, type JsonSchema, pointerTo, type Values } from "../../../schemas/json.js";
+import { aFile } from "./file-type.js";
 import { describeValue, isJsonType, quote } from "./json-types.js";
 import { keywordProblem } from "./keyword-problem.js";
 import { asSchema, constraintsOf, isConstraint, keywordShapes, listAt } from "./keywords.js";
@@ -15,6 +16,7 @@ export interface Inlined {
 
 interface Inlining extends Omit<Inlined, "schema"> {
   root: unknown;
+  takesFiles: boolean;
   done: Map<Values, { schema: JsonSchema; loosened: boolean }>;
   open: Set<Values>;
   /** Rises whenever a constraint is left out. */
@@ -38,8 +40,9 @@ const fallWithoutIt: Record<string, string[]> = {
 };
 
 /** Reads a schema as written into the subset. Each part is read once, however many `$ref`s lead to it. */
-export function inlineSchema(root: unknown, pointer: string): Inlined {
-  const inlining: Inlining = { root, problems: [], defaulted: [], done: new Map(), open: new Set(), loosenings: 0 };
+export function inlineSchema(root: unknown, pointer: string, { takesFiles = false } = {}): Inlined {
+  const found = { problems: [], defaulted: [], loosenings: 0 };
+  const inlining: Inlining = { root, takesFiles, ...found, done: new Map(), open: new Set() };
   const schema = asSchema(read(root, "", inlining));
   const placed = <Item extends { path: string }>(item: Item) => ({ ...item, path: pointer + item.path });
   return { schema, problems: inlining.problems.map(placed), defaulted: inlining.defaulted.map(placed) };
@@ -81,6 +84,10 @@ function readKeywords(written: Values, path: string, inlining: Inlining): JsonSc
   const fallen: string[] = [];
   const keywords = modernise(written);
   keywords.delete("$ref");
+  const types = [keywords.get("type")].flat();
+  const isFile =
+    inlining.takesFiles && types.includes("file") && types.every((type) => type === "file" || type === "null");
+  if (isFile) keywords.set("type", types.length === 1 ? "object" : ["object", "null"]);
   for (const [keyword, value] of keywords) {
     const place = pointerTo(path, keyword);
     const problem = keywordProblem(keyword, value);
@@ -95,7 +102,7 @@ function readKeywords(written: Values, path: string, inlining: Inlining): JsonSc
     }
   }
   for (const keyword of fallen) delete schema[keyword];
-  return schema;
+  return isFile ? { ...aFile, ...schema } : schema;
 }
 
 function readValue(keyword: string, value: unknown, path: string, inlining: Inlining): unknown {

@@ -56,6 +56,7 @@ export function keywordProblem(keyword: string, value: unknown): string | undefi
 
 function typeProblem(name: string): string | undefined {
   if (isJsonType(name)) return undefined;
+  if (name === "file") return 'The type "file" stands alone, or beside "null". Put other types under "anyOf".';
   const meant = typeHabits.get(name.toLowerCase());
   const advice = meant ? ` Did you mean "${meant}"?` : didYouMean(name, jsonTypes);
   return `${quote(name)} is not a type.${advice || ` The types are ${jsonTypes.join(", ")}.`}`;

@@ -15,7 +15,7 @@ const isTooLarge = (schema: unknown) => jsonSize(schema, bounds) > bounds.charac
 
 /** Holds a user's schema to the subset and inlines its `$ref`s. With any fault, the schema is `{}`. */
 export function checkSchema(schema: unknown, pointer: string): { schema: JsonSchema; faults: Fault[] } {
-  const inlined = inlineSchema(schema, pointer);
+  const inlined = inlineSchema(schema, pointer, { takesFiles: true });
   let { problems } = inlined;
   if (problems.length === 0) {
     problems = isTooLarge(inlined.schema) ? [{ path: pointer, message: tooLarge }] : unfitDefaults(inlined);

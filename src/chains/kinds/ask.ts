@@ -12,7 +12,11 @@ export function ask(spec: AskSpec, compiler: CompileContext): CompiledKind {
     outputShape: shapeOf({ output: aString }),
     description: "Asks the user a question, and gives the reply",
     async run(inputs, context) {
-      const { approved, outputs } = await askPerson(context, {
+      const {
+        approved,
+        outputs,
+        files = [],
+      } = await askPerson(context, {
         type: "ask",
         path: context.path,
         message: message.render(inputs, context),
@@ -20,6 +24,7 @@ export function ask(spec: AskSpec, compiler: CompileContext): CompiledKind {
       });
       if (!approved) throw new ChainyardError("rejected", "The question was declined.");
       context.execution.replies += 1;
+      context.execution.messageFiles.push(...files);
       return resultOf({ output: outputs.output }, "output");
     },
   };

@@ -16,6 +16,7 @@ import { mcp } from "./mcp.js";
 import { orchestrator } from "./orchestrator/orchestrator.js";
 import { parallel } from "./parallel.js";
 import { pipeline } from "./pipeline.js";
+import { read } from "./read.js";
 import { ref } from "./ref.js";
 import { retrievalQa } from "./retrieval-qa.js";
 import { retrieve } from "./retrieve.js";
@@ -33,6 +34,7 @@ export const kinds: Kinds = {
   orchestrator,
   http,
   fetch: fetchText,
+  read,
   code,
   command,
   mcp,

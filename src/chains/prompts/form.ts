@@ -4,6 +4,7 @@ import type { CompileContext, Schemas } from "../compiler/compile-context.js";
 import { hasDefault, mismatchFinder, project } from "../compiler/declared.js";
 import { anything, aString, schemaOf } from "../compiler/output-shape.js";
 import { describeSchema } from "../json-schema/combine.js";
+import { holdsFiles, isRunFile, mapFiles } from "../json-schema/file-type.js";
 import { parseSignature } from "./signature.js";
 
 /** The fields that a model is given and asked for: a spec's `signature`, refined by its `inputs` and `outputs`. */
@@ -22,8 +23,12 @@ export function checkFields(source: string | undefined, compiler: CompileContext
   if (typeof signature === "string") compiler.error("signature", "invalid_field", signature);
   if (typeof signature !== "object") return { inputs, outputs, last: undefined, unknown: signature !== undefined };
   for (const { name, schema } of signature.inputs) compiler.take(name, "signature", { schema });
+  // An input with no type here is a file if it was declared as one further out.
+  const inherited = (name: string) => [compiler.scope.typeOf(name)].find(holdsFiles);
   return {
-    inputs: new Map(signature.inputs.map(({ name, schema }) => [name, { ...schema, ...inputs?.get(name) }])),
+    inputs: new Map(
+      signature.inputs.map(({ name, schema = inherited(name) }) => [name, { ...schema, ...inputs?.get(name) }]),
+    ),
     outputs: new Map([
       ...signature.outputs.map(
         ({ name, schema }) => [name, outputs?.has(name) ? anything : (schema ?? aString)] as const,
@@ -40,12 +45,25 @@ export function checkFields(source: string | undefined, compiler: CompileContext
 /** Values as a prompt shows them: a name and a value each, or just the value of a lone `input`. */
 export function writeFields(values: Values, schemas?: Schemas): string {
   const names = schemas ? [...schemas.keys()].filter((name) => Object.hasOwn(values, name)) : Object.keys(values);
+  const label = fileLabeller();
   const lines = names.map((name) => {
-    const about = schemas?.get(name)?.description;
-    if (name === "input" && names.length === 1 && !about) return asText(values.input);
-    return `${name}${about ? ` (${about})` : ""}: ${asText(values[name])}`;
+    const schema = schemas?.get(name);
+    const about = schema?.description;
+    const text = asText(schema && holdsFiles(schema) ? mapFiles(values[name], schema, "", label) : values[name]);
+    if (name === "input" && names.length === 1 && !about) return text;
+    return `${name}${about ? ` (${about})` : ""}: ${text}`;
   });
   return lines.join("\n");
+}
+
+/** Names each file by its place among those that are attached, since a model is not told an image's name. */
+function fileLabeller(): (file: unknown) => string {
+  const digests: string[] = [];
+  return (file) => {
+    if (!isRunFile(file)) return "a file that is not shown";
+    const number = digests.indexOf(file.sha256) + 1 || digests.push(file.sha256);
+    return `attached file ${number}${file.name ? ` (${file.name})` : ""}`;
+  };
 }
 
 /** An object for a model to fill in. */

@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
+import { aFile, holdsFiles } from "../json-schema/file-type.js";
 
 export interface SignatureField {
   name: string;
@@ -28,6 +29,8 @@ export function parseSignature(text: string): Signature | string {
   const [inputs, outputs] = sides.map(parseFields);
   if (typeof inputs === "string") return inputs;
   if (typeof outputs === "string") return outputs;
+  const file = outputs?.find(({ schema }) => schema && holdsFiles(schema));
+  if (file) return `gives the output ${quoted(file.name)} the type file, which only an input can have.`;
   return inputs && outputs?.length ? { inputs, outputs } : 'must name at least one output after "->".';
 }
 
@@ -41,7 +44,7 @@ function parseFields(side: string): SignatureField[] | string {
     if (fields.has(name)) return `names ${quoted(name)} twice on one side.`;
     const schema = type === undefined ? undefined : parseType(type, 0);
     if (type !== undefined && !schema) {
-      return `gives ${quoted(name)} the type ${quoted(type)}. The types are str, int, float, bool and list[T].`;
+      return `gives ${quoted(name)} the type ${quoted(type)}. The types are str, int, float, bool, file and list[T].`;
     }
     fields.set(name, { name, schema });
   }
@@ -51,6 +54,7 @@ function parseFields(side: string): SignatureField[] | string {
 function parseType(text: string, depth: number): JsonSchema | undefined {
   const scalar = scalars.get(text);
   if (scalar) return { type: scalar };
+  if (text === "file") return aFile;
   if (depth === deepestList || !text.startsWith("list[") || !text.endsWith("]")) return undefined;
   const items = parseType(text.slice("list[".length, -1).trim(), depth + 1);
   return items && { type: "array", items };

@@ -106,6 +106,8 @@ export interface CallOptions {
   traceparent?: string;
   /** Gives the bytes of a file that the request refers to. A request with files needs it. */
   readFile?(file: FilePart): Promise<Uint8Array>;
+  /** Gives its text, for a model that does not take it as it is. */
+  readText?(file: FilePart, signal: AbortSignal): Promise<{ text: string; warnings: string[] }>;
 }
 
 export interface ChatModel {

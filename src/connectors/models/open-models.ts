@@ -10,6 +10,7 @@ import { remoteChat, remoteEmbedder, remoteModel } from "./open-remote.js";
 import { onlyModel } from "./openai/only-model.js";
 import { withChecks } from "./policy/with-checks.js";
 import { CountingSink, withFallbacks } from "./policy/with-fallbacks.js";
+import { withFiles } from "./policy/with-files.js";
 import { withPrice } from "./policy/with-price.js";
 import { Provider } from "./provider.js";
 
@@ -102,7 +103,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
     };
   }
 
-  const alone = remembering((name) => withChecks(chatModel(name), resolve(name)));
+  const alone = remembering((name) => withFiles(withChecks(chatModel(name)), resolve(name)));
   const chats = remembering((name) => {
     const fallbacks = listed.get(name)?.fallbacks ?? [];
     return fallbacks.length > 0 ? withFallbacks([name, ...fallbacks].map(alone)) : alone(name);

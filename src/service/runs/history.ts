@@ -1,8 +1,10 @@
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Execution } from "../../chains/engine/execution.js";
 import type { Exchange } from "../../chains/engine/history.js";
+import { isRunFile, mapFiles } from "../../chains/json-schema/file-type.js";
 import { appendMessage, type ConversationStore, saveState } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
+import { passToConversation } from "../store/files.js";
 
 /** Histories by thread, as JSON. */
 export type Threads = [thread: string, exchanges: readonly Exchange[]][];
@@ -51,8 +53,10 @@ async function readRange(
   const exchanges: Exchange[] = [];
   for (let index = messages.length - 1; index > 0; index -= 2) {
     const [asked, answer] = [messages[index], messages[index - 1]];
-    const attached = answer?.attached && fromJson<Pick<Exchange, "toolCalls">>(answer.attached);
-    exchanges.push({ input: asked?.content ?? "", output: answer?.content ?? "", ...attached });
+    const [files, toolCalls] = [asked, answer].map(
+      (each) => each?.attached && fromJson<Partial<Exchange>>(each.attached),
+    );
+    exchanges.push({ input: asked?.content ?? "", output: answer?.content ?? "", ...files, ...toolCalls });
   }
   return { exchanges: [thread, exchanges], range: [thread, messages.length, messages[0]?.position ?? 0] };
 }
@@ -87,13 +91,17 @@ export function successWrites(execution: Execution, conversation: string, turns:
     return turnWrites(execution, conversation, [{ ...exchange, toolCalls: calls }], thread);
   });
   const { next } = state;
-  return next ? [...messages, saveState(facts.namespace, conversation, next)] : messages;
+  if (!next) return messages;
+  const kept: Statement[] = [];
+  mapFiles(next, {}, "", (file) => isRunFile(file) && kept.push(passToConversation(facts, conversation, file)));
+  return [...messages, saveState(facts.namespace, conversation, next), ...kept];
 }
 
 export function turnWrites({ facts }: Execution, conversation: string, turns: Exchange[], thread = ""): Statement[] {
   const where = { namespace: facts.namespace, conversation, thread };
-  return turns.flatMap(({ input, output, toolCalls }) => [
-    ...appendMessage(where, "user", input, facts.run.id),
+  return turns.flatMap(({ input, files = [], output, toolCalls }) => [
+    ...appendMessage(where, "user", input, facts.run.id, files.length > 0 ? toJson({ files }) : undefined),
+    ...files.map((file) => passToConversation(facts, conversation, file)),
     ...appendMessage(where, "assistant", output, facts.run.id, toolCalls?.length ? toJson({ toolCalls }) : undefined),
   ]);
 }

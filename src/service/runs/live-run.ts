@@ -8,6 +8,7 @@ import type { Exchange } from "../../chains/engine/history.js";
 import { Journal } from "../../chains/engine/journal.js";
 import { Recording } from "../../chains/engine/recording.js";
 import { executeChain, type Outcome, type RestedRun, runAtRest } from "../../chains/execute-chain.js";
+import { RunFiles } from "../files/run-files.js";
 import type { Statement } from "../store/database.js";
 import { timeOf } from "../store/time-ids.js";
 import type { RunObserver } from "../telemetry/run-observer.js";
@@ -30,14 +31,31 @@ export class LiveRun {
     streams: boolean,
   ) {
     const { namespace, run, entries, request, tokens } = assignment;
-    const { vars = {}, system, budget } = request;
+    const { vars = {}, system, files, budget } = request;
     const identity = request.replay?.as ?? identityOf(run);
     this.writer = new RunWriter(deps, assignment);
     this.observer = deps.telemetry.observe(assignment);
     const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes, assignment.texts);
     this.execution = new Execution(
-      { ...request.batch, namespace, run: identity, vars, tokens, startedAt: timeOf(identity.id), system, budget },
-      { resources: deps.resources, journal, streams, background: assignment.background, observer: this.observer },
+      {
+        ...request.batch,
+        namespace,
+        run: identity,
+        vars,
+        tokens,
+        startedAt: timeOf(identity.id),
+        system,
+        files,
+        budget,
+      },
+      {
+        resources: deps.resources,
+        journal,
+        streams,
+        background: assignment.background,
+        observer: this.observer,
+        files: filesOf(deps, assignment),
+      },
     );
   }
 
@@ -130,7 +148,7 @@ export class LiveRun {
     const { namespace, run, request, earlier } = this.assignment;
     const hasAsked = earlier?.entries.some((entry) => entry.type === "approval");
     const written = hasAsked ? await this.deps.conversations.turnsOfRun(namespace, conversation, run.id) : 0;
-    return turnsOf(request.message, this.execution.journal.entries, text).slice(written);
+    return turnsOf(request, this.execution.journal.entries, text).slice(written);
   }
 
   private async fail(run: RestedRun, error: ChainyardError): Promise<Run | undefined> {
@@ -158,6 +176,12 @@ export class LiveRun {
     await this.writer.finish(run, this.trace, alongside);
     return run;
   }
+}
+
+function filesOf(deps: RunDeps, { namespace, run, intake }: Assignment): RunFiles {
+  const { id, conversation_id: conversation } = run;
+  const ofConversation = conversation === undefined ? [] : [{ by: "conversation_id", id: conversation } as const];
+  return new RunFiles(deps, namespace, intake?.admitted, [{ by: "run_id", id }, ...ofConversation]);
 }
 
 /** What templates read as `run`. A field that has no value is absent, so that `has` can tell. */

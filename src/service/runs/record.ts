@@ -1,3 +1,4 @@
+import type { RunFile } from "../../../schemas/file.js";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson } from "../../../schemas/json-text.js";
 import type { Run } from "../../../schemas/run.js";
@@ -20,6 +21,7 @@ export interface RunRequest {
   spec?: Values;
   /** What the user said, in a conversation. */
   message?: string;
+  files?: RunFile[];
   /** History and system text that the caller brought, in place of a conversation's. */
   history?: Threads;
   system?: string;

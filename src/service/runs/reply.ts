@@ -1,11 +1,12 @@
 import { ChainyardError } from "../../base/errors.js";
 import { decideApproval, openAskOf } from "../../chains/decide-approval.js";
+import type { Runnable } from "../catalog/catalog.js";
 import { joinConversation } from "../store/conversations.js";
 import { claimReplyKey, type NewRun } from "../store/run-writes.js";
 import type { RunRow } from "../store/runs.js";
 import { answerStatements } from "./approvals.js";
 import type { Executor } from "./executor.js";
-import type { RunOrder } from "./order.js";
+import { admitFilesOf, type RunOrder } from "./order.js";
 import { readRun, readTrace } from "./read-run.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 import type { Started } from "./started.js";
@@ -19,7 +20,7 @@ export async function takeAsReply(
   deps: RunDeps,
   executor: Executor,
   order: RunOrder,
-  chainName: string,
+  { stored, chain }: Runnable,
   idempotency: NewRun["idempotency"],
 ): Promise<Started | undefined> {
   const { namespace, message = "", user } = order;
@@ -28,21 +29,24 @@ export async function takeAsReply(
   const row = holder && (await deps.runs.whole(holder.id));
   if (conversation === undefined || !row || (row.status !== "waiting" && row.answers === 0)) return undefined;
 
-  const joining = joinConversation(namespace, conversation, chainName, user, row.id, message);
+  const joining = joinConversation(namespace, conversation, stored?.name ?? "", user, row.id, message);
   const trace = await readTrace(deps, row);
   const question = row.status === "waiting" ? openAskOf(trace) : undefined;
-  const isLastReply = (replies: string[]) => replies.length > 1 && replies.at(-1) === message;
+  const isLastReply = (said: { input: string }[]) => said.length > 1 && said.at(-1)?.input === message;
   if (!question) {
-    const isRepeat = row.status !== "waiting" && isLastReply(messagesTo(undefined, trace.entries));
+    const isRepeat = row.status !== "waiting" && isLastReply(messagesTo({}, trace.entries));
     return isRepeat && (await deps.store.database.commit([joining])) === undefined ? goingOn(deps, row) : undefined;
   }
 
   const inBackground = order.response_mode === "background";
   if (!inBackground) executor.requireRoom();
+  const { files, intake } = await admitFilesOf(deps, { ...order, inputs: undefined }, chain);
   const answered = decideApproval(trace, { id: question.id, outputs: { output: message } }, undefined);
+  if (answered.reply && files) answered.reply.files = files;
   const unmet = await deps.store.database.commit([
     joining,
     ...answerStatements(row, answered, order.tokens),
+    ...(intake?.keepFor({ namespace, by: "run_id", id: row.id }) ?? []),
     ...(idempotency ? [claimReplyKey(namespace, idempotency, row.id)] : []),
   ]);
   if (unmet === "foreign") throw foreignConversation(conversation);
@@ -53,7 +57,7 @@ export async function takeAsReply(
     return goingOn(deps, row, trace.epoch);
   }
   const now = await deps.runs.whole(row.id);
-  const wasTheSame = now && isLastReply(messagesTo(undefined, (await readTrace(deps, now)).entries));
+  const wasTheSame = now && isLastReply(messagesTo({}, (await readTrace(deps, now)).entries));
   return wasTheSame ? goingOn(deps, row, trace.epoch) : undefined;
 }
 

@@ -2,8 +2,10 @@ import type { Logger } from "pino";
 import type { Limits } from "../../../schemas/limits.js";
 import type { Resources } from "../../chains/engine/resources.js";
 import type { Catalog } from "../catalog/catalog.js";
+import type { FileDeps } from "../files/run-files.js";
 import type { Keys } from "../keys/keys.js";
 import type { ConversationStore } from "../store/conversations.js";
+import type { FileStore } from "../store/files.js";
 import type { RunQueue } from "../store/run-queue.js";
 import type { RunStore } from "../store/runs.js";
 import type { Store } from "../store/store.js";
@@ -12,11 +14,12 @@ import type { Webhooks } from "../webhooks/webhooks.js";
 import type { Changes } from "./changes.js";
 
 /** What the parts of the runs service work with. */
-export interface RunDeps {
+export interface RunDeps extends FileDeps {
   store: Store;
   queue: RunQueue;
   runs: RunStore;
   conversations: ConversationStore;
+  files: FileStore;
   catalog: Catalog;
   keys: Keys;
   resources: Resources;

@@ -94,6 +94,7 @@ export class RunSweeper {
     }
     const keptSince = Math.floor(Date.now() - limits.keep_runs_days * dayMs);
     await runs.removeEndedBefore(keptSince);
+    await this.deps.files.releaseUploadsBefore(Date.now() - dayMs);
     await this.chains.purge(keptSince);
   }
 }

@@ -6,6 +6,7 @@ import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js"
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
 import type { JournalStore } from "../../chains/engine/journal.js";
 import type { LongTexts } from "../../chains/engine/long-texts.js";
+import type { FileIntake } from "../files/file-intake.js";
 import type { Statement } from "../store/database.js";
 import * as writes from "../store/run-writes.js";
 import { addWebhook } from "../store/webhooks.js";
@@ -21,6 +22,8 @@ export interface Assignment {
   request: RunRequest;
   /** They are stored only for a run that another execution may take up. */
   tokens?: Tokens;
+  /** The files that its request named, until its row holds them. */
+  intake?: FileIntake;
   epoch: number;
   durable: boolean;
   /** It was taken from the queue. */
@@ -37,7 +40,7 @@ export interface Assignment {
 
 /** The statements that first write a run. */
 export function insertionOf(
-  { namespace, run, request, tokens, epoch, durable, texts }: Assignment,
+  { namespace, run, request, tokens, intake, epoch, durable, texts }: Assignment,
   more: Partial<Pick<writes.NewRun, "idempotency" | "owner" | "trace">>,
 ): Statement[] {
   const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
@@ -60,7 +63,13 @@ export function insertionOf(
     owner: more.owner,
     trace: more.trace,
   });
-  return [...inserting, ...storingTexts, ...(durable && tokens ? [writes.saveTokens(run.id, tokens)] : [])];
+  const keepingFiles = intake?.keepFor({ namespace, by: "run_id", id: run.id }) ?? [];
+  return [
+    ...inserting,
+    ...storingTexts,
+    ...keepingFiles,
+    ...(durable && tokens ? [writes.saveTokens(run.id, tokens)] : []),
+  ];
 }
 
 const retryPauseMs = 200;

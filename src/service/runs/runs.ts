@@ -108,11 +108,11 @@ export class Runs {
   /** What the run was asked. One that has no row yet is read from this process. */
   async request(namespace: string, id: string): Promise<AskedRun> {
     const assignment = this.executor.get(id)?.live.assignment;
-    const { inputs, vars, message } =
+    const { inputs, vars, message, files } =
       assignment?.namespace === namespace
         ? assignment.request
         : await readRequest(this.deps, found(await this.deps.runs.whole(id), namespace, id));
-    return { inputs, vars, message };
+    return { inputs, vars, message, files };
   }
 
   /** Gives the run once it is cancelled. One that has ended otherwise is a conflict. */
@@ -152,6 +152,7 @@ export class Runs {
       namespace,
       chain: chain ?? "",
       inputs: request.inputs,
+      files: request.files,
       vars: request.vars,
       tokens,
       user: run.user,

@@ -5,13 +5,15 @@ import { admitTokens, tokensFor } from "../../chains/compiler/tokens.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
+import { type AdmittedParts, withoutFiles } from "../files/admit-files.js";
+import type { FileIntake } from "../files/file-intake.js";
 import { joinConversation } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
 import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
 import type { Client } from "./client.js";
 import { cancelled, type Executor } from "./executor.js";
-import { idempotencyOf, inputsOf, type RunOrder } from "./order.js";
+import { admitFilesOf, idempotencyOf, inputsOf, type RunOrder } from "./order.js";
 import { readRun } from "./read-run.js";
 import { type RunRequest, runOf } from "./record.js";
 import { foreignConversation, takeAsReply } from "./reply.js";
@@ -32,10 +34,13 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
   const runnable =
     (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
-  const reply = () => takeAsReply(deps, executor, order, runnable.stored?.name ?? "", idempotency);
+  const reply = () => takeAsReply(deps, executor, order, runnable, idempotency);
   let request: RunRequest;
+  let intake: FileIntake | undefined;
   try {
-    request = await suspendable(() => requestFor(order, runnable));
+    const admitted = withoutFiles(order, runnable.chain) ?? (await admitFilesOf(deps, order, runnable.chain));
+    intake = admitted.intake;
+    request = await suspendable(() => requestFor(order, admitted, runnable));
     // A replay may never come to a call that needs a token.
     if (!order.replay) admitTokens(runnable.chain, order.tokens);
   } catch (refusal) {
@@ -48,7 +53,7 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
   for (let hasWaited = false; ; hasWaited = true) {
-    const assignment = assign(deps, order, runnable, request, conversation);
+    const assignment = { ...assign(deps, order, runnable, request, conversation), intake };
     const started = await (order.response_mode === "background"
       ? queue(deps, assignment, idempotency, order.batch?.link(assignment.run.id))
       : execute(deps, executor, assignment, idempotency, runnable, order.response_mode === "streaming"));
@@ -90,10 +95,11 @@ function execute(
   );
 }
 
-function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
-  const { vars, budget, webhook, message, history, system } = order;
+function requestFor(order: RunOrder, admitted: AdmittedParts, { chain, spec }: Runnable): RunRequest {
+  const { vars, budget, webhook, message, system } = order;
+  const { files, history } = admitted;
   // All of the caller's inputs are kept, since a replay on another version may take more of them.
-  const inputs = inputsOf(order, chain);
+  const inputs = inputsOf({ inputs: admitted.inputs, message }, chain);
   chain.admit(inputs, vars ?? {});
   return {
     inputs,
@@ -102,6 +108,7 @@ function requestFor(order: RunOrder, { chain, spec }: Runnable): RunRequest {
     webhook,
     spec,
     message,
+    files,
     history,
     system,
     state: order.state,

@@ -1,6 +1,8 @@
+import type { RunFile } from "../../../schemas/file.js";
 import { asText } from "../../../schemas/json.js";
 import { type CallEntry, type Entry, isSettled } from "../../chains/engine/entry.js";
 import type { Exchange } from "../../chains/engine/history.js";
+import type { RunRequest } from "./record.js";
 
 // A run that asks the user questions spans several turns of its conversation: its message and each reply begin one.
 
@@ -13,13 +15,20 @@ function answeredIn(entries: readonly Entry[]): CallEntry<"approval">[] {
     .sort((a, b) => answeredAt(a) - answeredAt(b));
 }
 
+type Said = Pick<Exchange, "input"> & { files?: RunFile[] };
+type Opening = Pick<RunRequest, "message" | "files">;
+
 /** All that the user has said to a run. */
-export function messagesTo(message: string | undefined, entries: readonly Entry[]): string[] {
-  return [message ?? "", ...answeredIn(entries).map(({ reply }) => asText(reply?.outputs.output))];
+export function messagesTo({ message = "", files }: Opening, entries: readonly Entry[]): Said[] {
+  const replies = answeredIn(entries).map(({ reply }) => ({
+    input: asText(reply?.outputs.output),
+    files: reply?.files,
+  }));
+  return [{ input: message, files }, ...replies];
 }
 
 /** The run's turns, of which the last ends with `text`: its answer, or its next question. */
-export function turnsOf(message: string | undefined, entries: readonly Entry[], text: string): Exchange[] {
+export function turnsOf(opening: Opening, entries: readonly Entry[], text: string): Exchange[] {
   const outputs = answeredIn(entries).map(({ request }) => request.message);
-  return messagesTo(message, entries).map((input, index) => ({ input, output: outputs[index] ?? text }));
+  return messagesTo(opening, entries).map((said, index) => ({ ...said, output: outputs[index] ?? text }));
 }

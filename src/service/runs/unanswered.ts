@@ -20,14 +20,15 @@ export async function unansweredMessages(
   for (const id of await deps.conversations.unsuccessfulRuns(namespace, conversation, range, mostUnanswered)) {
     const row = room > 0 && (await deps.runs.whole(id));
     if (!row) continue;
-    const { message } = await readRequest(deps, row);
-    const said = messagesTo(message, row.answers > 0 ? (await readTrace(deps, row)).entries : []);
-    const content = said[await deps.conversations.turnsOfRun(namespace, conversation, id)];
+    const request = await readRequest(deps, row);
+    const said = messagesTo(request, row.answers > 0 ? (await readTrace(deps, row)).entries : []);
+    const { input: content, files } = said[await deps.conversations.turnsOfRun(namespace, conversation, id)] ?? {};
     if (content === undefined) continue;
     room -= content.length;
     found.unshift({
       role: "user",
       content,
+      files,
       run_id: id,
       status: row.status,
       created_at: new Date(timeOf(id)).toISOString(),

@@ -20,12 +20,6 @@ export function putBlob(holder: BlobHolder, { digest, content }: BlobRow): State
   return [put, addHold(holder, digest)];
 }
 
-/** Has a further holder keep a blob, without sending its content. It fails with "no blob" where there is none. */
-export function holdBlob(dialect: Database["dialect"], holder: BlobHolder, digest: string): Statement[] {
-  const sql = `select 1 from blobs where namespace = ? and digest = ?${dialect === "postgres" ? " for share" : ""}`;
-  return [{ sql, parameters: [holder.namespace, digest], orElse: "no blob" }, addHold(holder, digest)];
-}
-
 function addHold(holder: BlobHolder, digest: string): Statement {
   const [run, conversation] = "run" in holder ? [holder.run, null] : [null, holder.conversation];
   return {

@@ -25,6 +25,7 @@ export interface MessageRow {
   content: string;
   run_id: string;
   created_at: number;
+  attached: string | null;
 }
 
 /** One history: the conversation's own (the thread ""), or that of a chain with its own memory. */
@@ -149,7 +150,7 @@ export function conversationStore(database: Database) {
 
     async messagesAfter({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) {
       const query = {
-        columns: `${messageColumns}, ${longContent}`,
+        columns: `${messageColumns}, attached, ${longContent}`,
         from: `messages where ${ofThread} and position > ? order by position`,
         parameters: [namespace, conversation, thread, position],
         bytes: `octet_length(content) + coalesce((select octet_length(content) ${ofBlob}), 0)`,

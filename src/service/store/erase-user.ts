@@ -1,13 +1,14 @@
 import type { RunStatus } from "../../../schemas/run.js";
 import type { Database, Statement } from "./database.js";
 import { eraseCases } from "./datasets.js";
+import { eraseFiles } from "./files.js";
 import { deleteRun } from "./run-writes.js";
 
 /**
  * What deletes a user's rows from the tables that name the user themselves. A table that references `runs` or
  * `conversations` with `on delete cascade` needs no entry.
  */
-const erasers: ((namespace: string, user: string) => Statement[])[] = [eraseCases];
+const erasers: ((namespace: string, user: string) => Statement[])[] = [eraseFiles, eraseCases];
 
 export async function eraseOwnRows(database: Database, namespace: string, user: string): Promise<void> {
   await database.commit(erasers.flatMap((erase) => erase(namespace, user)));

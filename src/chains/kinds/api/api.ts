@@ -1,3 +1,4 @@
+import type { RunFile } from "../../../../schemas/file.js";
 import { isObject, type Values } from "../../../../schemas/json.js";
 import type { ApiSpec } from "../../../../schemas/kinds/api.js";
 import { suspendable } from "../../../base/bounded/suspension.js";
@@ -9,6 +10,7 @@ import { aString, resultOf, shapeOf } from "../../compiler/output-shape.js";
 import { callModelForAnswer } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
 import { type Attempt, callsForAnObject, callUntilUsable, quoteAnswer, refuse } from "../../engine/repair.js";
+import { checkAttachments } from "../../prompts/attachments.js";
 import { paragraphs } from "../../prompts/form.js";
 import { callHttp } from "../calls/call-http.js";
 import { checkCallRules } from "../calls/call-rules.js";
@@ -52,14 +54,15 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
   const fixedOf = compileFixed(spec, openApi, compiler);
   const asking = requestPrompt(spec, methods, docs, compiler);
   const answering = answerPrompt(spec, docs, compiler);
+  const attachments = checkAttachments(spec, [spec.model], compiler);
   const rules = { ...checkCallRules(spec, compiler), maxChars: spec.max_response_chars };
 
   /** A request that cannot be used, or that the API rejects, is sent back once with the reason. */
-  async function consult(inputs: Values, context: Context) {
+  async function consult(inputs: Values, context: Context, files: RunFile[]) {
     const fixed = fixedOf(inputs, context);
     const bounds = { areas: areasOf(inputs, context), methods, routes: openApi?.routes, fixedPath: fixed.path };
     const allows = (url: URL) => allowsRedirect(url, bounds);
-    const messages = asking.messages(inputs, context, bounds.areas);
+    const messages = asking.messages(inputs, context, bounds.areas, files);
     return callUntilUsable<Consulted>(context, { ...model, messages, schema: asking.schema }, async (written) => {
       const read = readRequest(written, openApi, bounds, fixed, spec.credential);
       if (read instanceof ChainyardError) return refuse(read.message, gaveUp(read, written));
@@ -76,8 +79,9 @@ export function api(spec: ApiSpec, compiler: CompileContext): CompiledKind {
     maxModelCalls: callsForAnObject + 1,
     unsafe: !spec.idempotent && !methods.every(isSafeMethod),
     async run(inputs, context) {
-      const { api_request, reply } = await consult(inputs, context);
-      const messages = await suspendable(() => answering(inputs, context, api_request, reply), context.signal);
+      const files = attachments(inputs, context);
+      const { api_request, reply } = await consult(inputs, context, files);
+      const messages = await suspendable(() => answering(inputs, context, api_request, reply, files), context.signal);
       const { text } = await callModelForAnswer(context, { ...model, messages });
       return resultOf({ output: text, api_request, api_status: reply.status }, "output");
     },

@@ -1,3 +1,4 @@
+import type { RunFile } from "../../../../schemas/file.js";
 import type { JsonSchema, Values } from "../../../../schemas/json.js";
 import type { ApiSpec } from "../../../../schemas/kinds/api.js";
 import { isSafeMethod } from "../../../connectors/http/request.js";
@@ -5,7 +6,7 @@ import type { Message } from "../../../connectors/models/model.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { anything, aString, availableValues } from "../../compiler/output-shape.js";
 import type { Context } from "../../engine/context.js";
-import { conversationMessages, quotedHistory } from "../../engine/memory.js";
+import { conversationMessages, messageAfterQuotedHistory } from "../../engine/memory.js";
 import { paragraphs } from "../../prompts/form.js";
 import type { HttpReply } from "../calls/http-reply.js";
 import type { Area } from "./areas.js";
@@ -43,7 +44,7 @@ export function requestPrompt(spec: ApiSpec, methods: readonly string[], api_doc
 
   return {
     schema: { type: "object", properties, required: ["method", "url"], additionalProperties: false },
-    messages(inputs: Values, context: Context, areas: Area[]): Message[] {
+    messages(inputs: Values, context: Context, areas: Area[], files: RunFile[]): Message[] {
       const [{ origin = "", root = "" } = {}] = areas;
       const system = paragraphs(
         "Write the one HTTP request that best serves the user's message. Do not answer the message.",
@@ -53,15 +54,8 @@ export function requestPrompt(spec: ApiSpec, methods: readonly string[], api_doc
         spec.credential !== undefined && "Authentication is added for you: write no key or token.",
         form.filter(Boolean).join(" "),
       );
-      const history = quotedHistory(context);
       const message = prompt.render({ ...inputs, api_docs }, context);
-      return [
-        { role: "system", content: system },
-        {
-          role: "user",
-          content: history ? `The conversation so far:\n${history}\n\nThe new message:\n${message}` : message,
-        },
-      ];
+      return [{ role: "system", content: system }, messageAfterQuotedHistory(context, message, files)];
     },
   };
 }
@@ -76,7 +70,7 @@ export function answerPrompt(spec: ApiSpec, api_docs: string, compiler: CompileC
   const showsDocs = custom === undefined && spec.api_docs !== undefined && api_docs.length <= longestRepeatedDocs;
   const placesResponse = prompt.reads("api_response");
 
-  return (inputs: Values, context: Context, api_request: ApiRequest, reply: HttpReply): Message[] => {
+  return (inputs: Values, context: Context, api_request: ApiRequest, reply: HttpReply, files: RunFile[]): Message[] => {
     const system = paragraphs(
       custom === undefined &&
         "Answer the user's question from the API's response, in the user's language. " +
@@ -87,7 +81,7 @@ export function answerPrompt(spec: ApiSpec, api_docs: string, compiler: CompileC
     );
     const own = prompt.render({ ...inputs, api_docs, api_request, api_response: reply.body }, context);
     const quoted = `${api_request.method} ${api_request.url}\n${quoteResponse(reply.body)}`;
-    return conversationMessages(context, { system, prompt: placesResponse ? own : paragraphs(quoted, own) });
+    return conversationMessages(context, { system, files, prompt: placesResponse ? own : paragraphs(quoted, own) });
   };
 }
 

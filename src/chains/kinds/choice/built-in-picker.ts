@@ -5,9 +5,10 @@ import { ChainyardError } from "../../../base/errors.js";
 import type { Message } from "../../../connectors/models/model.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { type AvailableValues, anything, aString, availableValues, schemaOf } from "../../compiler/output-shape.js";
-import { quotedHistory } from "../../engine/memory.js";
+import { messageAfterQuotedHistory } from "../../engine/memory.js";
 import { type Attempt, callsForAnObject, callUntilUsable } from "../../engine/repair.js";
 import { describeSchema } from "../../json-schema/combine.js";
+import { checkAttachments } from "../../prompts/attachments.js";
 import { questionOf } from "../../prompts/examples.js";
 import { paragraphs } from "../../prompts/form.js";
 import { checkExamples } from "./labelled-examples.js";
@@ -32,6 +33,7 @@ export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: Com
   const model = compiler.model(spec);
   const instructions = spec.instructions === undefined ? undefined : compiler.text(spec.instructions, "instructions");
   const prompt = compiler.text(spec.prompt ?? "{{input}}", spec.prompt === undefined ? [] : "prompt");
+  const attachments = checkAttachments(spec, [spec.model], compiler);
   const labels = options.map(({ label }) => label);
   const match = labelMatcher(labels);
   const takesText = options.every(({ takes }) => takes?.type === undefined || takes.type === "string");
@@ -46,7 +48,7 @@ export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: Com
   return {
     maxModelCalls: asksModel ? callsForAnObject : 0,
     async pick(inputs, context) {
-      const history = quotedHistory(context);
+      const files = attachments(inputs, context);
       const request = prompt.render(inputs, context);
       const own = instructions?.render(inputs, context);
       const found = await examples.find(inputs, request, context);
@@ -62,10 +64,7 @@ export function builtInPicker(spec: ChoiceSpec, options: Option[], compiler: Com
       const messages: Message[] = [
         { role: "system", content: paragraphs(own, note, menu) },
         ...turns,
-        {
-          role: "user",
-          content: history ? `The conversation so far:\n${history}\n\nThe new message:\n${request}` : request,
-        },
+        messageAfterQuotedHistory(context, request, files),
       ];
       const reason = `"choice" must be exactly one of ${toJson(labels)}.`;
       return callUntilUsable<Pick>(context, { ...model, messages, schema }, (attempt) => {

@@ -20,6 +20,7 @@ const labelsOffer = availableValues([["choices", { type: "array", items: { type:
 const builtInFields = [
   "instructions",
   "prompt",
+  "attachments",
   "examples",
   "by",
   "min_confidence",

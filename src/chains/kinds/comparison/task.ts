@@ -5,6 +5,7 @@ import { anything, aString, availableValues, withMain } from "../../compiler/out
 import type { Context } from "../../engine/context.js";
 import { conversationMessages } from "../../engine/memory.js";
 import { callModelForObject } from "../../engine/repair.js";
+import { checkAttachments } from "../../prompts/attachments.js";
 import {
   type AnswerFields,
   answerOf,
@@ -47,6 +48,7 @@ export function checkTask(spec: ComparisonSpec, compiler: CompileContext): Task 
       'must name an answer, and not call it "rationale" or "attempts", which a comparison gives by itself.';
     compiler.error(spec.signature === undefined ? "outputs" : "signature", "reserved_name", complaint);
   }
+  const attachments = checkAttachments(spec, [spec.model], compiler, asked);
   const question = (values: Values) => writeFields(values, asked);
   const lastAnswer = last !== undefined && answer.has(last) ? last : undefined;
   const attemptFields = new Map([["rationale", rationaleSchema], ...answer]);
@@ -65,6 +67,7 @@ export function checkTask(spec: ComparisonSpec, compiler: CompileContext): Task 
         system,
         examples: more.turns,
         prompt: paragraphs(question(values), more.shown),
+        files: attachments(values, context),
       });
       return callModelForObject(context, { ...model, messages, schema: form.schema }, form.read);
     },

@@ -42,7 +42,7 @@ export function orchestrator(spec: OrchestratorSpec, compiler: CompileContext): 
     }),
     maxModelCalls: mostModelCalls(spec, tools),
     async run(inputs, context) {
-      const brief = readBrief(inputs, tools);
+      const brief = readBrief(inputs, tools, context);
       const previous = brief.notebook.notes.length;
       const { output, reason } = await serve(brief, context);
       const actions = brief.notebook.notes.slice(previous).map(reportOf);

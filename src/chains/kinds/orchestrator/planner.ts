@@ -3,6 +3,8 @@ import type { Message } from "../../../connectors/models/model.js";
 import type { CompileContext } from "../../compiler/compile-context.js";
 import { callModel } from "../../engine/call-model.js";
 import type { Context } from "../../engine/context.js";
+import { userMessage } from "../../engine/files.js";
+import { filesInView } from "../../engine/memory.js";
 import { type Attempt, callUntilUsable, type Verdict } from "../../engine/repair.js";
 import { paragraphs } from "../../prompts/form.js";
 import type { Plan } from "./action.js";
@@ -31,7 +33,7 @@ export function checkPlanner(spec: OrchestratorSpec, tools: Tools, compiler: Com
 
   const messagesFor = (duty: string, brief: Brief, strategy: string | undefined, context: Context): Message[] => [
     { role: "system", content: paragraphs(instructions(brief.inputs, context), menu, duty) },
-    { role: "user", content: situationOf(brief, strategy, context) },
+    userMessage(situationOf(brief, strategy, context), filesInView(context, brief.files)),
   ];
 
   return {

@@ -40,7 +40,11 @@ export function checkResponder(spec: OrchestratorSpec, compiler: CompileContext)
 
     const keyless = withKeysHidden(context);
     for (let attempt = 1; attempt <= mostAttempts; attempt += 1) {
-      const messages = conversationMessages(context, { system, prompt: paragraphs(known, attempt > 1 && wasEmpty) });
+      const messages = conversationMessages(context, {
+        system,
+        files: brief.files,
+        prompt: paragraphs(known, attempt > 1 && wasEmpty),
+      });
       const { text } = await callModelForReply(keyless, { ...model, messages }, context.streamsAnswer);
       if (text !== "") return text;
       if (context.streamsAnswer) context.execution.answer.retract();

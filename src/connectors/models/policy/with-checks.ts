@@ -1,22 +1,15 @@
 import { estimateTokenCount } from "tokenx";
-import { ChainyardError } from "../../../base/errors.js";
-import { filesIn, textOf } from "../message.js";
-import type { ChatModel, ModelReply, ModelRequest, ResolvedModel } from "../model.js";
+import { textOf } from "../message.js";
+import type { ChatModel, ModelReply, ModelRequest } from "../model.js";
 
 /** No window is smaller, so a lower count has another cause. */
 const smallestWindow = 500;
 const sampleLength = 8000;
 
-/** Refuses a file that the model does not take, and marks a reply that is not what it seems. */
-export function withChecks(model: ChatModel, { name, accepts }: ResolvedModel): ChatModel {
+/** Marks a reply that is not what it seems. */
+export function withChecks(model: ChatModel): ChatModel {
   return {
     async complete(request, options) {
-      for (const { media_type } of filesIn(request.messages)) {
-        const kind = media_type.startsWith("image/") ? "image" : media_type.replace("application/", "");
-        if (accepts.some((accepted) => accepted === kind)) continue;
-        const message = `The model "${name}" does not take a file of the type ${media_type}: see its \`accepts\`.`;
-        throw new ChainyardError("invalid_input", message);
-      }
       const reply = await model.complete(request, options);
       checkAnswer(request, reply);
       checkPromptLength(request, reply);

@@ -10,6 +10,7 @@ import { migration as blobs } from "./009-blobs.js";
 import { migration as conversations } from "./010-conversations.js";
 import { migration as tokens } from "./011-tokens.js";
 import { migration as keys } from "./012-keys.js";
+import { migration as files } from "./013-files.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -25,4 +26,5 @@ export const migrations: Migration[] = [
   conversations,
   tokens,
   keys,
+  files,
 ];

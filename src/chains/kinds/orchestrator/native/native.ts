@@ -115,6 +115,7 @@ export function checkNative(spec: OrchestratorSpec, tools: Tools, compiler: Comp
       conversationMessages(context, {
         system: paragraphs(...instructions, duty, notice),
         prompt: paragraphs(prompt, quoted),
+        files: brief.files,
         withToolCalls: tools.size > 0 && quoted === undefined,
       });
     const work: Work = { brief, context, rounds: [], response: new Response(context), opening };
