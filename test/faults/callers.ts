@@ -62,9 +62,20 @@ export function callersOf(site, chain) {
   return {
     accepted,
     refusals,
+    insist,
     ways: Object.keys(ways),
     async place({ way, item, replica, conversation }) {
       accepted.set(await ways[way](item, replica, conversation), way);
     },
   };
+}
+
+export async function everyItem(replica, path) {
+  const items = [];
+  for (let cursor = ""; cursor !== undefined; ) {
+    const page = await replica.get(`${path}&limit=1000${cursor && `&cursor=${cursor}`}`);
+    items.push(...page.data);
+    cursor = page.next_cursor;
+  }
+  return items;
 }

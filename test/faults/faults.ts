@@ -40,6 +40,12 @@ export const faults = {
     await site.start(index);
   },
 
+  async "429s"(site) {
+    site.isProviderRefusing = true;
+    await sleep(1500);
+    site.isProviderRefusing = false;
+  },
+
   async "full disk"(site) {
     const freeDisk = await site.fillDisk();
     await expectOutage(site);

@@ -3,45 +3,13 @@ import { expect, test } from "vitest";
 import { llm, order, ordered, pipeline } from "../runs/specs.js";
 import { until } from "../support/client.js";
 import { bugsIn } from "../support/service.js";
-import { callersOf } from "./callers.js";
+import { callersOf, everyItem } from "./callers.js";
 import { faults, untilReady } from "./faults.js";
+import { isShort, plans, seed, seeded, strikesOf, tally } from "./schedule.js";
 import { openSite } from "./site.js";
 
-const seed = Number(process.env.FAULT_SEED ?? 1);
-const isShort = process.env.FAULT_FORM === "short";
 const runs = isShort ? 150 : 1200;
 const callersAtOnce = 16;
-
-/** How often each fault strikes in the full form. In the short one it is once. */
-const plans = {
-  SQLite: { "kill -9": 8, SIGTERM: 2, "full disk": 2 },
-  PostgreSQL: { "kill -9": 4, SIGTERM: 2, "full disk": 2, "frozen replica": 2, "PostgreSQL restarted": 2 },
-};
-
-/** Gives whole numbers below a bound, the same ones for the same seed. */
-function seeded() {
-  let state = seed;
-  return (bound) => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-}
-
-function tally(values) {
-  const counts = {};
-  for (const value of values) counts[value] = (counts[value] ?? 0) + 1;
-  return counts;
-}
-
-async function everyItem(replica, path) {
-  const items = [];
-  for (let cursor = ""; cursor !== undefined; ) {
-    const page = await replica.get(`${path}&limit=1000${cursor && `&cursor=${cursor}`}`);
-    items.push(...page.data);
-    cursor = page.next_cursor;
-  }
-  return items;
-}
 
 /**
  * Places one batch of orders for each fault, which strikes when a random number of them has reached the shop. The
@@ -100,10 +68,7 @@ test.each(Object.keys(plans).flatMap((store) => Object.keys(shops).map((shop) =>
       pipeline(llm(), order(api, "{{input}}", { idempotency_header }), llm("{{inputs.input}}")),
     );
     const callers = callersOf(site, chain);
-    const strikes = Object.entries(plans[store])
-      .flatMap(([name, times]) => Array.from({ length: isShort ? 1 : times }, () => ({ name, place: below(1e6) })))
-      .sort((a, b) => a.place - b.place)
-      .map(({ name }) => name);
+    const strikes = strikesOf(plans[store], below);
     await placeOrders(site, callers, strikes, below);
 
     const everyRun = () => everyItem(replicas[0], `/v1/runs?chain=${chain}`);

@@ -13,8 +13,8 @@ const postgresScript = fileURLToPath(new URL("../../.ci/postgres", import.meta.u
 
 const limits = { takeover_ms: 3000, shutdown_ms: 2000, webhook_ms: 3000, webhook_retry_ms: 500, background_runs: 16 };
 
-/** A service with a store and a disk of its own: one process on SQLite, or two replicas on PostgreSQL. */
-export async function openSite(store) {
+/** A service with a store and a disk of its own: one process on SQLite, or two replicas on PostgreSQL. `settingsOf` adds to its settings file. */
+export async function openSite(store, settingsOf = (_) => ({})) {
   const undo = [];
   onTestFinished(async () => {
     for (const step of undo.reverse()) await step().catch(console.error);
@@ -33,7 +33,7 @@ export async function openSite(store) {
     env.DATABASE_URL = await postgres("url");
   }
 
-  const world = await createWorld(() => ({ env, file: { limits } }));
+  const world = await createWorld((servers) => ({ env, file: { limits, ...settingsOf(servers) } }));
   const replicas = [];
   const logs = [];
   undo.push(world.close, () => Promise.all(replicas.map((replica) => replica.stop())));

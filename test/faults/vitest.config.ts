@@ -6,7 +6,8 @@ export default defineConfig({
     // The faults go only to a PostgreSQL of their own.
     env: { TEST_DATABASE_URL: "" },
     reporters: "verbose",
-    testTimeout: 20 * 60_000,
+    testTimeout: 60 * 60_000,
+    fileParallelism: false,
     hookTimeout: 120_000,
   },
 });

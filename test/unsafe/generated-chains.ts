@@ -26,6 +26,7 @@ const harmless = {
   llm: () => llm,
   fail: () => ({ type: "fail" }),
   approval: () => ({ type: "approval", message: "Go on?" }),
+  ask: () => ({ type: "ask", message: "Which?" }),
   fetch: (url) => ({ type: "fetch", url: `${url}/page` }),
   code: () => ({ type: "code", source: "return 1;" }),
   retrieve: () => ({ type: "retrieve", knowledge: ["docs"], with: { input: "?" } }),
@@ -60,6 +61,7 @@ const frames = {
   react: desk("react"),
   plan: desk("plan"),
   tree_of_thought: desk("tree_of_thought"),
+  native: desk("native"),
 };
 
 export const paymentKinds = Object.keys(payments);
@@ -67,9 +69,9 @@ export const leafKinds = [...paymentKinds, ...paymentKinds, ...Object.keys(harml
 export const frameKinds = [...Object.keys(frames), "retry", "choice"];
 
 /** A tree is a leaf's kind, or `[frame, tree, tree]`. The whole is always retried. */
-export function treesOf(leaves = leafKinds, kinds = frameKinds) {
+export function treesOf(leaves = leafKinds, kinds = frameKinds, maxDepth = 2) {
   const { tree } = fc.letrec((tie) => ({
-    tree: fc.oneof({ maxDepth: 2, depthSize: "max" }, fc.constantFrom(...leaves), tie("frame"), tie("frame")),
+    tree: fc.oneof({ maxDepth, depthSize: "max" }, fc.constantFrom(...leaves), tie("frame"), tie("frame")),
     frame: fc.tuple(fc.constantFrom(...kinds), tie("tree"), tie("tree")),
   }));
   return fc.tuple(fc.constant("retry"), tree, tree);
@@ -91,16 +93,36 @@ export function executionsFor(tree, marks, leaf = "", lane = "") {
   return tree[0] === "loop" ? Math.ceil(of(1) / 2) : Math.max(of(1), of(2));
 }
 
-/** What the scripted model says to a call, in words that it has never used before. `coin` is 0 or 1. */
-export function answerTo({ model, messages, schema }, url, serial, coin) {
+/**
+ * What the scripted model says to a call, in words that it has never used before: a text, or a list of tool calls as
+ * `[name, arguments]`. `coin` is 0 or 1. A planner asks for each tool until it has succeeded.
+ */
+export function answerTo({ model, messages, schema, tools, tool_choice }, url, serial, coin) {
   const memo = `memo ${serial}`;
+  const callsBut = (hasRun) =>
+    [
+      ["a", { input: memo }],
+      ["b", {}],
+    ].filter(([tool]) => !hasRun(tool));
+  if (tools && tool_choice !== "none") {
+    // One call a round, so that the results stand in the tools' order.
+    const results = messages.filter(({ role }) => role === "tool");
+    const done = results.filter(({ content }) => !(content[0].text ?? content).startsWith('{"error"')).length;
+    return done < 2 ? [callsBut(() => false)[done]] : memo;
+  }
   if (!schema) return memo;
   if (model === "picker") return JSON.stringify({ choice: coin ? "a" : "b" });
   if (model === "api") return JSON.stringify({ method: "POST", url: `${url}/pay`, body: { memo } });
-  // The planner asks for each tool until it has succeeded.
   const notes = messages.at(-1).content.split("\n");
   const hasRun = (tool) => notes.some((line) => line.includes(`"tool":"${tool}"`) && !line.includes('"error"'));
-  const actions = ["a", "b"].filter((tool) => !hasRun(tool)).map((tool) => ({ id: tool, tool, inputs: {} }));
-  for (const action of actions) if (action.tool === "a") action.inputs = { input: memo };
-  return JSON.stringify({ thought: memo, actions });
+  return JSON.stringify({
+    thought: memo,
+    actions: callsBut(hasRun).map(([tool, inputs]) => ({ id: tool, tool, inputs })),
+  });
 }
+
+/** An answer that lets a waiting run go on. */
+export const goOn = ({ id, type }) => ({
+  id,
+  ...(type === "ask" ? { outputs: { output: "That." } } : { approved: true }),
+});

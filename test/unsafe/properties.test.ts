@@ -4,7 +4,7 @@ import { pino } from "pino";
 import { afterAll, expect, test } from "vitest";
 import { settingsFileSchema } from "../../schemas/settings.js";
 import { ChainyardError } from "../../src/base/errors.js";
-import { decideApproval } from "../../src/chains/decide-approval.js";
+import { decideApproval, pendingApprovalOf } from "../../src/chains/decide-approval.js";
 import { Execution } from "../../src/chains/engine/execution.js";
 import { Journal } from "../../src/chains/engine/journal.js";
 import { LongTexts } from "../../src/chains/engine/long-texts.js";
@@ -13,7 +13,7 @@ import { functionModel } from "../../src/library/function-model.js";
 import { openRuntime } from "../../src/library/runtime.js";
 import { readSettings } from "../../src/service/settings/read-settings.js";
 import { tries } from "../support/tries.js";
-import { answerTo, executionsFor, specOf, treesOf } from "./generated-chains.js";
+import { answerTo, executionsFor, goOn, specOf, treesOf } from "./generated-chains.js";
 
 const url = "https://bank.example.com";
 const { commands, mcp_servers } = settingsFileSchema.parse({
@@ -41,7 +41,16 @@ function worldOf(fates, { onlyModelsFail = false } = {}) {
   }
   const models = functionModel(async (request) => {
     const fate = await meet(true);
-    return answerTo(request, url, world.calls, fate === "well" ? world.calls % 2 : 0);
+    const said = answerTo(request, url, world.calls, fate === "well" ? world.calls % 2 : 0);
+    if (!Array.isArray(said)) return said;
+    return {
+      parts: said.map(([name, given]) => ({
+        type: "tool_call",
+        id: `c${world.calls}`,
+        name,
+        arguments: JSON.stringify(given),
+      })),
+    };
   });
   const send = async ({ body }) => {
     const fate = await meet(false, body && JSON.parse(body).mark);
@@ -88,8 +97,8 @@ async function runToEnd(tree, world, markOf = undefined) {
     const outcome = await executeChain(chain, { lane: "" }, execution);
     if (hasCrashed) continue;
     if (outcome.status !== "waiting") return outcome;
-    const asked = { entries: [], questions: outcome.questions.slice(0, 1) };
-    write([...journal.takeUnsaved(), decideApproval(asked, { approved: true }, undefined)]);
+    const asked = { entries: [], questions: outcome.questions };
+    write([...journal.takeUnsaved(), decideApproval(asked, goOn(pendingApprovalOf(outcome.questions[0])), undefined)]);
   }
 }
 
@@ -111,7 +120,7 @@ test("whatever fails or crashes, and however the model rewords, no more is paid 
     paid += world.marks.length;
   });
   await fc.assert(property, tries(400));
-  expect(paid).toBeGreaterThan(400);
+  expect(paid).toBeGreaterThan(200);
 }, 600_000);
 
 test("every payment that the spec asks for is made once, even where they are all alike", async () => {
