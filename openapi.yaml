@@ -357,7 +357,6 @@ components:
         timeout_ms:
           type: integer
           minimum: 1
-      additionalProperties: false
     Call:
       type: object
       properties:
@@ -842,6 +841,37 @@ components:
           type: string
       required:
         - status
+    HeldOutScore:
+      type: object
+      properties:
+        mean:
+          type: number
+          description: Of each case's mean over the scorers
+          format: double
+        low:
+          type: number
+          description: The lower end of a 95% interval
+          format: double
+        high:
+          type: number
+          format: double
+        count:
+          type: integer
+          description: The held-out cases that it was measured on
+        usage:
+          description: What those cases cost, without the calls that were reused
+          allOf:
+            - $ref: "#/components/schemas/Usage"
+        batch_id:
+          type: string
+          description: The batch that has each case's result
+      required:
+        - mean
+        - low
+        - high
+        - count
+        - usage
+        - batch_id
     ImportedChain:
       type: object
       properties:
@@ -1615,6 +1645,193 @@ components:
         - completion_tokens
         - total_tokens
       description: Of all the run's model calls; left out where no provider said
+    Optimization:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          description: One of queued, running, waiting, succeeded, failed, cancelled; more may be added
+        stage:
+          description: "While it runs: before, examples, instructions or after"
+          type: string
+        chain:
+          description: Left out for an inline spec
+          allOf:
+            - $ref: "#/components/schemas/ChainVersionRef"
+        dataset:
+          description: "`name@version`"
+          type: string
+        budget:
+          description: For the batch as a whole, its scorers included
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        seed:
+          type: integer
+        split:
+          description: How many cases may teach, choose among the candidates, and measure the gain
+          allOf:
+            - $ref: "#/components/schemas/Split"
+        spec:
+          description: "Once it has ended: the best candidate, or else the original"
+          type: object
+          additionalProperties: {}
+        before:
+          description: The original, on cases that chose nothing and taught nothing
+          allOf:
+            - $ref: "#/components/schemas/HeldOutScore"
+        after:
+          description: "`spec`, on the same cases"
+          allOf:
+            - $ref: "#/components/schemas/HeldOutScore"
+        comparison:
+          description: "`after` less `before`, case by case"
+          allOf:
+            - $ref: "#/components/schemas/ScoreComparison"
+        trials:
+          type: array
+          items:
+            $ref: "#/components/schemas/Trial"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        warnings:
+          description: What kept the search short, such as too small a budget
+          type: array
+          items:
+            $ref: "#/components/schemas/RunError"
+        error:
+          description: Why it ended before it had measured `spec`
+          allOf:
+            - $ref: "#/components/schemas/RunError"
+        metadata:
+          type: object
+          additionalProperties:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+      required:
+        - id
+        - status
+        - seed
+        - split
+        - trials
+        - usage
+        - created_at
+    OptimizationPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/Optimization"
+        next_cursor:
+          type: string
+      required:
+        - data
+    OptimizationRequest:
+      type: object
+      properties:
+        chain:
+          anyOf:
+            - type: string
+              pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+            - type: object
+              additionalProperties: {}
+          description: A stored chain's ref, or a spec
+        dataset:
+          type: string
+          description: The cases to learn from and to measure on, as `name` or `name@version`
+        scorers:
+          description: "`{name: chain}`. Left out, it is the built-in `match` if any case has `expected`"
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+                pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+              - type: object
+                additionalProperties: {}
+            description: A stored chain's ref, or a spec
+        methods:
+          description: What may be changed. By default, both
+          minItems: 1
+          type: array
+          items:
+            type: string
+            enum:
+              - examples
+              - instructions
+        teacher:
+          description: The model that rewrites instructions. Left out, the default model
+          type: string
+          minLength: 1
+        model:
+          description: Stands in for the default model in the chain, not in its scorers
+          type: string
+          minLength: 1
+        replace:
+          description: "`{step path: chain}`: stand-ins for steps"
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+                pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+              - type: object
+                additionalProperties: {}
+            description: A stored chain's ref, or a spec
+        budget:
+          type: object
+          properties:
+            max_model_calls:
+              type: integer
+              minimum: 0
+            max_tokens:
+              type: integer
+              minimum: 0
+            max_cost:
+              type: number
+              minimum: 0
+              format: double
+            timeout_ms:
+              type: integer
+              minimum: 1
+          additionalProperties: false
+          description: For all of its work, the scorers and the teacher included
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        seed:
+          description: Decides how the cases are split, and which examples are tried. By default 0
+          type: integer
+        concurrency:
+          description: The most cases at once
+          type: integer
+          minimum: 1
+          maximum: 1000
+        tokens:
+          description: "`{credential: token}`, for all its runs. They are kept only until the batch ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
+        webhook:
+          allOf:
+            - $ref: "#/components/schemas/Webhook"
+        metadata:
+          description: Strings that are echoed, on the batch and on its runs
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+      required:
+        - chain
+        - dataset
+        - budget
+      additionalProperties: false
     OrchestrateRequest:
       type: object
       properties:
@@ -2537,6 +2754,19 @@ components:
       type: object
       additionalProperties: {}
       description: A chain. Its JSON Schema is at /schema.json
+    Split:
+      type: object
+      properties:
+        training:
+          type: integer
+        validation:
+          type: integer
+        held_out:
+          type: integer
+      required:
+        - training
+        - validation
+        - held_out
     Step:
       type: object
       properties:
@@ -2587,6 +2817,35 @@ components:
           type: string
       required:
         - data
+    Trial:
+      type: object
+      properties:
+        method:
+          description: examples or instructions. The first trial, of the original, has none
+          type: string
+        path:
+          description: The step that was changed
+          type: string
+        change:
+          type: string
+          description: What was tried, in a few words
+        parent:
+          description: The index of the trial that it builds on
+          type: integer
+        outcome:
+          type: string
+          description: chosen (the best so far), scored, dropped (it fell behind, or the budget ran out) or invalid
+        score:
+          description: Its mean on the validation cases that it ran
+          type: number
+          format: double
+        cases:
+          type: integer
+          description: How many those are
+      required:
+        - change
+        - outcome
+        - cases
     Turn:
       type: object
       properties:
@@ -5620,6 +5879,216 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Batch"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/optimizations:
+    post:
+      operationId: startOptimization
+      summary: Search for better examples and instructions for a chain
+      tags:
+        - evaluation
+      description: Needs the scopes `read` and `write` as well, since it reads a data set and runs changed specs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OptimizationRequest"
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Optimization"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listOptimizations
+      summary: List optimizations
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: The most items to give. A page of large items has fewer, so go by `next_cursor`
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OptimizationPage"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/optimizations/{id}:
+    get:
+      operationId: getOptimization
+      summary: Get an optimization, with its trials and its result
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 600000
+          in: query
+          name: wait_ms
+          required: false
+          description: Holds the answer until it ends or waits
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Optimization"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteOptimization
+      summary: Delete an optimization with its batches and their runs, cancelling it if need be
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: write
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/optimizations/{id}/cancel:
+    post:
+      operationId: cancelOptimization
+      summary: Cancel an optimization
+      tags:
+        - evaluation
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Optimization"
         default:
           description: An error
           content:

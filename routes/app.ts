@@ -18,6 +18,7 @@ import { knowledgeRoutes } from "./knowledge.js";
 import { mcpRoutes } from "./mcp/mcp-routes.js";
 import { metricsRoutes } from "./metrics.js";
 import { openAiRoutes } from "./openai/openai-routes.js";
+import { optimizationRoutes } from "./optimizations.js";
 import { orchestrateRoutes } from "./orchestrate.js";
 import { createServer, type Server } from "./platform/create-server.js";
 import { healthRoutes } from "./platform/health.js";
@@ -48,6 +49,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   knowledgeRoutes(server, services.knowledge, settings.limits);
   datasetRoutes(server, services.datasets, settings.limits);
   batchRoutes(server, services.batches);
+  optimizationRoutes(server, services.optimizations);
   consoleRoutes(server);
   openAiRoutes(server, services.catalog, answers);
   arcadiaChatRoute(server, answers);

@@ -58,7 +58,7 @@ const scoreSummarySchema = z
   })
   .meta({ id: "ScoreSummary" });
 
-const comparisonSchema = z
+export const comparisonSchema = z
   .object({
     difference: z.number().optional().describe("The mean of this batch's score less the baseline's"),
     ...interval,

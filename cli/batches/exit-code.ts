@@ -3,7 +3,7 @@ import { exitCodes } from "../perform.js";
 import { note } from "../terminal/print.js";
 
 /** Says why a batch ended before its last case, if it did, or else what is wrong with its results. */
-export function exitCodeOf({ status, error }: Batch, complaints: string[]): number {
+export function exitCodeOf({ status, error }: Pick<Batch, "status" | "error">, complaints: string[]): number {
   if (status === "cancelled") return exitCodes.interrupted;
   if (status === "waiting") {
     note("Some cases wait for an approval, which only a server can take. Give the step a stand-in with --replace.");

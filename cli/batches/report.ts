@@ -1,11 +1,12 @@
 import type { Batch, CaseResult } from "../../schemas/batch.js";
 import { asText } from "../../schemas/json.js";
+import type { Usage } from "../../schemas/run.js";
 import { shorten } from "../../src/chains/json-schema/json-types.js";
 import { counted } from "../terminal/print.js";
 
 const mostShown = 5;
 
-const fixed = (value: number | undefined) => value?.toFixed(3) ?? "-";
+export const fixed = (value: number | undefined) => value?.toFixed(3) ?? "-";
 const signed = (value: number | undefined) => (value !== undefined && value >= 0 ? "+" : "") + fixed(value);
 const oneLine = (value: unknown, longest: number) => shorten(asText(value).replace(/\s+/g, " "), longest);
 
@@ -15,16 +16,32 @@ export function scoreLines({ scores, comparison = {} }: Batch): string[] {
     const failures = errors > 0 ? `, and the scorer failed on ${errors}` : "";
     const own = [name, fixed(mean), `${fixed(low)} to ${fixed(high)}`, counted(count, "case") + failures];
     const change = Object.hasOwn(comparison, name) ? comparison[name] : undefined;
-    if (!change) return [own];
-    const verdict = (change.high ?? 0) < 0 ? "a regression" : (change.low ?? 0) > 0 ? "a gain" : "within chance";
-    const tally = `${change.better} better, ${change.worse} worse: ${verdict}`;
-    return [own, ["  change", signed(change.difference), `${signed(change.low)} to ${signed(change.high)}`, tally]];
+    return change ? [own, changeRow(change)] : [own];
   });
-  const table = [["Scorer", "Mean", "95% interval", ""], ...rows];
-  const widths = [0, 1, 2].map((column) => Math.max(...table.map((row) => row[column]?.length ?? 0)));
+  return tableLines([["Scorer", "Mean", "95% interval", ""], ...rows]);
+}
+
+export function changeRow({
+  difference,
+  low,
+  high,
+  better,
+  worse,
+}: NonNullable<Batch["comparison"]>[string]): string[] {
+  const verdict = (high ?? 0) < 0 ? "a regression" : (low ?? 0) > 0 ? "a gain" : "within chance";
+  return [
+    "  change",
+    signed(difference),
+    `${signed(low)} to ${signed(high)}`,
+    `${better} better, ${worse} worse: ${verdict}`,
+  ];
+}
+
+export function tableLines(table: string[][]): string[] {
+  const widthOf = (column: number) => Math.max(...table.map((row) => row[column]?.length ?? 0));
   return table.map((row) =>
     row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .map((cell, column) => cell.padEnd(widthOf(column)))
       .join("  ")
       .trimEnd(),
   );
@@ -66,14 +83,19 @@ export function complaintsOf({ error, text, scores }: CaseResult, least: number)
 }
 
 export function totalsLine({ counts: { total, succeeded, failed }, usage }: Batch, elapsedMs: number): string {
-  const { model_calls, input_tokens = 0, output_tokens = 0, cost } = usage;
   const unrun = total - succeeded - failed;
   const cases = [`${succeeded} succeeded`, `${failed} failed`, ...(unrun > 0 ? [`${unrun} not finished`] : [])];
-  const spent = [
+  return `${counted(total, "case")}: ${cases.join(", ")}. ${spentText(usage, elapsedMs)}.`;
+}
+
+export function spentText(
+  { model_calls, input_tokens = 0, output_tokens = 0, cost }: Usage,
+  elapsedMs: number,
+): string {
+  return [
     counted(model_calls, "model call"),
     ...(input_tokens + output_tokens > 0 ? [`${input_tokens} tokens in and ${output_tokens} out`] : []),
     ...(cost === undefined ? [] : [`cost ${Number(cost.toPrecision(3))}`]),
     `${(elapsedMs / 1000).toFixed(1)} s`,
-  ];
-  return `${counted(total, "case")}: ${cases.join(", ")}. ${spent.join(", ")}.`;
+  ].join(", ");
 }

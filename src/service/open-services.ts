@@ -21,6 +21,7 @@ import { Files } from "./files/files.js";
 import { textCache } from "./files/run-files.js";
 import { Keys } from "./keys/keys.js";
 import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
+import { Optimizations } from "./optimizations/optimizations.js";
 import { abandonRuns } from "./runs/abandon-runs.js";
 import { Changes } from "./runs/changes.js";
 import { Executor } from "./runs/executor.js";
@@ -53,6 +54,7 @@ export interface Services {
   knowledge: Knowledge;
   datasets: Datasets;
   batches: Batches;
+  optimizations: Optimizations;
   importArcadia: ImportArcadia;
   /** In place of `start`: fails every run that is queued or running, and gives their ids. */
   abandonRuns(): Promise<string[]>;
@@ -126,14 +128,16 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
   const sweeper = new RunSweeper(deps, executor, chains);
   const runs = new Runs(deps, executor, watcher);
   const datasets = new Datasets(versions, deps, reader);
-  const batches = new Batches({
+  const batchDeps = {
     ...deps,
     batches: batchStore(store.database),
     cases: batchCaseStore(store.database),
     datasets,
     runService: runs,
     providers: settings.providers,
-  });
+  };
+  const batches = new Batches(batchDeps);
+  const optimizations = new Optimizations(batchDeps, batches.jobs);
 
   return {
     catalog,
@@ -145,6 +149,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     knowledge,
     datasets,
     batches,
+    optimizations,
     importArcadia: arcadiaImporter({ database: store.database, catalog, knowledge, limits, models: models.names }),
 
     abandonRuns: () => batches.abandon().then(() => abandonRuns(deps)),
@@ -153,7 +158,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
       await sweeper.start();
       knowledge.start();
       deps.webhooks.start();
-      batches.open();
+      for (const { jobs } of [batches, optimizations]) jobs.sweeper.start();
       deps.queue.start((runId) => executor.executeQueued(runId));
     },
 
@@ -169,7 +174,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
 
     async drain() {
       deps.queue.stop();
-      await batches.close();
+      await Promise.all([optimizations.jobs.close(), batches.jobs.close()]);
       await Promise.all([executor.drain(), sweeper.stop()]);
       watcher.close();
       await deps.webhooks.stop();

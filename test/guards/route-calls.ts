@@ -3,6 +3,8 @@ import { ok } from "../support/client.js";
 /** In everything that `stock` stores, and in no request of `routeCalls`. */
 export const mark = "confidential";
 
+const optimizing = { chain: { type: "llm" }, dataset: "labelled", budget: { max_model_calls: 0 } };
+
 /** One of each thing that a namespace can hold. */
 export async function stock(client) {
   const send = async (...request) => ok(await client.send(...request));
@@ -14,6 +16,13 @@ export async function stock(client) {
     headers: { "content-type": "text/plain" },
   });
   await send("PUT", "/v1/datasets/samples", [{ input: mark }]);
+  await send(
+    "PUT",
+    "/v1/datasets/labelled",
+    Array.from({ length: 9 }, (_, n) => ({ input: `${mark} ${n}`, expected: "yes" })),
+  );
+  const { id: optimization } = await send("POST", "/v1/optimizations", optimizing);
+  await client.get(`/v1/optimizations/${optimization}?wait_ms=25000`);
   const ended = ok(await client.chat("greeter", mark, { user: "ada", conversation_id: "talk" })).id;
   const { id: batch } = await send("POST", "/v1/batches", { chain: "greeter", dataset: "samples" });
   const { id: heldBatch } = await send("POST", "/v1/batches", { chain: "gate", dataset: "samples" });
@@ -22,7 +31,7 @@ export async function stock(client) {
   const { id: file } = await send("POST", `/v1/files?name=${mark}.txt&user=ada`, mark, {
     headers: { "content-type": "text/plain" },
   });
-  return { file, key, ended, batch, heldBatch, waiting: ok(await client.run("gate")).id };
+  return { file, key, ended, batch, heldBatch, optimization, waiting: ok(await client.run("gate")).id };
 }
 
 const spec = { type: "transform", output: { output: "{{input}}" } };
@@ -35,7 +44,15 @@ const messages = [{ role: "user", content: "hello" }];
  * A request for each route that needs a key, about what `stock` stored, with the scopes that it needs. In another
  * namespace it is 404, unless it has its own `refusal`, or works `anywhere` on that namespace's own data.
  */
-export const routeCalls = ({ file = "", key = "", ended = "", batch = "", heldBatch = "", waiting = "" } = {}) => ({
+export const routeCalls = ({
+  file = "",
+  key = "",
+  ended = "",
+  batch = "",
+  heldBatch = "",
+  optimization = "",
+  waiting = "",
+} = {}) => ({
   "GET /metrics": { scopes: [], anywhere: true },
   "GET /v1/caller": { scopes: [], anywhere: true },
   "GET /v1/chains": { scopes: ["read"], anywhere: true },
@@ -132,6 +149,15 @@ export const routeCalls = ({ file = "", key = "", ended = "", batch = "", heldBa
   "GET /v1/batches/:id/results": { scopes: ["read"], path: `/v1/batches/${batch}/results?format=csv` },
   "POST /v1/batches/:id/cancel": { scopes: ["run"], path: `/v1/batches/${heldBatch}/cancel` },
   "POST /v1/batches/:id/retry": { scopes: ["run"], path: `/v1/batches/${batch}/retry` },
+  "POST /v1/optimizations": { scopes: ["run", "read", "write"], body: optimizing },
+  "GET /v1/optimizations": { scopes: ["read"], anywhere: true },
+  "GET /v1/optimizations/:id": { scopes: ["read"], path: `/v1/optimizations/${optimization}` },
+  "DELETE /v1/optimizations/:id": { scopes: ["write"], path: `/v1/optimizations/${optimization}` },
+  "POST /v1/optimizations/:id/cancel": {
+    scopes: ["run"],
+    path: `/v1/optimizations/${optimization}/cancel`,
+    status: 409,
+  },
 
   "GET /v1/models": { scopes: ["run"], anywhere: true },
   "GET /v1/models/:id": { scopes: ["run"], path: "/v1/models/greeter" },

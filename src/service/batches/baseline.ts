@@ -75,7 +75,11 @@ export async function pairWith(baseline: Baseline, rows: NewBatchCase[]): Promis
   return paired;
 }
 
-export function baselineCaseOf({ run_id, scores }: EarlierCase, scorers: string[], reuse: boolean): BaselineCase {
+export function baselineCaseOf(
+  { run_id, scores }: Omit<EarlierCase, "digest">,
+  scorers: string[],
+  reuse: boolean,
+): BaselineCase {
   const own = scorers.map((name) => (Object.hasOwn(scores, name) ? scores[name] : undefined));
   return { scores: own.map((each) => each?.score), runs: reuse ? [run_id, ...own.map((each) => each?.run_id)] : [] };
 }

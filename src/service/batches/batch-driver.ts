@@ -9,6 +9,7 @@ import { type BatchRow, endBatch, releaseBatch, saveTally } from "../store/batch
 import type { Statement } from "../store/database.js";
 import { addBatchWebhook } from "../store/webhooks.js";
 import type { BatchDeps } from "./batch-deps.js";
+import type { Driver } from "./batch-sweeper.js";
 import { CaseRunner } from "./case-runner.js";
 import { type Drive, Postponed } from "./drive.js";
 import { type BatchChains, reopenChains } from "./plan-batch.js";
@@ -18,7 +19,7 @@ import { cancelRuns, stopBatch } from "./stop-batch.js";
 import { addUsage, countCase, isWorse, type Tally } from "./tally.js";
 
 /** One pass of this replica over a batch's pending cases, a few at a time, until the batch ends, waits or is given up. */
-export class BatchDriver {
+export class BatchDriver implements Driver {
   private readonly plan: BatchPlan;
   private readonly tally: Tally;
   private readonly budget: SharedBudget;
@@ -41,13 +42,11 @@ export class BatchDriver {
     setMaxListeners(0, this.givenUp.signal);
   }
 
-  /** Leaves the batch to whichever replica takes it next. Its runs go on by themselves. */
   giveUp(): void {
     this.postponed.add("the next pass");
     this.givenUp.abort();
   }
 
-  /** If this rejects, the batch is still marked as this replica's, and a sweep takes it again. */
   async drive(): Promise<void> {
     const { deps, batch, plan } = this;
     const chains = await reopenChains(deps, batch.namespace, plan).catch((error: unknown) => {
@@ -164,6 +163,6 @@ export class BatchDriver {
   }
 }
 
-function takenOver(): ChainyardError {
+export function takenOver(): ChainyardError {
   return new ChainyardError("interrupted", "The batch was deleted, or taken over by another replica.");
 }

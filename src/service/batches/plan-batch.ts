@@ -4,7 +4,7 @@ import { ChainyardError, hasCode } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import type { Runnable } from "../catalog/catalog.js";
 import type { BatchDeps } from "./batch-deps.js";
-import type { BatchPlan } from "./record.js";
+import type { BatchPlan, PinnedChain } from "./record.js";
 import { withStandIns } from "./stand-ins.js";
 
 export const builtInScorer = "match";
@@ -31,7 +31,7 @@ export async function planBatch(
     scorers: named = { [builtInScorer]: builtInScorer },
   } = request;
   if (webhook) deps.webhooks.check(webhook, namespace);
-  checkModel(model, resources.models.names);
+  checkModel(model, "/model", resources.models.names);
   const asked = await catalog.runnable(namespace, request.chain);
   const chain = Object.keys(replace).length === 0 ? asked : await replaced(deps, namespace, asked, replace);
   const scorers: BatchChains["scorers"] = [];
@@ -68,10 +68,10 @@ export async function reopenChains({ catalog }: BatchDeps, namespace: string, pl
   };
 }
 
-async function replaced(
+export async function replaced(
   { catalog }: BatchDeps,
   namespace: string,
-  { stored, spec }: Runnable,
+  { stored, spec }: PinnedChain,
   replace: Record<string, string | Values>,
 ): Promise<Runnable> {
   const storedSpec = (ref: string) => catalog.pinnedSpec(namespace, ref);
@@ -89,11 +89,11 @@ function usualConcurrency({ resources, providers }: BatchDeps, { chain }: Runnab
   return 2 * (isLocal ? 1 : callsAtOnce.length > 0 ? Math.max(...callsAtOnce) : 16);
 }
 
-function checkModel(model: string | undefined, names: readonly string[] | undefined): void {
+export function checkModel(model: string | undefined, path: string, names: readonly string[] | undefined): void {
   if (model === undefined || !names || names.includes(model)) return;
   const message = `The model "${model}" is not configured.${didYouMean(model, names) || ` The models are ${names.join(", ")}.`}`;
   throw new ChainyardError("invalid_request", message, {
-    errors: [{ path: "/model", code: "unknown_model", message }],
+    errors: [{ path, code: "unknown_model", message }],
   });
 }
 

@@ -5,7 +5,7 @@ import { hasEnded, type Run, type RunError } from "../../../schemas/run.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { Runnable } from "../catalog/catalog.js";
 import type { BatchCaseRow, ResultRow } from "../store/batch-cases.js";
-import type { BatchRow } from "../store/batches.js";
+import type { BatchRow, JobKind } from "../store/batches.js";
 import { timeOf } from "../store/time-ids.js";
 import { summaryOf, type Tally } from "./tally.js";
 
@@ -112,7 +112,12 @@ export function resultOf(row: ResultRow, { scorers }: BatchPlan, batchStatus: st
 }
 
 /** A batch is only ever shown to its own namespace. */
-export function foundBatch(row: BatchRow | undefined, namespace: string, id: string): BatchRow {
-  if (row?.namespace === namespace && row.status !== "draft") return row;
-  throw new ChainyardError("not_found", `There is no batch "${id}" in this namespace.`);
+export function foundBatch(
+  row: BatchRow | undefined,
+  namespace: string,
+  id: string,
+  kind: JobKind = "batch",
+): BatchRow {
+  if (row?.namespace === namespace && row.kind === kind && row.status !== "draft") return row;
+  throw new ChainyardError("not_found", `There is no ${kind} "${id}" in this namespace.`);
 }

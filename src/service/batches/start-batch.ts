@@ -11,7 +11,7 @@ import { admitCases } from "./admit-cases.js";
 import { savedBaseline, storedBaseline } from "./baseline.js";
 import type { BatchDeps } from "./batch-deps.js";
 import { planBatch } from "./plan-batch.js";
-import { foundBatch } from "./record.js";
+import { type BatchPlan, foundBatch } from "./record.js";
 import { newTally } from "./tally.js";
 
 /** A request for a batch. Code in this process may also give cases that it has read, and results that it has saved. */
@@ -22,11 +22,15 @@ export interface BatchOrder extends Omit<BatchRequest, "cases" | "baseline"> {
   idempotencyKey?: string;
 }
 
+/** Makes a batch whose cases have been admitted into an optimization, or refuses it. */
+export type Conversion = (id: string, plan: BatchPlan) => Promise<Pick<BatchRow, "request" | "tally">>;
+
 /** Queues a batch, or refuses it before it has cost anything. */
-export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<BatchRow> {
+export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: Conversion): Promise<BatchRow> {
+  const kind = convert ? "optimization" : "batch";
   const { batches, store } = deps;
   const { namespace, idempotencyKey: key } = order;
-  const digest = key === undefined ? "" : digestOfValue({ ...order, tokens: undefined });
+  const digest = key === undefined ? "" : digestOfValue({ ...order, kind, tokens: undefined });
   const earlier = () => (key === undefined ? undefined : earlierBatch(deps, namespace, key, digest));
   const repeated = await earlier();
   if (repeated) return repeated;
@@ -40,7 +44,7 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<Ba
       : order.baseline && savedBaseline(order.baseline);
 
   const draft = { id: newId(), namespace, epoch: 0 };
-  await batches.draft(draft.id, namespace);
+  await batches.draft(draft.id, namespace, kind);
   try {
     const { total, haveExpected } = await admitCases(cases, {
       ...{ plan, chains, baseline, reuse: order.reuse ?? true },
@@ -54,12 +58,12 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<Ba
     if (!order.scorers && !haveExpected)
       Object.assign(plan, { scorers: [], allowsEffects: order.allow_effects ?? true });
     const compared = plan.scorers.map(({ name }) => baseline?.scorers.includes(name) ?? false);
-    const request = toJson({
-      ...plan,
-      dataset,
-      baseline: typeof order.baseline === "string" ? order.baseline : undefined,
-    });
-    const queuing = queueBatch({ ...draft, request, tally: toJson(newTally(total, compared)) }, order.tokens);
+    const whole = { ...plan, dataset, baseline: typeof order.baseline === "string" ? order.baseline : undefined };
+    const job = (await convert?.(draft.id, whole)) ?? {
+      request: toJson(whole),
+      tally: toJson(newTally(total, compared)),
+    };
+    const queuing = queueBatch({ ...draft, ...job }, order.tokens);
     const unmet = await store.database.commit(key === undefined ? [queuing] : [takeKey(draft, key, digest), queuing]);
     if (unmet) throw new ChainyardError("conflict", "The batch could not be queued. Send it again.");
   } catch (error) {
@@ -70,7 +74,7 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder): Promise<Ba
     if (winner) return winner;
     throw error;
   }
-  return foundBatch(await batches.get(draft.id), namespace, draft.id);
+  return foundBatch(await batches.get(draft.id), namespace, draft.id, kind);
 }
 
 async function sourceOf(

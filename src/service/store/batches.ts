@@ -5,10 +5,15 @@ import type { Database, Statement } from "./database.js";
 import { readPage } from "./read-page.js";
 import { deleteInBatches, where } from "./where.js";
 
-/** `error`, `tally`, `request` and `tokens` are JSON. */
+export type JobKind = "batch" | "optimization";
+
+/** A batch or an optimization. `error`, `tally`, `request` and `tokens` are JSON. */
 export interface BatchRow {
   id: string;
   namespace: string;
+  kind: JobKind;
+  /** The optimization that a batch is a part of. */
+  parent_id: string | null;
   status: RunStatus | "draft";
   request_digest: string | null;
   epoch: number;
@@ -22,7 +27,8 @@ export interface BatchRow {
 
 type Lease = Pick<BatchRow, "id" | "epoch">;
 
-const columns = "id, namespace, status, request_digest, epoch, started_at, changed_at, error, tally, request, tokens";
+const columns =
+  "id, namespace, kind, parent_id, status, request_digest, epoch, started_at, changed_at, error, tally, request, tokens";
 const unfinished = "status in ('queued', 'running', 'waiting')";
 const ended = "status in ('succeeded', 'failed', 'cancelled')";
 
@@ -66,11 +72,58 @@ export function takeKey({ id, namespace }: Pick<BatchRow, "id" | "namespace">, k
   };
 }
 
+/** Fails with "stale" where the optimization is no longer this replica's, or has been asked to stop. */
+export function joinParent(id: string, parent: Lease, digest: string): Statement[] {
+  const held = "update batches set epoch = epoch where id = ? and epoch = ? and error is null";
+  return [
+    { sql: held, parameters: [parent.id, parent.epoch], orElse: "stale" },
+    { sql: "update batches set parent_id = ?, request_digest = ? where id = ?", parameters: [parent.id, digest, id] },
+  ];
+}
+
+/**
+ * Erases the optimizations that hold a case of a user's, since it may be an example in any of their specs and traces.
+ * Their batches are left as empty drafts, which a sweep removes with any run that was starting just then.
+ */
+export function eraseOptimizations(namespace: string, user: string): Statement[] {
+  const theirs = `select id from batches where kind = 'optimization'
+                  and id in (select batch_id from batch_cases where namespace = ? and user_id = ?)`;
+  const parts = `select id from batches where parent_id in (${theirs})`;
+  return [
+    `update batches set epoch = epoch + 1 where id in (${theirs})`,
+    `update batches set status = 'draft', epoch = epoch + 1, changed_at = 0, request = '', error = null, tokens = null
+     where id in (${parts})`,
+    `delete from runs where batch_id in (${parts})`,
+    `delete from batch_cases where batch_id in (${parts})`,
+    `delete from batches where id in (${theirs})`,
+  ].map((sql) => ({ sql, parameters: [namespace, user] }));
+}
+
 export type BatchStore = ReturnType<typeof batchStore>;
 
 export function batchStore(database: Database) {
   const change = async (sql: string, parameters: Statement["parameters"]) =>
     (await database.commit([{ sql, parameters, orElse: "none" }])) === undefined;
+
+  const partsOf = (id: string) =>
+    database.all<Lease & Pick<BatchRow, "request_digest">>(
+      "select id, epoch, request_digest from batches where parent_id = ?",
+      [id],
+    );
+
+  /** Deletes a batch with its cases, its runs and its parts, and says whether it was still as it had been read. */
+  async function remove(lease: Lease): Promise<boolean> {
+    const { id } = lease;
+    if (await database.commit([update(lease, "status = 'draft', idempotency_key = null, epoch = epoch + 1", [])]))
+      return false;
+    for (const part of await partsOf(id)) await remove(part);
+    await deleteInBatches(database, "delete from runs where id in (select id from runs where batch_id = ? limit 100)", [
+      id,
+    ]);
+    const some = "select position from batch_cases where batch_id = ? limit 500";
+    await deleteInBatches(database, `delete from batch_cases where batch_id = ? and position in (${some})`, [id, id]);
+    return change("delete from batches where id = ?", [id]);
+  }
 
   return {
     get: (id: string) => database.get<BatchRow>(`select ${columns} from batches where id = ?`, [id]),
@@ -83,23 +136,35 @@ export function batchStore(database: Database) {
 
     releaseKey: (id: string) => change("update batches set idempotency_key = null where id = ?", [id]),
 
-    list(namespace: string, before: string | undefined, limit: number) {
-      const { sql, parameters } = where([["namespace = ?", namespace], ["status <> 'draft'"], ["id < ?", before]]);
-      const query = { columns, from: `batches ${sql} order by id desc`, parameters, bytes: "octet_length(request)" };
-      return readPage<BatchRow>(database, query, limit);
+    list(namespace: string, kind: JobKind, before: string | undefined, limit: number) {
+      const { sql, parameters } = where([
+        ["namespace = ?", namespace],
+        ["kind = ?", kind],
+        ["status <> 'draft' and parent_id is null"],
+        ["id < ?", before],
+      ]);
+      const bytes = "octet_length(request) + octet_length(tally)";
+      return readPage<BatchRow>(
+        database,
+        { columns, from: `batches ${sql} order by id desc`, parameters, bytes },
+        limit,
+      );
     },
 
-    draft: (id: string, namespace: string) =>
+    /** The batches that an optimization has started. */
+    partsOf,
+
+    draft: (id: string, namespace: string, kind: JobKind) =>
       change(
-        `insert into batches (id, namespace, status, epoch, started_at, changed_at, tally, request)
-         values (?, ?, 'draft', 0, 0, ?, '', '')`,
-        [id, namespace, Date.now()],
+        `insert into batches (id, namespace, kind, status, epoch, started_at, changed_at, tally, request)
+         values (?, ?, ?, 'draft', 0, 0, ?, '', '')`,
+        [id, namespace, kind, Date.now()],
       ),
 
     /** The batches that a replica drives or should drive. One that waits counts once a case of it can go on. */
     active: () =>
-      database.all<Lease & { namespace: string; owner: string | null }>(
-        `select id, epoch, namespace, owner from batches where status in ('queued', 'running') or (status = 'waiting' and (
+      database.all<Lease & { namespace: string; kind: JobKind; owner: string | null }>(
+        `select id, epoch, namespace, kind, owner from batches where status in ('queued', 'running') or (status = 'waiting' and (
            select count(*) = 0 or count(*) > count(runs.id) from batch_cases
            left join runs on runs.id = last_run_id and runs.status = 'waiting'
            where batch_cases.batch_id = batches.id and state = 'pending' and last_run_id is not null))
@@ -119,25 +184,13 @@ export function batchStore(database: Database) {
       ),
 
     /** Drafts that were cut short, and batches that have ended, from before these times. */
-    expired: (draftedBefore: number, endedBefore: number) =>
+    expired: (kind: JobKind, draftedBefore: number, endedBefore: number) =>
       database.all<Lease>(
-        `select id, epoch from batches where (status = 'draft' and changed_at < ?) or (${ended} and changed_at < ?) limit 100`,
-        [Math.floor(draftedBefore), Math.floor(endedBefore)],
+        `select id, epoch from batches where kind = ?
+         and ((status = 'draft' and changed_at < ?) or (${ended} and parent_id is null and changed_at < ?)) limit 100`,
+        [kind, Math.floor(draftedBefore), Math.floor(endedBefore)],
       ),
 
-    /** Deletes a batch with its cases and its runs, and says whether it was still as it had been read. */
-    async remove(lease: Lease): Promise<boolean> {
-      const { id } = lease;
-      if (await database.commit([update(lease, "status = 'draft', idempotency_key = null, epoch = epoch + 1", [])]))
-        return false;
-      await deleteInBatches(
-        database,
-        "delete from runs where id in (select id from runs where batch_id = ? limit 100)",
-        [id],
-      );
-      const some = "select position from batch_cases where batch_id = ? limit 500";
-      await deleteInBatches(database, `delete from batch_cases where batch_id = ? and position in (${some})`, [id, id]);
-      return change("delete from batches where id = ?", [id]);
-    },
+    remove,
   };
 }

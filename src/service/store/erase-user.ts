@@ -1,4 +1,5 @@
 import type { RunStatus } from "../../../schemas/run.js";
+import { eraseOptimizations } from "./batches.js";
 import type { Database, Statement } from "./database.js";
 import { eraseCases } from "./datasets.js";
 import { eraseFiles } from "./files.js";
@@ -6,9 +7,9 @@ import { deleteRun } from "./run-writes.js";
 
 /**
  * What deletes a user's rows from the tables that name the user themselves. A table that references `runs` or
- * `conversations` with `on delete cascade` needs no entry.
+ * `conversations` with `on delete cascade` needs no entry. Optimizations are found by their cases, so they go first.
  */
-const erasers: ((namespace: string, user: string) => Statement[])[] = [eraseFiles, eraseCases];
+const erasers: ((namespace: string, user: string) => Statement[])[] = [eraseFiles, eraseOptimizations, eraseCases];
 
 export async function eraseOwnRows(database: Database, namespace: string, user: string): Promise<void> {
   await database.commit(erasers.flatMap((erase) => erase(namespace, user)));

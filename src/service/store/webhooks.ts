@@ -1,5 +1,6 @@
 import type { Batch } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
+import type { Optimization } from "../../../schemas/optimization.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Webhook } from "../../../schemas/run-request.js";
 import { backlogOf } from "./backlog.js";
@@ -26,7 +27,11 @@ export function addWebhook({ url, credential }: Webhook, run: Run): Statement {
   };
 }
 
-export function addBatchWebhook({ url, credential }: Webhook, namespace: string, batch: Batch): Statement {
+export function addBatchWebhook(
+  { url, credential }: Webhook,
+  namespace: string,
+  batch: Batch | Optimization,
+): Statement {
   return {
     sql: "insert into webhooks (id, namespace, batch_id, url, credential, due_at, body) values (?, ?, ?, ?, ?, ?, ?)",
     parameters: [`msg_${newId()}`, namespace, batch.id, url, credential ?? null, Date.now(), toJson(batch)],

@@ -11,6 +11,7 @@ import { migration as conversations } from "./010-conversations.js";
 import { migration as tokens } from "./011-tokens.js";
 import { migration as keys } from "./012-keys.js";
 import { migration as files } from "./013-files.js";
+import { migration as optimizations } from "./014-optimizations.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -27,4 +28,5 @@ export const migrations: Migration[] = [
   tokens,
   keys,
   files,
+  optimizations,
 ];

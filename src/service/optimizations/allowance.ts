@@ -1,0 +1,62 @@
+import type { Usage } from "../../../schemas/run.js";
+import type { Budget } from "../../../schemas/run-request.js";
+
+/** An amount of each thing that a budget limits. */
+export type Amounts = Required<Budget>;
+
+const limits = ["max_model_calls", "max_tokens", "max_cost", "timeout_ms"] as const;
+
+function amounts(of: (limit: keyof Budget) => number): Amounts {
+  return {
+    max_model_calls: of("max_model_calls"),
+    max_tokens: of("max_tokens"),
+    max_cost: of("max_cost"),
+    timeout_ms: of("timeout_ms"),
+  };
+}
+
+export const nothing = amounts(() => 0);
+
+export function amountsOf({ model_calls, input_tokens = 0, output_tokens = 0, cost = 0 }: Usage, ms: number): Amounts {
+  return { max_model_calls: model_calls, max_tokens: input_tokens + output_tokens, max_cost: cost, timeout_ms: ms };
+}
+
+export const sum = (a: Amounts, b: Amounts) => amounts((limit) => a[limit] + b[limit]);
+export const times = (a: Amounts, factor: number) => amounts((limit) => (factor === 0 ? 0 : a[limit] * factor));
+
+/** What is left of an optimization's budget. */
+export class Allowance {
+  private spent = nothing;
+  private dearestCase = nothing;
+
+  constructor(private readonly budget: Budget = {}) {}
+
+  spend(used: Amounts, cases: number): void {
+    this.spent = sum(this.spent, used);
+    this.dearestCase = amounts((limit) => Math.max(this.dearestCase[limit], used[limit] / Math.max(cases, 1)));
+  }
+
+  /** Tokens and cost are known only after a call, so room for two of the dearest cases is never given out. */
+  left(kept = nothing): Amounts {
+    const margin = { ...times(this.dearestCase, 2), max_model_calls: 0, timeout_ms: 0 };
+    return amounts((limit) => {
+      const most = this.budget[limit];
+      return most === undefined ? Number.POSITIVE_INFINITY : most - this.spent[limit] - margin[limit] - kept[limit];
+    });
+  }
+
+  /** How many times what is left would pay for this. */
+  affords(cost: Amounts): number {
+    const left = this.left();
+    return Math.min(...limits.filter((limit) => cost[limit] > 0).map((limit) => left[limit] / cost[limit]));
+  }
+
+  /** The budget of a batch that leaves `kept` unspent, or nothing where it could make no call. */
+  budgetLeaving(kept: Amounts): Budget | undefined {
+    const left = this.left(kept);
+    const set = limits
+      .filter((limit) => this.budget[limit] !== undefined)
+      .map((limit) => [limit, limit === "max_cost" ? left[limit] : Math.floor(left[limit])] as const);
+    return set.every(([, most]) => most > 0) ? Object.fromEntries(set) : undefined;
+  }
+}
