@@ -25,6 +25,7 @@ import { healthRoutes } from "./platform/health.js";
 import { RunReplies } from "./run-replies.js";
 import { runRoutes } from "./runs.js";
 import { startRunRoutes } from "./start-runs.js";
+import { usageRoute } from "./usage.js";
 import { webhookRoutes } from "./webhooks.js";
 
 /** The whole HTTP API over these services. */
@@ -43,6 +44,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   orchestrateRoutes(server, replies);
   runRoutes(server, services.runs, replies);
   keyRoutes(server, services.keys);
+  usageRoute(server, services.usage);
   webhookRoutes(server, services.webhooks);
   conversationRoutes(server, services.conversations);
   fileRoutes(server, services.files, settings.limits);

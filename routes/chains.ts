@@ -121,7 +121,7 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
     {
       schema: {
         operationId: "putAlias",
-        summary: "Point an alias at a version",
+        summary: "Point an alias at a version, and some of its runs at a canary",
         tags,
         params: byAlias,
         body: aliasRequestSchema,
@@ -131,7 +131,7 @@ export function chainRoutes(server: Server, catalog: Catalog): void {
     },
     async ({ caller, params: { ref, alias }, body }) => {
       await catalog.setAlias(caller.namespace, ref, alias, body);
-      return { name: ref, alias, version: body.version };
+      return { name: ref, alias, version: body.version, canary: body.canary };
     },
   );
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { runEventSchema } from "../schemas/event.js";
+import { feedbackRequestSchema, feedbackSchema } from "../schemas/feedback.js";
 import { callerIdSchema } from "../schemas/names.js";
 import { numberedPageQuerySchema } from "../schemas/page.js";
 import { runPageSchema, runSchema } from "../schemas/run.js";
@@ -143,6 +144,22 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
       if (body.approved !== undefined || !caller.can("run")) caller.require("approve");
       return runs.resume(caller.namespace, params.id, body, caller.keyName);
     },
+  );
+
+  server.post(
+    "/v1/runs/:id/feedback",
+    {
+      schema: {
+        operationId: "giveFeedback",
+        summary: "Say how good a run's answer was",
+        description: "It takes the place of any earlier feedback on the run.",
+        ...ofRun,
+        body: feedbackRequestSchema,
+        response: { 200: feedbackSchema },
+      },
+      config: { access: "run", subject: "run" },
+    },
+    ({ caller, params, body }) => runs.giveFeedback(caller.namespace, params.id, body),
   );
 
   server.get(

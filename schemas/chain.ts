@@ -33,11 +33,21 @@ const versionFields = {
 
 const chainSummarySchema = z.object(versionFields).meta({ id: "ChainSummary" });
 
+const versionSchema = z.int().min(1).max(999_999_999);
+
+const canarySchema = z
+  .strictObject({
+    version: versionSchema,
+    percent: z.number().min(0).max(100).describe("The share of users that it gets. They stay with it as the share grows"),
+  })
+  .meta({ id: "Canary" });
+
 export const chainSchema = z
   .object({
     ...versionFields,
     spec: valuesSchema.describe("As it was sent, with each ref pinned"),
     aliases: z.record(z.string(), z.int()).optional().describe("The chain's aliases, each with its version"),
+    canaries: z.record(z.string(), canarySchema).optional().describe("By alias, for those that have one"),
   })
   .meta({ id: "Chain" });
 
@@ -59,15 +69,17 @@ export const checkResultSchema = z
 
 export const aliasRequestSchema = z
   .strictObject({
-    version: z.int().min(1).max(999_999_999),
+    version: versionSchema,
+    canary: canarySchema.optional().describe("Another version, for some of the runs. Leaving it out ends the canary"),
     force: z.boolean().optional().describe("Moves the alias even if that would break its callers"),
   })
   .meta({ id: "AliasRequest" });
 
 export const aliasResultSchema = z
-  .object({ name: z.string(), alias: z.string(), version: z.int() })
+  .object({ name: z.string(), alias: z.string(), version: z.int(), canary: canarySchema.optional() })
   .meta({ id: "Alias" });
 
+export type Canary = z.infer<typeof canarySchema>;
 export type Derived = z.infer<z.ZodObject<typeof summaryFields>>;
 export type ChainSummary = z.infer<typeof chainSummarySchema>;
 export type StoredChain = z.infer<typeof chainSchema>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { feedbackSchema } from "./feedback.js";
 import { valuesSchema } from "./json.js";
 import { pageSchemaOf } from "./page.js";
 
@@ -87,6 +88,7 @@ export const runSchema = z
     had_effects: z.boolean().optional().describe("It made an unsafe call, which may have had its effect"),
     waiting_for: z.array(pendingApprovalSchema).optional(),
     usage: usageSchema,
+    feedback: feedbackSchema.optional(),
     created_at: timeSchema,
     finished_at: timeSchema.optional(),
   })

@@ -13,6 +13,7 @@ import { counted, note, printJson, say } from "../terminal/print.js";
 interface ApplyOptions extends RemoteOptions {
   dryRun?: boolean;
   alias?: string;
+  canary?: number;
   force?: boolean;
 }
 
@@ -22,10 +23,14 @@ interface Applied {
   status: Change["status"];
   /** A dry run knows it only for a chain that is unchanged. */
   version?: number;
+  /** The percent of the alias's runs that it gets, where it has become a canary. */
+  canary?: number;
 }
 
 export async function apply(paths: string[], options: ApplyOptions): Promise<number> {
-  const { dryRun = false, force, json } = options;
+  const { dryRun = false, canary, force, json } = options;
+  if (canary !== undefined && options.alias === undefined)
+    throw new ChainyardError("invalid_request", "--canary needs --alias, whose runs it takes a share of.");
   const remote = new Remote(options);
   const alias = options.alias === undefined ? undefined : required(aliasSchema, options.alias, "The alias");
   const files = expandPaths(paths).map((path) => readSpecFile(path, mostDepth));
@@ -42,8 +47,16 @@ export async function apply(paths: string[], options: ApplyOptions): Promise<num
     if (!json) say(`${applied.status.padEnd(9)} ${file.name}${applied.version ? `@${applied.version}` : ""}`);
   }
   // Callers move over only once every chain is there.
-  for (const { name, version } of alias === undefined || dryRun ? [] : chains)
-    await remote.send(valuesSchema, "PUT", `/v1/chains/${name}/aliases/${alias}`, { version, force });
+  for (const applied of alias === undefined || dryRun ? [] : chains) {
+    const { name, version } = applied;
+    const main = canary === undefined ? undefined : await remote.find(chainSchema, `/v1/chains/${name}@${alias}`);
+    const isCanary = main !== undefined && main.version !== version;
+    const target = isCanary ? { version: main.version, canary: { version, percent: canary } } : { version };
+    await remote.send(valuesSchema, "PUT", `/v1/chains/${name}/aliases/${alias}`, { ...target, force });
+    if (!isCanary) continue;
+    applied.canary = canary;
+    if (!json) say(`${name}@${alias} stays at version ${main.version}, and sends ${canary}% to version ${version}.`);
+  }
 
   if (json) printJson({ valid, dry_run: dryRun, alias, chains, findings });
   else if (!valid) note("Nothing was stored.");

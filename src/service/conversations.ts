@@ -97,6 +97,7 @@ export class Conversations {
       more = rows.length > 0;
     }
     await runs.removeOfUser(namespace, user);
+    await this.deps.usage.forget(namespace, user);
   }
 
   private async erase(namespace: string, id: string): Promise<void> {

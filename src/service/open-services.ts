@@ -39,8 +39,10 @@ import { fileStore } from "./store/files.js";
 import { openStore } from "./store/open-store.js";
 import { RunQueue } from "./store/run-queue.js";
 import { runStore } from "./store/runs.js";
+import { usageStore } from "./store/usage.js";
 import { webhookStore } from "./store/webhooks.js";
 import { openTelemetry } from "./telemetry/telemetry.js";
+import { UsageTotals } from "./usage/usage.js";
 import { Webhooks } from "./webhooks/webhooks.js";
 
 /** All that the routes and the command line call. */
@@ -55,6 +57,7 @@ export interface Services {
   datasets: Datasets;
   batches: Batches;
   optimizations: Optimizations;
+  usage: UsageTotals;
   importArcadia: ImportArcadia;
   /** In place of `start`: fails every run that is queued or running, and gives their ids. */
   abandonRuns(): Promise<string[]>;
@@ -118,6 +121,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     resources,
     changes: new Changes(store.cluster),
     webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
+    usage: new UsageTotals(usageStore(store.database)),
     telemetry,
     limits,
     settingsDigest: digestOfSettings(settings),
@@ -146,6 +150,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     conversations: new Conversations(deps, executor),
     files: new Files(deps.files, limits),
     webhooks: deps.webhooks,
+    usage: deps.usage,
     knowledge,
     datasets,
     batches,

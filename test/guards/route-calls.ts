@@ -94,6 +94,8 @@ export const routeCalls = ({
   "POST /v1/runs/:id/cancel": { scopes: ["run"], path: `/v1/runs/${waiting}/cancel` },
   "POST /v1/runs/:id/resume": { scopes: ["approve"], path: `/v1/runs/${waiting}/resume`, body: { approved: true } },
   "POST /v1/runs/:id/replay": { scopes: ["run", "read"], path: `/v1/runs/${ended}/replay`, body: {} },
+  "POST /v1/runs/:id/feedback": { scopes: ["run"], path: `/v1/runs/${ended}/feedback`, body: { score: 1 } },
+  "GET /v1/usage": { scopes: ["read"], path: "/v1/usage?group_by=chain,user", anywhere: true },
   "GET /v1/webhook-secret": { scopes: ["write"], anywhere: true },
 
   "POST /v1/keys": { scopes: ["keys", "run"], body: {}, anywhere: true },

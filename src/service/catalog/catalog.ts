@@ -11,6 +11,7 @@ import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { searchPage } from "../search-page.js";
 import type { ChainStore, VersionKey, VersionRow } from "../store/chains.js";
 import { breakingChanges } from "./breaking-changes.js";
+import { movesOf, versionFor } from "./canary.js";
 import { type Compiler, invalidChain } from "./compiler.js";
 import { type Precondition, requirePrecondition } from "./precondition.js";
 
@@ -61,9 +62,12 @@ export class Catalog {
       this.chains.aliases(namespace, key.name),
     ]);
     if (!row) throw noSuchChain(ref);
-    const named =
-      aliases.length > 0 ? Object.fromEntries(aliases.map(({ alias, version }) => [alias, version])) : undefined;
-    return { ...summaryOfRow(row), spec: fromJson(row.spec), aliases: named };
+    const chain: StoredChain = { ...summaryOfRow(row), spec: fromJson(row.spec) };
+    for (const [alias, { version, canary }] of aliases) {
+      chain.aliases = { ...chain.aliases, [alias]: version };
+      if (canary) chain.canaries = { ...chain.canaries, [alias]: canary };
+    }
+    return chain;
   }
 
   /** Each chain's latest version. */
@@ -89,17 +93,23 @@ export class Catalog {
     if (!(await this.chains.remove(namespace, name))) throw noSuchChain(name);
   }
 
-  async setAlias(namespace: string, name: string, alias: string, { version, force }: AliasRequest): Promise<void> {
+  async setAlias(namespace: string, name: string, alias: string, { force, ...target }: AliasRequest): Promise<void> {
+    const { version, canary } = target;
+    if (canary?.version === version) {
+      const message = `/canary/version is ${version}, as /version is. Name another version, or leave the canary out.`;
+      throw new ChainyardError("invalid_request", message);
+    }
+    const get = (at: number) => this.get(namespace, `${name}@${at}`);
     for (;;) {
-      const target = await this.get(namespace, `${name}@${version}`);
-      const from = await this.chains.resolve(namespace, name, alias);
-      const errors =
-        force || from === undefined ? [] : breakingChanges(await this.get(namespace, `${name}@${from}`), target);
-      if (errors.length > 0) {
-        const message = `Version ${version} would break callers of version ${from}. ${summaryOf(errors)} Set force to move the alias anyway.`;
+      for (const at of canary ? [version, canary.version] : [version]) await get(at);
+      const before = await this.chains.alias(namespace, name, alias);
+      for (const [from, to] of force ? [] : movesOf(before, target)) {
+        const errors = breakingChanges(await get(from), await get(to));
+        if (errors.length === 0) continue;
+        const message = `Version ${to} would break callers of version ${from}. ${summaryOf(errors)} Set force to move the alias anyway.`;
         throw new ChainyardError("breaking_change", message, { errors });
       }
-      if (await this.chains.moveAlias(namespace, alias, from, { name, version })) return;
+      if (await this.chains.moveAlias(namespace, alias, before?.version, { name, ...target })) return;
     }
   }
 
@@ -112,6 +122,16 @@ export class Catalog {
     if (typeof target === "string") return this.reopen(namespace, { stored: await this.resolve(namespace, target) });
     const { spec, pins } = await this.compiler.pin(namespace, target);
     return { spec, chain: await this.compiler.inline(namespace, spec, pins) };
+  }
+
+  /** As `runnable`, for a caller's own run, which alone may go to an alias's canary. `subject` is its user or conversation. */
+  async route(namespace: string, target: string | Values, subject: string | undefined): Promise<Runnable> {
+    if (typeof target !== "string") return this.runnable(namespace, target);
+    const { name, at } = parseChainRef(target);
+    if (typeof at !== "string") return this.runnable(namespace, target);
+    const alias = await this.chains.alias(namespace, name, at);
+    if (!alias) throw noSuchChain(target);
+    return this.reopen(namespace, { stored: { name, version: versionFor(name, alias, subject) } });
   }
 
   /** The chain of an earlier run, even if it has been deleted since. */

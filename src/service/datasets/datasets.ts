@@ -139,8 +139,9 @@ export class Datasets {
     const stored = found(await this.deps.runs.whole(run_id), namespace, run_id);
     const { inputs, vars, history } = await readRequest(this.deps, stored);
     const turns = turnsOf(new Map((await readTrace(this.deps, stored)).history ?? history).get("") ?? []);
-    const value = { id: run_id, inputs, vars, history: turns.length > 0 ? turns : undefined, ...own };
-    return { value, place: row.place, user: runOf(stored).user };
+    const { user, feedback } = runOf(stored);
+    const made = { id: run_id, inputs, vars, history: turns.length > 0 ? turns : undefined, expected: feedback?.expected };
+    return { value: { ...made, ...own }, place: row.place, user };
   }
 }
 

@@ -7,6 +7,7 @@ import { appendSegment } from "../store/journal.js";
 import { abandonRun } from "../store/run-writes.js";
 import type { WholeRunRow } from "../store/runs.js";
 import { addWebhook } from "../store/webhooks.js";
+import { runUsageOf } from "../usage/run-usage.js";
 import { readRequest, readTrace } from "./read-run.js";
 import { runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
@@ -38,7 +39,9 @@ export async function endFromOutside(deps: RunDeps, row: WholeRunRow, error: Cha
     usage: usageOf(entries),
     finished_at: new Date().toISOString(),
   };
-  const ending = { status, run: toJson(run), hadEffects } as const;
+  // A run that never saved any progress has no known time.
+  const usage = runUsageOf(run, entries, row.active_ms || undefined);
+  const ending = { status, run: toJson(run), usage, hadEffects } as const;
   const { webhook, origin } = await readRequest(deps, row);
   const telling = webhook ? [addWebhook(webhook, run)] : [];
   if (await deps.store.database.commit([abandonRun(row, ending), ...cancelling, ...telling])) return false;

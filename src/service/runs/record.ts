@@ -33,8 +33,9 @@ export interface RunRequest {
 }
 
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
-export function runOf({ run, status, hold }: RunRow): Run {
+export function runOf({ run, status, hold, feedback }: RunRow): Run {
   const stored: Run = fromJson(run);
+  if (feedback !== null) stored.feedback = fromJson(feedback);
   if (hold !== null)
     return { ...stored, status, text: undefined, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };
   if (stored.status !== status) return { ...stored, status, text: undefined, waiting_for: undefined };

@@ -10,6 +10,7 @@ import type { RunQueue } from "../store/run-queue.js";
 import type { RunStore } from "../store/runs.js";
 import type { Store } from "../store/store.js";
 import type { Telemetry } from "../telemetry/telemetry.js";
+import type { UsageTotals } from "../usage/usage.js";
 import type { Webhooks } from "../webhooks/webhooks.js";
 import type { Changes } from "./changes.js";
 
@@ -25,6 +26,7 @@ export interface RunDeps extends FileDeps {
   resources: Resources;
   changes: Changes;
   webhooks: Webhooks;
+  usage: UsageTotals;
   telemetry: Telemetry;
   limits: Limits;
   /** Stands for the settings that decide whether a chain passes its check. */

@@ -2,15 +2,17 @@ import { ChainyardError } from "../../base/errors.js";
 import type { ChainStore } from "../store/chains.js";
 import { releaseHeldRuns } from "../store/held-runs.js";
 import { type RunLease, requeueRun } from "../store/run-writes.js";
+import { countEarlierRuns } from "../usage/count-earlier-runs.js";
 import { endFromOutside } from "./end-from-outside.js";
 import type { Executor } from "./executor.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 
 const dayMs = 24 * 60 * 60 * 1000;
+const countPauseMs = 2000;
 const mostRecoveries = 5;
 const longestTidyPauseMs = 60_000;
 
-/** Sees to the runs that nothing else will: it recovers the lost, releases the held, retries webhooks, and removes the expired. */
+/** Sees to the runs that nothing else will: it recovers the lost, releases the held, retries webhooks, counts, and removes the expired. */
 export class RunSweeper {
   private readonly timers = new Set<NodeJS.Timeout>();
   private readonly working = new Set<Promise<void>>();
@@ -28,6 +30,7 @@ export class RunSweeper {
     const tidyPauseMs = Math.min(longestTidyPauseMs, (Math.min(keep_runs_days, keep_approvals_days) * dayMs) / 2);
     await this.repeat(() => this.recover(), takeover_ms / 5);
     void this.repeat(() => this.tidy(), tidyPauseMs);
+    void this.repeat(() => this.count(), countPauseMs);
   }
 
   async stop(): Promise<void> {
@@ -76,6 +79,11 @@ export class RunSweeper {
       ? `The run was recovered ${mostRecoveries} times without getting any further.`
       : "The service stopped before the run had finished. A background run, or one with an Idempotency-Key, would have gone on.";
     await endFromOutside(this.deps, row, new ChainyardError("interrupted", why));
+  }
+
+  private async count(): Promise<void> {
+    do await this.deps.usage.catchUp();
+    while (!this.isStopped && (await countEarlierRuns(this.deps)));
   }
 
   private async tidy(): Promise<void> {

@@ -10,6 +10,7 @@ import type { FileIntake } from "../files/file-intake.js";
 import type { Statement } from "../store/database.js";
 import * as writes from "../store/run-writes.js";
 import { addWebhook } from "../store/webhooks.js";
+import { runUsageOf } from "../usage/run-usage.js";
 import type { Trace } from "./read-run.js";
 import type { RunRequest } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
@@ -41,7 +42,7 @@ export interface Assignment {
 /** The statements that first write a run. */
 export function insertionOf(
   { namespace, run, request, tokens, intake, epoch, durable, texts }: Assignment,
-  more: Partial<Pick<writes.NewRun, "idempotency" | "owner" | "trace">>,
+  more: Partial<Pick<writes.NewRun, "idempotency" | "owner" | "trace" | "usage">>,
 ): Statement[] {
   const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
   const inserting = writes.insertRun({
@@ -62,6 +63,7 @@ export function insertionOf(
     idempotency: more.idempotency,
     owner: more.owner,
     trace: more.trace,
+    usage: more.usage,
   });
   const keepingFiles = intake?.keepFor({ namespace, by: "run_id", id: run.id }) ?? [];
   return [
@@ -142,7 +144,8 @@ export class RunWriter implements JournalStore {
     const bytes = toJson(run.waiting_for).length;
     const [inRow, bytesOutside] =
       bytes > mostQuestionBytesInRow ? [{ ...run, waiting_for: undefined }, bytes] : [run, 0];
-    const suspend = writes.suspendRun(this.lease, toJson(inRow), bytesOutside, this.assignment.answers);
+    const usage = runUsageOf(run, snapshot.entries, this.activeMs);
+    const suspend = writes.suspendRun(this.lease, { run: toJson(inRow), usage }, bytesOutside, this.assignment.answers);
     const { tokens } = this.assignment;
     return this.close(run, () => [
       ...this.noteProgress(snapshot.entries),
@@ -167,11 +170,16 @@ export class RunWriter implements JournalStore {
     return this.close(run, () => {
       const { whole: trace, statements } = this.appender.addSnapshot(snapshot, true);
       const hadEffects = run.had_effects ?? false;
+      const usage = runUsageOf(run, snapshot.entries, this.activeMs);
       const ending = this.hasRow
-        ? [writes.finishRun(this.lease, { status: run.status, run: toJson(run), trace, hadEffects })]
-        : insertionOf({ ...this.assignment, run }, { trace });
+        ? [writes.finishRun(this.lease, { status: run.status, run: toJson(run), usage, trace, hadEffects })]
+        : insertionOf({ ...this.assignment, run }, { trace, usage });
       return [...ending, ...statements, ...alongside];
     });
+  }
+
+  private get activeMs(): number {
+    return this.assignment.activeMs + Date.now() - this.startedAt;
   }
 
   /** Makes sure that the run has a row, and that it is still this execution's. */
@@ -179,9 +187,8 @@ export class RunWriter implements JournalStore {
     const row = this.hasRow ? [] : insertionOf(this.assignment, { owner: this.deps.store.cluster.replica });
     this.hasRow = true;
     this.hadEffects ||= entries.some(mayHaveHadEffect);
-    const activeMs = this.assignment.activeMs + Date.now() - this.startedAt;
     const gotOn = entries.some((entry) => isSettled(entry) && !isServiceFault(entry.error));
-    return [...row, writes.noteProgress(this.lease, activeMs, this.hadEffects, gotOn)];
+    return [...row, writes.noteProgress(this.lease, this.activeMs, this.hadEffects, gotOn)];
   }
 
   private async append(guard: Statement[], { statements, committed }: Addition): Promise<void> {

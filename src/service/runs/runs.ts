@@ -1,3 +1,4 @@
+import type { Feedback, FeedbackRequest } from "../../../schemas/feedback.js";
 import { parseChainRef } from "../../../schemas/names.js";
 import { type Page, type PageQuery, pageBytes, pageOf, slicePage } from "../../../schemas/page.js";
 import { hasEnded, isAtRest, type Run } from "../../../schemas/run.js";
@@ -14,6 +15,7 @@ import { type Client, patientClient } from "./client.js";
 import { endFromOutside } from "./end-from-outside.js";
 import { cancelled, type Executor } from "./executor.js";
 import { Feed, type RunReader } from "./feed.js";
+import { giveFeedback } from "./feedback.js";
 import { identityOf } from "./live-run.js";
 import type { RunOrder } from "./order.js";
 import { readRequest, readRun, readTrace } from "./read-run.js";
@@ -86,7 +88,7 @@ export class Runs {
     const { status, user, chains, conversation_id: conversation, cursor: before, limit } = filter;
     const rows = await this.deps.runs.list(
       namespace,
-      { status, chain: name, chains, version, user, conversation, since, until, metadata, before },
+      { status, chain: name, chains, version, user, conversation, since, until, maxScore: filter.max_score, metadata, before },
       limit,
     );
     const page = pageOf(
@@ -130,6 +132,10 @@ export class Runs {
   async resume(namespace: string, id: string, answer: ResumeRequest, keyName: string | undefined): Promise<Run> {
     await answerApproval(this.deps, namespace, id, answer, keyName);
     return this.watcher.get(namespace, id);
+  }
+
+  giveFeedback(namespace: string, id: string, feedback: FeedbackRequest): Promise<Feedback> {
+    return giveFeedback(this.deps, this.watcher, namespace, id, feedback);
   }
 
   /** The order that runs a recorded run again: the same inputs, vars and history, and no conversation. */

@@ -32,8 +32,9 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   if (repeated) return repeated;
 
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
+  const conversation = order.conversation && (order.conversation.id ?? newId());
   const runnable =
-    (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.runnable(order.namespace, order.chain));
+    (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.route(order.namespace, order.chain, order.user ?? conversation));
   const reply = () => takeAsReply(deps, executor, order, runnable, idempotency);
   let request: RunRequest;
   let intake: FileIntake | undefined;
@@ -50,7 +51,6 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
     throw refusal;
   }
   request.origin = client.origin;
-  const conversation = order.conversation && (order.conversation.id ?? newId());
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
   for (let hasWaited = false; ; hasWaited = true) {
     const assignment = { ...assign(deps, order, runnable, request, conversation), intake };

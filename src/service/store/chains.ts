@@ -1,3 +1,4 @@
+import type { Canary } from "../../../schemas/chain.js";
 import type { PageQuery } from "../../../schemas/page.js";
 import type { Database, Statement } from "./database.js";
 import { readPage } from "./read-page.js";
@@ -16,6 +17,18 @@ export interface VersionRow extends VersionKey {
   summary: string;
 }
 
+export interface AliasTarget {
+  version: number;
+  canary?: Canary;
+}
+
+interface AliasRow {
+  version: number;
+  canary_version: number | null;
+  canary_percent: number;
+}
+
+const aliasColumns = "version, canary_version, canary_percent";
 const versionColumns = "v.name, v.version, v.digest, v.created_at, v.summary";
 const versionBytes = "octet_length(v.summary)";
 const ofChain = "namespace = ? and name = ?";
@@ -97,21 +110,30 @@ export function chainStore(database: Database) {
       return readPage<VersionRow>(database, { columns: versionColumns, from, parameters, bytes: versionBytes }, limit);
     },
 
-    aliases: (namespace: string, name: string) =>
-      database.all<{ alias: string; version: number }>(
-        `select alias, version from chain_aliases where ${ofChain} order by alias`,
-        [namespace, name],
-      ),
+    async aliases(namespace: string, name: string): Promise<[alias: string, target: AliasTarget][]> {
+      const sql = `select alias, ${aliasColumns} from chain_aliases where ${ofChain} order by alias`;
+      const rows = await database.all<AliasRow & { alias: string }>(sql, [namespace, name]);
+      return rows.map((row) => [row.alias, targetOf(row)]);
+    },
+
+    async alias(namespace: string, name: string, alias: string): Promise<AliasTarget | undefined> {
+      const sql = `select ${aliasColumns} from chain_aliases where ${ofChain} and alias = ?`;
+      const row = await database.get<AliasRow>(sql, [namespace, name, alias]);
+      return row && targetOf(row);
+    },
 
     /** Says whether it moved: it does only from where the caller saw it, and only to a version that is still there. */
-    async moveAlias(namespace: string, alias: string, from: number | undefined, to: VersionKey): Promise<boolean> {
+    async moveAlias(namespace: string, alias: string, from: number | undefined, to: VersionKey & AliasTarget): Promise<boolean> {
+      const { version = null, percent = null } = to.canary ?? {};
       const unmet = await database.commit([
         lockChain(namespace, to.name),
         {
-          sql: `insert into chain_aliases (namespace, name, alias, version)
-                select namespace, name, ?, version from chain_versions where ${ofChain} and version = ? and deleted_at is null
-                on conflict (namespace, name, alias) do update set version = excluded.version where chain_aliases.version = ?`,
-          parameters: [alias, namespace, to.name, to.version, from ?? 0],
+          sql: `insert into chain_aliases (namespace, name, alias, ${aliasColumns})
+                select namespace, name, ?, version, ?, ? from chain_versions where ${ofChain} and version = ? and deleted_at is null
+                on conflict (namespace, name, alias) do update
+                set version = excluded.version, canary_version = excluded.canary_version, canary_percent = excluded.canary_percent
+                where chain_aliases.version = ?`,
+          parameters: [alias, version, percent, namespace, to.name, to.version, from ?? 0],
           orElse: "moved",
         },
       ]);
@@ -159,6 +181,10 @@ export function chainStore(database: Database) {
       );
     },
   };
+}
+
+function targetOf({ version, canary_version, canary_percent: percent }: AliasRow): AliasTarget {
+  return { version, canary: canary_version === null ? undefined : { version: canary_version, percent } };
 }
 
 /** Holds the chain's row for the rest of the commit, so that it is not deleted meanwhile. */

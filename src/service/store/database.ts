@@ -6,6 +6,8 @@ export interface Statement {
   parameters: Parameter[];
   /** Makes the statement a condition of its commit: if it changes no row, nothing is written and this is the result. */
   orElse?: string;
+  /** Marks a deletion that erases nothing for anyone, so that its traces need not be wiped from SQLite's log. */
+  isRoutine?: boolean;
 }
 
 /**

@@ -23,6 +23,8 @@ export interface NewRun {
   run: string;
   request: string;
   trace: string | undefined;
+  /** Of a run that is first written as it ends. */
+  usage: string | undefined;
 }
 
 /** A run at one epoch. A write that names it fails with "stale" once someone else has taken or changed the run. */
@@ -38,8 +40,8 @@ const whileRunning = `${atEpoch} and status = 'running'`;
 export function insertRun(run: NewRun): Statement[] {
   const insert: Statement = {
     sql: `insert into runs (id, namespace, status, chain_name, chain_version, user_id, key_id, conversation_id, batch_id,
-            idempotency_key, request_digest, durable, epoch, owner, changed_at, run, request, trace)
-          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
+            idempotency_key, request_digest, durable, epoch, owner, changed_at, run, request, trace, usage)
+          values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing`,
     parameters: [
       run.id,
       run.namespace,
@@ -59,6 +61,7 @@ export function insertRun(run: NewRun): Statement[] {
       run.run,
       run.request,
       run.trace ?? null,
+      run.usage ?? null,
     ],
     orElse: "taken",
   };
@@ -109,14 +112,14 @@ export function checkLease(dialect: Database["dialect"], { id, epoch }: RunLease
 /** Makes a run wait, unless it has been given an answer since it read its journal: then it is queued again at once. */
 export function suspendRun(
   { id, epoch }: RunLease,
-  run: string,
+  { run, usage }: Pick<Ending, "run" | "usage">,
   questionBytes: number,
   answersSeen: number,
 ): Statement {
   return {
     sql: `update runs set status = case when answers = ? then 'waiting' else 'queued' end,
-            durable = 1, owner = null, changed_at = ?, run = ?, question_bytes = ? ${whileRunning}`,
-    parameters: [answersSeen, Date.now(), run, questionBytes, id, epoch],
+            durable = 1, owner = null, changed_at = ?, run = ?, usage = ?, question_bytes = ? ${whileRunning}`,
+    parameters: [answersSeen, Date.now(), run, usage, questionBytes, id, epoch],
     orElse: "stale",
   };
 }
@@ -137,6 +140,8 @@ export function answerRun(namespace: string, id: string, key: string, segment: s
 export interface Ending {
   status: RunStatus;
   run: string;
+  /** What it adds to the totals, in place of what it added when it last waited. */
+  usage: string;
   /** The whole trace, where nothing of it has been written yet. */
   trace?: string;
   /** What the writer knows, or believes, of unsafe calls. */
@@ -146,14 +151,14 @@ export interface Ending {
 /** A run that failed with no unsafe call frees its idempotency key. */
 function end(
   { id, epoch }: RunLease,
-  { status, run, trace, hadEffects }: Ending,
+  { status, run, usage, trace, hadEffects }: Ending,
   condition: string,
   more: (string | number)[],
 ): Statement {
   return {
-    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, tokens = null, changed_at = ?, run = ?, trace = coalesce(?, trace),
-            idempotency_key = case when ? = 1 then idempotency_key end ${atEpoch} and ${condition}`,
-    parameters: [status, Date.now(), run, trace ?? null, Number(status !== "failed" || hadEffects), id, epoch, ...more],
+    sql: `update runs set status = ?, epoch = epoch + 1, owner = null, tokens = null, changed_at = ?, run = ?, usage = ?,
+            trace = coalesce(?, trace), idempotency_key = case when ? = 1 then idempotency_key end ${atEpoch} and ${condition}`,
+    parameters: [status, Date.now(), run, usage, trace ?? null, Number(status !== "failed" || hadEffects), id, epoch, ...more],
     orElse: "stale",
   };
 }
@@ -188,6 +193,11 @@ export function claimReplyKey(
           set request_digest = excluded.request_digest, run_id = excluded.run_id, created_at = excluded.created_at`,
     parameters: [namespace, key, digest, runId, Date.now()],
   };
+}
+
+export function saveFeedback(id: string, score: number, feedback: string): Statement {
+  const sql = "update runs set score = ?, feedback = ? where id = ?";
+  return { sql, parameters: [score, feedback, id], orElse: "absent" };
 }
 
 export function releaseKey(id: string): Statement {

@@ -22,6 +22,7 @@ export interface RunRow {
   run: string;
   /** Why a queued run cannot be executed. */
   hold: string | null;
+  feedback: string | null;
 }
 
 export interface WholeRunRow extends RunRow {
@@ -41,13 +42,14 @@ export interface RunSelection {
   conversation?: string;
   since?: number;
   until?: number;
+  maxScore?: number;
   metadata?: [name: string, value: string][];
   before?: string;
 }
 
 // SQLite reaches `hold` only by passing through the large columns before it.
 const columns = `id, namespace, status, durable, epoch, recoveries, answers, had_effects, active_ms, request_digest, run,
-  case when status = 'queued' then hold end as hold`;
+  case when status = 'queued' then hold end as hold, feedback`;
 const unfinished = "status in ('queued', 'running', 'waiting')";
 
 export type RunStore = ReturnType<typeof runStore>;
@@ -90,6 +92,7 @@ export function runStore(database: Database) {
         ["id >= ?", since === undefined ? undefined : firstIdAt(since)],
         ["id < ?", until === undefined ? undefined : firstIdAt(until)],
         ["id < ?", before],
+        ["id in (select id from runs where namespace = ? and score <= ?)", namespace, selection.maxScore],
         ...metadata.map(
           (pair): Condition => [
             "id in (select run_id from run_metadata where namespace = ? and name = ? and value = ?)",
@@ -102,7 +105,8 @@ export function runStore(database: Database) {
       if (status) conditions.push([`status = '${status}'`]);
       const { sql, parameters } = where(conditions);
       const from = `runs ${sql} order by id desc`;
-      const bytes = "octet_length(run) + case when status = 'waiting' then coalesce(question_bytes, 0) else 0 end";
+      const bytes = `octet_length(run) + coalesce(octet_length(feedback), 0) +
+        case when status = 'waiting' then coalesce(question_bytes, 0) else 0 end`;
       return readPage<RunRow>(database, { columns, from, parameters, bytes }, limit);
     },
 

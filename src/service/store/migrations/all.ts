@@ -12,6 +12,7 @@ import { migration as tokens } from "./011-tokens.js";
 import { migration as keys } from "./012-keys.js";
 import { migration as files } from "./013-files.js";
 import { migration as optimizations } from "./014-optimizations.js";
+import { migration as production } from "./015-production.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -29,4 +30,5 @@ export const migrations: Migration[] = [
   keys,
   files,
   optimizations,
+  production,
 ];

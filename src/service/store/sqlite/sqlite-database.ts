@@ -90,7 +90,7 @@ export class SqliteDatabase implements Database {
       if ("error" in outcome) waiters[index]?.reject(this.#noteFailure(outcome.error));
       else waiters[index]?.resolve(outcome.unmet);
     }
-    if (!this.#scrub && commits.some((statements) => statements.some(isDeletion))) this.#scrubSoon();
+    if (!this.#scrub && commits.some((statements) => statements.some(isErasure))) this.#scrubSoon();
   }
 
   #noteFailure(error: unknown): unknown {
@@ -117,6 +117,6 @@ export class SqliteDatabase implements Database {
   }
 }
 
-function isDeletion({ sql }: Statement): boolean {
-  return /^\s*delete\b/i.test(sql);
+function isErasure({ sql, isRoutine }: Statement): boolean {
+  return !isRoutine && /^\s*delete\b/i.test(sql);
 }
