@@ -22,6 +22,9 @@ components:
           type: string
         version:
           type: integer
+        canary:
+          allOf:
+            - $ref: "#/components/schemas/Canary"
       required:
         - name
         - alias
@@ -33,6 +36,10 @@ components:
           type: integer
           minimum: 1
           maximum: 999999999
+        canary:
+          description: Another version, for some of the runs. Leaving it out ends the canary
+          allOf:
+            - $ref: "#/components/schemas/Canary"
         force:
           description: Moves the alias even if that would break its callers
           type: boolean
@@ -401,6 +408,22 @@ components:
       required:
         - namespace
         - scopes
+    Canary:
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 999999999
+        percent:
+          type: number
+          minimum: 0
+          maximum: 100
+          description: The share of users that it gets. They stay with it as the share grows
+          format: double
+      required:
+        - version
+        - percent
     Case:
       type: object
       properties:
@@ -541,6 +564,11 @@ components:
           type: object
           additionalProperties:
             type: integer
+        canaries:
+          description: By alias, for those that have one
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Canary"
       required:
         - name
         - version
@@ -804,6 +832,40 @@ components:
         - code
         - message
       description: One of several things wrong with a document
+    Feedback:
+      type: object
+      properties:
+        score:
+          type: number
+          minimum: 0
+          maximum: 1
+          format: double
+        comment:
+          type: string
+          maxLength: 10000
+        expected:
+          description: What the run should have given, as in a case
+      required:
+        - score
+    FeedbackRequest:
+      type: object
+      properties:
+        score:
+          anyOf:
+            - type: number
+              minimum: 0
+              maximum: 1
+              format: double
+            - type: boolean
+          description: From 0, the worst, to 1. `true` is 1 and `false` is 0
+        comment:
+          type: string
+          maxLength: 10000
+        expected:
+          description: What the run should have given, as in a case
+      required:
+        - score
+      additionalProperties: false
     GivenFile:
       type: object
       properties:
@@ -2533,6 +2595,9 @@ components:
             $ref: "#/components/schemas/PendingApproval"
         usage:
           $ref: "#/components/schemas/Usage"
+        feedback:
+          allOf:
+            - $ref: "#/components/schemas/Feedback"
         created_at:
           type: string
           format: date-time
@@ -2904,6 +2969,93 @@ components:
           format: double
       required:
         - model_calls
+    UsageReport:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageRow"
+        batches:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageRow"
+          description: The same for the runs of batches, which are not in `data`
+        since:
+          description: The first day that is counted, where the query has `since`
+          type: string
+        until:
+          description: The first day that is not counted, where the query has `until`
+          type: string
+        next_cursor:
+          description: Only a report by user or by key has pages
+          type: string
+      required:
+        - data
+        - batches
+    UsageRow:
+      type: object
+      properties:
+        day:
+          description: The day on which the runs were created, in UTC
+          type: string
+        chain:
+          description: Left out for inline specs
+          type: string
+        version:
+          type: integer
+        model:
+          description: Left out for runs that called none
+          type: string
+        user:
+          description: Left out for runs with no user, or with one who has been erased
+          type: string
+        key:
+          type: string
+        runs:
+          type: integer
+          format: int64
+          description: Those that have ended or have waited. A run that called two models is in the row of each
+        failed:
+          type: integer
+          format: int64
+          description: A cancelled run has not failed
+        model_calls:
+          type: integer
+          format: int64
+          description: Calls that were answered from a record are not among them
+        input_tokens:
+          type: integer
+          format: int64
+          description: As far as providers said
+        output_tokens:
+          type: integer
+          format: int64
+          description: As far as providers said
+        cost:
+          description: Left out where no model that was called has a price
+          type: number
+          format: double
+        p50_ms:
+          description: The median time that a run executed for, to within 2%
+          type: integer
+        p95_ms:
+          type: integer
+        score:
+          description: The mean of the runs' feedback
+          type: number
+          format: double
+        scored:
+          type: integer
+          format: int64
+          description: The runs that have feedback
+      required:
+        - runs
+        - failed
+        - model_calls
+        - input_tokens
+        - output_tokens
+        - scored
     Webhook:
       type: object
       properties:
@@ -3269,7 +3421,7 @@ paths:
   /v1/chains/{ref}/aliases/{alias}:
     put:
       operationId: putAlias
-      summary: Point an alias at a version
+      summary: Point an alias at a version, and some of its runs at a canary
       tags:
         - chains
       requestBody:
@@ -3702,6 +3854,15 @@ paths:
           required: false
           description: Created before this time
         - schema:
+            type: number
+            minimum: 0
+            maximum: 1
+            format: double
+          in: query
+          name: max_score
+          required: false
+          description: Only those whose feedback has this score or a lower one
+        - schema:
             anyOf:
               - type: array
                 items:
@@ -4051,6 +4212,51 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/feedback:
+    post:
+      operationId: giveFeedback
+      summary: Say how good a run's answer was
+      tags:
+        - runs
+      description: It takes the place of any earlier feedback on the run.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FeedbackRequest"
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Feedback"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/runs/{id}/request:
     get:
       operationId: getRunRequest
@@ -4306,6 +4512,88 @@ paths:
       responses:
         "204":
           description: No Content
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/usage:
+    get:
+      operationId: getUsage
+      summary: "Add up the runs: their number, tokens, cost, time and score"
+      tags:
+        - runs
+      parameters:
+        - schema:
+            anyOf:
+              - type: array
+                items:
+                  type: string
+              - type: string
+          in: query
+          name: group_by
+          required: false
+          description: Any of day, chain, version, model, user, key, with commas between them. With none, there is one row
+        - schema:
+            type: string
+          in: query
+          name: since
+          required: false
+          description: From this day, in UTC. A time stands for its whole day
+        - schema:
+            type: string
+          in: query
+          name: until
+          required: false
+          description: Before this day. A time after midnight takes in the rest of its day
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: query
+          name: chain
+          required: false
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: user
+          required: false
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: key
+          required: false
+          description: A run's `key_id`
+        - schema:
+            type: string
+            pattern: ^[\w-]{1,1400}$
+          in: query
+          name: cursor
+          required: false
+          description: The `next_cursor` of the page before
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UsageReport"
         default:
           description: An error
           content:

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, type CommanderError } from "commander";
 import { batchCommands } from "./batches/batch-commands.js";
-import { numberFrom, collect, wholeNumber } from "./option-values.js";
+import { collect, numberFrom, wholeNumber } from "./option-values.js";
 import { exitCodes, perform } from "./perform.js";
 import { printJson } from "./terminal/print.js";
 
@@ -87,7 +87,11 @@ function remoteCommands(program: Command): void {
     .argument("<paths...>", "spec files, or folders of them")
     .option("--dry-run", "only say what would change")
     .option("--alias <alias>", "point this alias at each chain's version")
-    .option("--canary <percent>", "keep the alias where it is, and send this share to the new version", numberFrom(0, 100))
+    .option(
+      "--canary <percent>",
+      "keep the alias where it is, and send this share to the new version",
+      numberFrom(0, 100),
+    )
     .option("--force", "move the alias even if that would break its callers")
     .action((paths, options) =>
       perform(options, async () => (await import("./commands/apply.js")).apply(paths, options)),

@@ -38,7 +38,11 @@ const versionSchema = z.int().min(1).max(999_999_999);
 const canarySchema = z
   .strictObject({
     version: versionSchema,
-    percent: z.number().min(0).max(100).describe("The share of users that it gets. They stay with it as the share grows"),
+    percent: z
+      .number()
+      .min(0)
+      .max(100)
+      .describe("The share of users that it gets. They stay with it as the share grows"),
   })
   .meta({ id: "Canary" });
 

@@ -116,7 +116,10 @@ export const runFilterSchema = pageQuerySchema.extend({
   conversation_id: callerIdSchema.optional(),
   since: instant.optional().describe("Created at or after this time"),
   until: instant.optional().describe("Created before this time"),
-  max_score: z.preprocess((text) => (text === "" ? Number.NaN : text), z.coerce.number().min(0).max(1)).optional().describe("Only those whose feedback has this score or a lower one"),
+  max_score: z
+    .preprocess((text) => (text === "" ? Number.NaN : text), z.coerce.number().min(0).max(1))
+    .optional()
+    .describe("Only those whose feedback has this score or a lower one"),
   metadata: z
     .union([z.array(z.string()), z.string().transform((one) => [one])])
     .optional()

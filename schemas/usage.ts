@@ -22,7 +22,11 @@ export const usageQuerySchema = z.object({
   chain: nameSchema.optional(),
   user: callerIdSchema.optional(),
   key: callerIdSchema.optional().describe("A run's `key_id`"),
-  cursor: z.string().regex(/^[\w-]{1,1400}$/, "must be the next_cursor of the page before").optional().describe("The `next_cursor` of the page before"),
+  cursor: z
+    .string()
+    .regex(/^[\w-]{1,1400}$/, "must be the next_cursor of the page before")
+    .optional()
+    .describe("The `next_cursor` of the page before"),
 });
 
 const count = (description: string) => z.int().meta({ format: "int64", description });

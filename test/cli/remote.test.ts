@@ -52,6 +52,17 @@ describe("apply", () => {
     expect((await service.get("/v1/chains/priced@prod")).version).toBe(2);
   });
 
+  test("with --canary, sends a share of the alias's runs to each chain that has changed", async () => {
+    await service.define(gives({ total: 1 }), "tried");
+    ok(await service.send("PUT", "/v1/chains/tried/aliases/prod", { version: 1 }));
+    const cwd = folderWith({ "tried.json": gives({ total: 1, tax: 0 }), "fresh.json": gives({ a: 1 }) });
+    const { stdout } = await remote(cwd, "apply", ".", "--alias", "prod", "--canary", "10");
+    expect(stdout).toContain("tried@prod stays at version 1, and sends 10% to version 2.");
+    const canaries = { prod: { version: 2, percent: 10 } };
+    expect(await service.get("/v1/chains/tried")).toMatchObject({ aliases: { prod: 1 }, canaries });
+    expect((await service.get("/v1/chains/fresh@prod")).canaries).toBeUndefined();
+  });
+
   test("takes the namespace from .env, and tells a wrong key or address from a wrong spec", async () => {
     const cwd = folderWith({ "kept.json": gives({ a: 1 }), ".env": "CHAINYARD_NAMESPACE=shop" });
     const [stored, wrongKey, wrongAddress] = await Promise.all([

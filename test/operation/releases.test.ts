@@ -30,6 +30,20 @@ it.each(readdirSync(releases).filter((folder) => !folder.endsWith(suffix)))(
   60_000,
 );
 
+it("the runs that 0.1.0 stored are counted in the usage", async () => {
+  const world = await createKeepingWorld();
+  await restore(world, "0.1.0");
+  world.model.always("again");
+  const service = await serve(world);
+  const counts = async () => {
+    const { data: runs } = await service.get("/v1/runs");
+    const [{ runs: counted = 0, input_tokens = 0 } = {}] = (await service.get("/v1/usage")).data;
+    const tokens = runs.reduce((sum, { usage }) => sum + (usage.input_tokens ?? 0), 0);
+    return { hasTokens: tokens > 0, runsLeft: runs.length - counted, tokensLeft: tokens - input_tokens };
+  };
+  await expect.poll(counts, { timeout: 30_000 }).toEqual({ hasTokens: true, runsLeft: 0, tokensLeft: 0 });
+}, 60_000);
+
 it.each([
   ["scripted", 0],
   ["another", 1],

@@ -60,7 +60,9 @@ test("every protocol reaches the canary, while refs and batches stay on the main
   await share(name, 100);
   const ref = `${name}@prod`;
   const messages = [{ role: "user", content: "Hello" }];
-  expect(ok(await send("POST", "/v1/chat/completions", { model: ref, messages })).choices[0].message.content).toBe("new");
+  expect(ok(await send("POST", "/v1/chat/completions", { model: ref, messages })).choices[0].message.content).toBe(
+    "new",
+  );
   expect((await service.settled(await service.submit(ref))).text).toBe("new");
   const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: ref, arguments: {} } };
   const headers = { accept: "application/json, text/event-stream" };

@@ -8,7 +8,9 @@ import type { AliasTarget } from "../store/chains.js";
 export function versionFor(chainName: string, { version, canary }: AliasTarget, subject: string | undefined): number {
   if (!canary) return version;
   const place =
-    subject === undefined ? Math.random() : Number.parseInt(digestOf(`${chainName} ${subject}`).slice(0, 8), 16) / 2 ** 32;
+    subject === undefined
+      ? Math.random()
+      : Number.parseInt(digestOf(`${chainName} ${subject}`).slice(0, 8), 16) / 2 ** 32;
   return place * 100 < canary.percent ? canary.version : version;
 }
 
@@ -16,7 +18,10 @@ export function versionFor(chainName: string, { version, canary }: AliasTarget, 
  * The changes of version that setting an alias puts its callers through. What an alias promises is its main version, so
  * taking a canary away breaks nothing, and a canary that is already there has been let in.
  */
-export function movesOf(before: AliasTarget | undefined, { version, canary }: AliasTarget): [from: number, to: number][] {
+export function movesOf(
+  before: AliasTarget | undefined,
+  { version, canary }: AliasTarget,
+): [from: number, to: number][] {
   const moves: [number, number][] = [];
   const was = before?.version ?? version;
   if (was !== version) moves.push([was, version]);

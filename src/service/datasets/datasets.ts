@@ -140,7 +140,13 @@ export class Datasets {
     const { inputs, vars, history } = await readRequest(this.deps, stored);
     const turns = turnsOf(new Map((await readTrace(this.deps, stored)).history ?? history).get("") ?? []);
     const { user, feedback } = runOf(stored);
-    const made = { id: run_id, inputs, vars, history: turns.length > 0 ? turns : undefined, expected: feedback?.expected };
+    const made = {
+      id: run_id,
+      inputs,
+      vars,
+      history: turns.length > 0 ? turns : undefined,
+      expected: feedback?.expected,
+    };
     return { value: { ...made, ...own }, place: row.place, user };
   }
 }

@@ -88,7 +88,19 @@ export class Runs {
     const { status, user, chains, conversation_id: conversation, cursor: before, limit } = filter;
     const rows = await this.deps.runs.list(
       namespace,
-      { status, chain: name, chains, version, user, conversation, since, until, maxScore: filter.max_score, metadata, before },
+      {
+        status,
+        chain: name,
+        chains,
+        version,
+        user,
+        conversation,
+        since,
+        until,
+        maxScore: filter.max_score,
+        metadata,
+        before,
+      },
       limit,
     );
     const page = pageOf(

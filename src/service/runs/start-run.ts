@@ -34,7 +34,8 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const runnable =
-    (order.batch ?? order.replay)?.runnable ?? (await deps.catalog.route(order.namespace, order.chain, order.user ?? conversation));
+    (order.batch ?? order.replay)?.runnable ??
+    (await deps.catalog.route(order.namespace, order.chain, order.user ?? conversation));
   const reply = () => takeAsReply(deps, executor, order, runnable, idempotency);
   let request: RunRequest;
   let intake: FileIntake | undefined;

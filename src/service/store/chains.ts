@@ -123,7 +123,12 @@ export function chainStore(database: Database) {
     },
 
     /** Says whether it moved: it does only from where the caller saw it, and only to a version that is still there. */
-    async moveAlias(namespace: string, alias: string, from: number | undefined, to: VersionKey & AliasTarget): Promise<boolean> {
+    async moveAlias(
+      namespace: string,
+      alias: string,
+      from: number | undefined,
+      to: VersionKey & AliasTarget,
+    ): Promise<boolean> {
       const { version = null, percent = null } = to.canary ?? {};
       const unmet = await database.commit([
         lockChain(namespace, to.name),

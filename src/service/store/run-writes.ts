@@ -158,7 +158,17 @@ function end(
   return {
     sql: `update runs set status = ?, epoch = epoch + 1, owner = null, tokens = null, changed_at = ?, run = ?, usage = ?,
             trace = coalesce(?, trace), idempotency_key = case when ? = 1 then idempotency_key end ${atEpoch} and ${condition}`,
-    parameters: [status, Date.now(), run, usage, trace ?? null, Number(status !== "failed" || hadEffects), id, epoch, ...more],
+    parameters: [
+      status,
+      Date.now(),
+      run,
+      usage,
+      trace ?? null,
+      Number(status !== "failed" || hadEffects),
+      id,
+      epoch,
+      ...more,
+    ],
     orElse: "stale",
   };
 }

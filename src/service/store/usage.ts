@@ -95,7 +95,9 @@ export function usageStore(database: Database) {
     totalsWithIds(ids: string[]) {
       const list = ids.map((id) => `"${id}"`).join();
       return isSqlite
-        ? database.all<Read>("select id, totals from usage_totals where id in (select value from json_each(?))", [`[${list}]`])
+        ? database.all<Read>("select id, totals from usage_totals where id in (select value from json_each(?))", [
+            `[${list}]`,
+          ])
         : database.all<Read>("select id, totals from usage_totals where id = any(?)", [`{${list}}`]);
     },
 

@@ -1,7 +1,14 @@
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { digestOf } from "../../base/digest.js";
 import type { Statement } from "../store/database.js";
-import { type ChangeRow, deleteTotals, type Level, saveTotals, type TotalsRow, type UsageStore } from "../store/usage.js";
+import {
+  type ChangeRow,
+  deleteTotals,
+  type Level,
+  saveTotals,
+  type TotalsRow,
+  type UsageStore,
+} from "../store/usage.js";
 import type { RunUsage } from "./run-usage.js";
 import { Sum, type Totals, totalsOfRun } from "./totals.js";
 
