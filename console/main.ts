@@ -1,5 +1,5 @@
 import { currentAccess, currentNamespace, onUnauthorized } from "./api/access.js";
-import { wouldLoseDrafts } from "./editor/drafts.js";
+import { restoreOwnDraft, wouldLoseDrafts } from "./editor/drafts.js";
 import { askForAccess } from "./forms/access-dialog.js";
 import { openPage } from "./pages/open-page.js";
 import { currentAddress } from "./view/address.js";
@@ -64,6 +64,7 @@ history.scrollRestoration = "manual";
 main.addEventListener("click", (event) => place?.notice(event));
 addEventListener("hashchange", showPage);
 addEventListener("pagehide", () => place?.save());
+addEventListener("storage", restoreOwnDraft);
 addEventListener("beforeunload", (event) => {
   if (wouldLoseDrafts()) event.preventDefault();
 });

@@ -1,11 +1,11 @@
 import type { Run } from "../../schemas/run.js";
 import type { Step } from "../../schemas/step.js";
-import { getAll, request, route } from "./request.js";
+import { get, getAll, request, route } from "./request.js";
 import { eventsOf } from "./run-events.js";
 import { problemOf, type Trouble, unreachable } from "./service-error.js";
 
 const traceEveryMs = 250;
-const reconnectMs = 2000;
+const lookEveryMs = 2000;
 const passing = /^(unreachable|interrupted|overloaded|rate_limited|storage_unavailable|http_5\d\d)$/;
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
@@ -39,38 +39,65 @@ export class FollowedRun {
     listener();
   }
 
-  /** Follows it from its start until it rests. Call it again after whatever sets a resting run going. */
-  async follow(): Promise<void> {
+  /** Does something to the run, and follows it afresh. So it does after a refusal, since the run may have moved on. */
+  async act(action: "resume" | "cancel", body?: object): Promise<void> {
+    try {
+      await request("POST", route`/runs/${this.run.id}/${action}`, body);
+    } finally {
+      void this.follow();
+    }
+  }
+
+  /** Follows it from its start until it has ended. */
+  private async follow(): Promise<void> {
     this.following?.abort();
     this.following = new AbortController();
     const signal = AbortSignal.any([this.page, this.following.signal]);
     while (!signal.aborted) {
       try {
-        return await this.readEvents(signal);
+        await this.readEvents(signal);
+        if (this.run.status !== "waiting") return;
+        await this.untilAnswered(signal);
       } catch (error) {
         if (signal.aborted) return;
         this.trouble = problemOf(error);
+        if (this.trouble.code === "not_found") this.run = { ...this.run, status: "deleted", waiting_for: undefined };
         this.tell();
         if (!passing.test(this.trouble.code)) return;
-        await pause(reconnectMs);
+        await pause(lookEveryMs);
       }
     }
   }
 
   private async readEvents(signal: AbortSignal): Promise<void> {
+    const response = await request("GET", route`/runs/${this.run.id}/events`, undefined, { signal });
+    // A call that starts or ends inside a step is no event.
+    const looking = setInterval(() => document.hidden || this.readTrace(), lookEveryMs);
     let text = "";
-    for await (const event of eventsOf(
-      await request("GET", route`/runs/${this.run.id}/events`, undefined, { signal }),
-    )) {
-      this.trouble = undefined;
-      if ("text" in event) this.text = text = event.type === "delta" ? text + event.text : event.text;
-      else void this.readTrace();
-      if ("run" in event) this.run = event.run;
-      else if (this.run.status === "queued") this.run = { ...this.run, status: "running" };
-      if (!event.type.startsWith("step.")) this.tell();
-      if (event.type === "run.finished" || event.type === "run.waiting") return;
+    try {
+      for await (const event of eventsOf(response)) {
+        this.trouble = undefined;
+        if ("text" in event) this.text = text = event.type === "delta" ? text + event.text : event.text;
+        else void this.readTrace();
+        if ("run" in event) [this.run, this.text] = [event.run, event.run.text ?? text];
+        else if (this.run.status === "queued") this.run = { ...this.run, status: "running" };
+        if (!event.type.startsWith("step.")) this.tell();
+        if (event.type === "run.finished" || event.type === "run.waiting") return;
+      }
+    } finally {
+      clearInterval(looking);
     }
     throw unreachable();
+  }
+
+  /** A run that waits has no stream, and may be answered or cancelled from anywhere. */
+  private async untilAnswered(signal: AbortSignal): Promise<void> {
+    const questionsOf = ({ waiting_for }: Run) => waiting_for?.map(({ id }) => id).join();
+    while (!signal.aborted) {
+      await pause(lookEveryMs);
+      if (signal.aborted || document.hidden) continue;
+      if (questionsOf(await get<Run>(route`/runs/${this.run.id}`)) !== questionsOf(this.run)) return;
+    }
   }
 
   private async readTrace(): Promise<void> {

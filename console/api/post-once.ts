@@ -1,5 +1,6 @@
 import { kept, randomId } from "./kept.js";
 import { bodyOf, request } from "./request.js";
+import { problemOf } from "./service-error.js";
 
 /**
  * Starts something that costs money. The request has an idempotency key, which it keeps until its reply has been read,
@@ -13,7 +14,12 @@ export async function postOnce<Reply>(
   const unanswered = kept<string>(`sent:${path}:${JSON.stringify(body)}`);
   const key = unanswered.read() ?? randomId();
   unanswered.write(key);
-  const reply = await read(await request("POST", path, body, { headers: { "idempotency-key": key } }));
+  const response = await request("POST", path, body, { headers: { "idempotency-key": key } }).catch((error) => {
+    // A run that failed is an answer too.
+    if (problemOf(error).run_id !== undefined) unanswered.write(undefined);
+    throw error;
+  });
+  const reply = await read(response);
   unanswered.write(undefined);
   return reply;
 }

@@ -1,7 +1,7 @@
 import type { Page } from "../../schemas/page.js";
 import { type Access, currentAccess, renewAccess } from "./access.js";
 import { parseExactly } from "./json.js";
-import { refusalIn, unreachable } from "./service-error.js";
+import { problemOf, refusalIn, unreachable } from "./service-error.js";
 
 export interface RequestOptions {
   signal?: AbortSignal;
@@ -59,10 +59,15 @@ export function get<Reply>(path: string): Promise<Reply> {
   return send("GET", path);
 }
 
+/** Gives nothing where the service has no such thing. */
+export function find<Reply>(path: string): Promise<Reply | undefined> {
+  return get<Reply>(path).catch((error) => (problemOf(error).code === "not_found" ? undefined : Promise.reject(error)));
+}
+
 /** Every item of a list, over as many pages as it takes. */
-export async function getAll<Item>(path: string): Promise<Item[]> {
+export async function getAll<Item>(path: string, filter: Record<string, string> = {}): Promise<Item[]> {
   const items: Item[] = [];
-  const query = new URLSearchParams({ limit: "1000" });
+  const query = new URLSearchParams({ ...filter, limit: "1000" });
   for (;;) {
     const { data, next_cursor } = await get<Page<Item>>(`${path}?${query}`);
     items.push(...data);

@@ -1,3 +1,4 @@
+import type { Run } from "../../schemas/run.js";
 import type { Step } from "../../schemas/step.js";
 import { element, shape } from "../view/dom.js";
 import { layOutChain } from "./lay-out-chain.js";
@@ -11,7 +12,7 @@ const smallestScale = 0.75;
 export interface Diagram {
   view: HTMLElement;
   /** Lights the way that these steps took, and dims the rest. */
-  light(steps: Step[]): void;
+  light(steps: Step[], run: Run): void;
   /** Is told the pointer of the chain that a person picks. */
   onPick: (pointer: string) => void;
 }
@@ -27,7 +28,7 @@ export function createDiagram(spec: unknown): Diagram {
   };
   const diagram: Diagram = {
     view: element("div", { class: "diagram", click: pick, keydown: pick }, drawing),
-    light: (steps) => light(drawing, steps),
+    light: (steps, run) => light(drawing, steps, run),
     onPick: () => undefined,
   };
   return diagram;
@@ -49,16 +50,24 @@ function draw(spec: unknown): SVGElement {
   return drawing;
 }
 
-function light(drawing: SVGElement, steps: Step[]): void {
+function light(drawing: SVGElement, steps: Step[], { error, differences = [] }: Run): void {
   const states = statesOf(steps);
+  // A service that stopped had not saved its last steps.
+  const isCut = error?.code === "interrupted" || steps.some(({ type }) => type === "unknown");
+  const differing = new Set(differences.map(({ path }) => path).filter((path) => path !== "/"));
+  for (const { path, pointer, status } of steps)
+    if (pointer !== undefined && status === "succeeded" && differing.has(path)) states.set(pointer, "differs");
   drawing.classList.toggle("traced", steps.length > 0);
   for (const part of drawing.querySelectorAll<SVGElement>("[data-key]")) {
-    const state = states.get(part.dataset.key ?? "") ?? "not reached";
+    const state = states.get(part.dataset.key ?? "") ?? (isCut ? "not recorded" : "not reached");
     part.dataset.state = state;
     part.ariaLabel = steps.length > 0 ? `${part.dataset.name}: ${state}` : (part.dataset.name ?? null);
   }
   for (const wire of drawing.querySelectorAll<SVGElement>(".wire")) {
     const { entry, exit = "" } = wire.dataset;
-    wire.classList.toggle("lit", entry === undefined ? states.get(exit) === "succeeded" : states.has(entry));
+    wire.classList.toggle(
+      "lit",
+      entry === undefined ? /succeeded|differs/.test(states.get(exit) ?? "") : states.has(entry),
+    );
   }
 }

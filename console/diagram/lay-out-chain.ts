@@ -2,7 +2,7 @@ import type { Values } from "../../schemas/json.js";
 import { listOf, pointerSegment, stringOf, valuesOf } from "../view/values.js";
 import { type Block, card, fan, frame, row } from "./blocks.js";
 import type { Face } from "./shapes.js";
-import { closing, withFallback } from "./states.js";
+import { closing, opening, withFallback } from "./states.js";
 
 const mostChains = 500;
 const mostAttempts = 5;
@@ -84,20 +84,23 @@ function loop({ spec, face, child }: Site): Block {
 
 function comparison({ spec, face, children }: Site): Block {
   const attempts = typeof spec.attempts === "number" && spec.attempts >= 1 ? Math.floor(spec.attempts) : 3;
+  const key = opening(face.pointer);
   const sampled = Array.from({ length: Math.min(attempts, mostAttempts) }, (_, index) => {
     const number =
       index + 1 === mostAttempts && attempts > mostAttempts ? `s ${mostAttempts}–${attempts}` : ` ${index + 1}`;
-    return card({ ...face, kind: "llm", title: `attempt${number}`, note: stringOf(spec.model) ?? "" });
+    return card({ ...face, kind: "llm", title: `attempt${number}`, note: stringOf(spec.model) ?? "", key });
   });
   const candidates = children("candidates");
-  const lanes = fan(candidates.length > 0 ? candidates : sampled, face.key, face.key);
+  const lanes = fan(candidates.length > 0 ? candidates : sampled, key, key);
   return row(lanes, card({ ...face, note: stringOf(spec.strategy) ?? "synthesize", key: closing(face.pointer) }));
 }
 
 function orchestrator({ spec, face, children }: Site): Block {
-  const rounds = splitInto({ ...face, title: "plan", note: stringOf(spec.planner) ?? "react" }, children("tools"));
+  const planning = { ...face, key: opening(face.pointer) };
+  const rounds = splitInto({ ...planning, title: "plan", note: stringOf(spec.planner) ?? "react" }, children("tools"));
   const respond = card({ ...face, kind: "llm", title: "respond", note: "", key: closing(face.pointer) });
-  return row(frame(rounds, face, true), respond);
+  // A tool that returns directly ends it with no response.
+  return { ...row(frame(rounds, planning, true), respond), exit: face.key };
 }
 
 /** A template without its braces. */

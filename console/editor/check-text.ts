@@ -15,7 +15,9 @@ export async function checkText(text: string): Promise<{ findings: Finding[]; re
     const result = await send<CheckResult>("POST", route`/check`, text);
     const lineOf = lineFinder(text);
     const placed = (severity: Finding["severity"], faults: CheckResult["errors"]) =>
-      faults.map(({ path, message }) => ({ severity, line: lineOf(path), message })).sort((a, b) => a.line - b.line);
+      faults
+        .map(({ path, message }) => ({ severity, line: lineOf(path, message), message }))
+        .sort((a, b) => a.line - b.line);
     return { result, findings: [...placed("error", result.errors), ...placed("warning", result.warnings)] };
   } catch (error) {
     const { code, detail } = problemOf(error);

@@ -1,5 +1,4 @@
 import type { StoredChain } from "../../schemas/chain.js";
-import { route, send } from "../api/request.js";
 import { problemOf } from "../api/service-error.js";
 import { createDiagram } from "../diagram/diagram.js";
 import { actions, createForm } from "../forms/form.js";
@@ -9,7 +8,8 @@ import { panel } from "../view/panel.js";
 import { problemView } from "../view/problem.js";
 import { checkText, type Finding } from "./check-text.js";
 import { createCodeArea } from "./code-area.js";
-import type { Draft } from "./drafts.js";
+import type { DraftStore } from "./drafts.js";
+import { overtakenView, saveSpec } from "./save-spec.js";
 import { lineFinder, sketchOf } from "./spec-text.js";
 import { verdictBadge, verdictView } from "./verdict.js";
 
@@ -18,13 +18,14 @@ const checkAfterMs = 300;
 export interface EditorOptions {
   /** The text to start from, where there is no draft. */
   original: string;
-  draft: Draft;
+  drafts: DraftStore;
+  /** The chain's latest version, if it has one. */
+  latest?: StoredChain;
   /** The pointer of the chain to put the caret at. */
   at?: string;
-  /** More controls, beside the button that saves. */
-  controls?: Child;
-  /** The name to save under. Nothing calls the saving off. */
-  nameToSave(): Promise<string | undefined>;
+  /** Where a new chain's name is typed. It is kept with the draft. */
+  nameField?: HTMLInputElement;
+  nameToSave(): string;
   onSaved(chain: StoredChain): void;
 }
 
@@ -35,14 +36,20 @@ export interface Editor {
 }
 
 /** A spec's text, checked and drawn as it is typed. Every change goes to the draft at once, and stays until saved. */
-export function createEditor({ original, draft, at, controls, nameToSave, onSaved }: EditorOptions): Editor {
-  const area = createCodeArea(draft.read() ?? original);
+export function createEditor({ original, drafts, latest, at, nameField, nameToSave, onSaved }: EditorOptions): Editor {
+  const area = createCodeArea(drafts.read()?.text ?? original);
   const { input } = area;
   const drawing = element("div", { class: "panel" });
   const badge = element("span", { role: "status" });
   const verdict = element("div");
+  const warning = element("div", { class: "outlet" });
+  const saveAnyway = element("button", { class: "danger" });
   const discard = element("button", { type: "button", class: "small", click: () => startFrom(original) }, "Discard");
   const unsaved = element("span", { class: "unsaved", hidden: input.value === original }, "Unsaved draft", discard);
+  const latestVersion = latest?.version ?? 0;
+  let base = drafts.read()?.base ?? latestVersion;
+  /** The version that the person has been warned of, and may save over. */
+  let warnedOf = base;
   let findings: Finding[] = [];
   let timer: number | undefined;
 
@@ -50,7 +57,12 @@ export function createEditor({ original, draft, at, controls, nameToSave, onSave
 
   function changed() {
     unsaved.hidden = input.value === original;
-    draft.write(unsaved.hidden ? undefined : input.value);
+    if (unsaved.hidden) {
+      base = latestVersion;
+      fill(warning);
+    }
+    const name = nameField?.value || undefined;
+    drafts.write(unsaved.hidden && !name ? undefined : { text: input.value, base, name });
     area.paint(findings);
     clearTimeout(timer);
     timer = setTimeout(check, checkAfterMs);
@@ -82,29 +94,54 @@ export function createEditor({ original, draft, at, controls, nameToSave, onSave
     fill(verdict, "findings" in checked ? verdictView(findings, checked.result, area.goTo) : problemView(checked));
   }
 
-  async function save() {
-    const name = await nameToSave();
-    if (name === undefined) return;
-    const text = input.value;
-    const chain = await send<StoredChain>("PUT", route`/chains/${name}`, text);
-    announce(`Saved ${chain.name} as version ${chain.version}`);
-    // What was typed while it was being saved is still a draft.
-    if (draft.read() === text) draft.write(undefined);
-    if (input.value === text && input.isConnected) onSaved(chain);
+  function warnOf(newer: StoredChain | undefined) {
+    warnedOf = newer?.version ?? 0;
+    saveAnyway.textContent = newer ? `Save over version ${newer.version}` : "Store it again";
+    fill(warning, overtakenView(newer, input.value, base, saveAnyway));
   }
 
-  const form = createForm(save, actions("Save", controls, unsaved));
-  input.addEventListener("input", changed);
-  input.addEventListener("keydown", (event) => {
-    if (!(event.ctrlKey || event.metaKey) || (event.key !== "s" && event.key !== "Enter")) return;
+  async function save(button: HTMLElement | null) {
+    const text = input.value;
+    const saving = await saveSpec(nameToSave(), text, button === saveAnyway ? warnedOf : base);
+    if (saving.outcome === "overtaken") return warnOf(saving.latest);
+    const { name, version } = saving.chain;
+    announce(
+      saving.outcome === "stored" ? `Saved ${name} as version ${version}` : `No changes from version ${version}`,
+    );
+    base = version;
+    fill(warning);
+    // What was typed while it was being saved is still a draft.
+    const isWhole = input.value === text;
+    drafts.write(isWhole ? undefined : { text: input.value, base, name: nameField?.value });
+    const isAsItWas = version === latestVersion && text === original;
+    if (isWhole && !isAsItWas && input.isConnected) onSaved(saving.chain);
+  }
+
+  function saveByKey(event: Event) {
+    if (!(event instanceof KeyboardEvent) || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key.toLowerCase() !== "s" && !(event.key === "Enter" && event.target === input)) return;
     event.preventDefault();
     form.requestSubmit();
+  }
+
+  const form = createForm(save, actions("Save", nameField, unsaved), warning);
+  input.addEventListener("input", changed);
+  if (nameField) nameField.value = drafts.read()?.name ?? "";
+  nameField?.addEventListener("input", () => {
+    // The warning, and any version that was stored, were of another name.
+    base = 0;
+    fill(warning);
+    changed();
   });
+  if (latest && base !== latestVersion && !unsaved.hidden) warnOf(latest);
   void check();
   if (at !== undefined) requestAnimationFrame(() => goTo(at));
   const source = element("div", { class: "panel source" }, form, area.view);
-  return {
-    view: [element("div", { class: "columns editor" }, source, panel("Check", badge, verdict)), drawing],
-    startFrom,
-  };
+  const columns = element(
+    "div",
+    { class: "columns editor", keydown: saveByKey },
+    source,
+    panel("Check", badge, verdict),
+  );
+  return { view: [columns, drawing], startFrom };
 }

@@ -1,26 +1,37 @@
 import type { JsonSchema } from "../../schemas/json.js";
 import { parseExactly } from "../api/json.js";
-import { type Child, element, uniqueId } from "../view/dom.js";
+import type { Kept } from "../api/kept.js";
+import { element, uniqueId } from "../view/dom.js";
 import { listOf, readable, stringOf } from "../view/values.js";
 
 export interface Field {
   view: HTMLElement;
   /** Its value, or nothing if it was left empty. It throws where the text is not of its type. */
   read(): unknown;
+  /** Shows this value, unless something has been typed that is being kept. */
+  suggest(value: unknown): void;
+  /** Keeps what is typed from now on, and shows what has been kept. */
+  keepIn(kept: Kept<Typed>): void;
   /** Shows what is wrong with it, or clears that when given nothing. */
   blame(message?: string): void;
   focus(): void;
 }
 
+export interface Typed {
+  text: string;
+  isJson?: boolean;
+}
+
 interface Control {
   input: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
   read(): unknown;
-  beside?: Child;
+  asJson?: HTMLInputElement;
 }
 
 /** A labelled control for one value of this schema, filled with its default. */
 export function createField(name: string, schema: JsonSchema, isRequired: boolean): Field {
-  const { input, read, beside } = controlFor(name, schema);
+  const { input, read, asJson } = controlFor(name, schema);
+  const beside = asJson && element("label", { class: "check" }, asJson, "JSON");
   const [id, notes] = [uniqueId(), uniqueId()];
   const description = stringOf(schema.description);
   const fault = element("p", { class: "fault" });
@@ -35,8 +46,26 @@ export function createField(name: string, schema: JsonSchema, isRequired: boolea
     input,
     element("div", { id: notes }, description !== undefined && element("p", { class: "hint" }, description), fault),
   );
+  let kept: Kept<Typed> | undefined;
+
+  function show({ text, isJson = false }: Typed) {
+    input.value = text;
+    if (asJson) asJson.checked = isJson;
+  }
+
+  view.addEventListener("input", () => kept?.write({ text: input.value, isJson: asJson?.checked }));
   return {
     view,
+    suggest(value) {
+      if (kept?.read()) return;
+      const isText = typeof value === "string" && !(input instanceof HTMLSelectElement);
+      show({ text: isText ? value : JSON.stringify(value), isJson: !isText });
+    },
+    keepIn(store) {
+      kept = store;
+      const typed = kept.read();
+      if (typed) show(typed);
+    },
     // To clear prefilled text is to ask for none, where leaving the field out would bring the text back.
     read: () => (input.value !== "" || (stringOf(schema.default) && input.type === "textarea") ? read() : undefined),
     blame(message) {
@@ -69,22 +98,23 @@ function controlFor(name: string, schema: JsonSchema): Control {
   // Any value will do, so whether `42` is text or a number is the person's to say.
   const checked = schema.default !== undefined && typeof schema.default !== "string";
   const asJson = element("input", { type: "checkbox", checked, "aria-label": `Read ${name} as JSON` });
-  const beside = element("label", { class: "check" }, asJson, "JSON");
-  return { input, beside, read: () => (asJson.checked ? jsonIn(input.value) : input.value) };
+  return { input, asJson, read: () => (asJson.checked ? jsonIn(input.value) : input.value) };
 }
 
 function choiceAmong(options: unknown[], preset: unknown): Control {
-  const listed = options.map((option, index) =>
-    element("option", { value: index, selected: option === preset }, readable(option)),
-  );
-  const input = element("select", {}, !options.includes(preset) && element("option", { value: "" }, "—"), listed);
-  return { input, read: () => options[Number(input.value)] };
+  const listed = options.map((option) => {
+    const value = JSON.stringify(option);
+    return element("option", { value, selected: value === JSON.stringify(preset) }, readable(option));
+  });
+  const hasPreset = listed.some(({ defaultSelected }) => defaultSelected);
+  const input = element("select", {}, !hasPreset && element("option", { value: "" }, "—"), listed);
+  return { input, read: () => parseExactly(input.value) };
 }
 
 function numberIn(text: string): unknown {
   if (text.trim() === "" || !Number.isFinite(Number(text)))
     throw new Error("This must be a number, such as 12 or 0.5.");
-  return /^-?[1-9]\d*$/.test(text.trim()) ? parseExactly(text) : Number(text);
+  return /^[+-]?\d+$/.test(text.trim()) ? parseExactly(String(BigInt(text))) : Number(text);
 }
 
 function jsonIn(text: string): unknown {

@@ -1,4 +1,5 @@
 import type { Values } from "../../schemas/json.js";
+import { kept } from "../api/kept.js";
 import { problemOf, ServiceError } from "../api/service-error.js";
 import { pointerSegment, valuesOf } from "../view/values.js";
 import { createField } from "./field.js";
@@ -7,6 +8,12 @@ export interface Fields {
   views: HTMLElement[];
   /** The values that were filled in. It throws, and marks the field, where one is not of its type. */
   read(): Values;
+  /** Only those that are of their type. */
+  readValid(): Values;
+  /** Shows these values in the fields that nothing has been typed in. */
+  suggest(values: Values): void;
+  /** Keeps what is typed under this name, through Back and a reload. */
+  keepAs(name: string): void;
   /** Marks the fields that the service's error names, and throws it on. */
   blame(error: unknown): never;
 }
@@ -33,6 +40,22 @@ export function createFields(schemas: Values, required: unknown[], place: string
     read() {
       for (const field of fields) field.blame();
       return Object.fromEntries(fields.map(readOne).filter(([, value]) => value !== undefined));
+    },
+    readValid() {
+      const entries = fields.flatMap(({ name, read }) => {
+        try {
+          return [[name, read()]];
+        } catch {
+          return [];
+        }
+      });
+      return Object.fromEntries(entries);
+    },
+    suggest(values) {
+      for (const { name, suggest } of fields) if (Object.hasOwn(values, name)) suggest(values[name]);
+    },
+    keepAs(form) {
+      for (const { name, keepIn } of fields) keepIn(kept(`field:${form}:${place}/${name}`));
     },
     blame(error) {
       const { errors = [] } = problemOf(error);

@@ -1,4 +1,5 @@
 import type { StoredChain } from "../../schemas/chain.js";
+import type { Values } from "../../schemas/json.js";
 import { element } from "../view/dom.js";
 import { folded } from "../view/panel.js";
 import { listOf, valuesOf } from "../view/values.js";
@@ -31,11 +32,23 @@ export function createRequestFields({ input_schema, spec }: StoredChain, except?
       ...varsView,
       folded("More options", tucked, more.views),
     ],
-    read() {
-      const [given, known, rest] = [inputs.read(), vars.read(), more.read()];
-      const isListed = Object.keys(known).length > 0;
-      return { ...rest, inputs: given, vars: isListed ? { ...valuesOf(rest.vars), ...known } : rest.vars };
+    read: () => requestOf(inputs.read(), vars.read(), more.read()),
+    readValid: () => requestOf(inputs.readValid(), vars.readValid(), more.readValid()),
+    suggest(request) {
+      const given = valuesOf(request.vars);
+      const unlisted = Object.entries(given).filter(([name]) => !named.some(([listed]) => listed === name));
+      inputs.suggest(valuesOf(request.inputs));
+      vars.suggest(given);
+      if (unlisted.length > 0) more.suggest({ vars: Object.fromEntries(unlisted) });
+      if (request.user !== undefined) more.suggest({ user: request.user });
+    },
+    keepAs(form) {
+      for (const fields of [inputs, vars, more]) fields.keepAs(form);
     },
     blame: inputs.blame,
   };
+}
+
+function requestOf(inputs: Values, vars: Values, rest: Values): Values {
+  return { ...rest, inputs, vars: Object.keys(vars).length > 0 ? { ...valuesOf(rest.vars), ...vars } : rest.vars };
 }

@@ -9,28 +9,35 @@ import { pageHeading } from "../view/panel.js";
 import { problemView } from "../view/problem.js";
 import { versionsTable } from "./chains.js";
 import { chatTab } from "./chat-tab.js";
-import { editTab } from "./edit.js";
+import { conversationsTab } from "./conversations-tab.js";
+import { draftEditor, draftsFor, editTab } from "./edit.js";
 import type { ConsolePage, Visit } from "./page.js";
 import { runTab } from "./run-tab.js";
 import { runsTable } from "./runs.js";
+import { specTab } from "./spec-tab.js";
 
 /** One version of a chain, under the tab that the address names. */
 export async function chainPage(ref: string, tab: string, visit: Visit): Promise<ConsolePage> {
   const [name = ref] = ref.split("@");
-  const hasDraft = draftOf(name).read() !== undefined;
   let chain: StoredChain;
+  let latest: StoredChain;
   try {
     chain = await get<StoredChain>(route`/chains/${ref}`);
+    latest = ref === name ? chain : await get<StoredChain>(route`/chains/${name}`);
   } catch (error) {
-    if (!hasDraft) throw error;
-    return { title: name, view: [pageHeading(name), problemView(problemOf(error)), editTab(name, undefined)] };
+    const drafts = [draftOf(ref), draftOf(name)].find((each) => each.read());
+    if (!drafts) throw error;
+    return { title: name, view: [pageHeading(name), problemView(problemOf(error)), draftEditor(name, drafts)] };
   }
 
+  const hasDraft = draftsFor(chain, latest).read() !== undefined;
   const here = linkTo("chains", ref, tab);
   const tabs = new Map<string, () => Child | Promise<Child>>([
     ["run", () => runTab(chain, visit)],
-    ["chat", () => chatTab(chain, here, visit)],
-    ["edit", () => editTab(name, chain, visit.query.get("at") ?? undefined)],
+    ["chat", () => chatTab(chain, ref, visit)],
+    ["conversations", () => conversationsTab(name, linkTo("chains", ref, "chat"))],
+    ["spec", () => specTab(chain, visit)],
+    ["edit", () => editTab(chain, latest, visit.query.get("at") ?? undefined)],
     ["runs", () => runsTable(here, visit.query, { chain: ref })],
     ["versions", () => versionsTable(name, chain.aliases)],
   ]);

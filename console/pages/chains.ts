@@ -37,7 +37,7 @@ export async function chainsPage(): Promise<ConsolePage> {
 
 export function versionsTable(name: string, aliases: Record<string, number> = {}): Promise<HTMLElement> {
   const numbered = ({ version }: ChainSummary) => [
-    element("a", { class: "named", href: linkTo("chains", `${name}@${version}`) }, `Version ${version}`),
+    element("a", { class: "named", href: linkTo("chains", `${name}@${version}`, "spec") }, `Version ${version}`),
     Object.entries(aliases).map(([alias, at]) => at === version && element("code", { class: "tag" }, `@${alias}`)),
   ];
   return pagedTable(

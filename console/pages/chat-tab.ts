@@ -1,75 +1,77 @@
 import type { StoredChain } from "../../schemas/chain.js";
 import type { Conversation, ConversationMessage } from "../../schemas/conversation.js";
-import type { Page } from "../../schemas/page.js";
 import type { Run } from "../../schemas/run.js";
-import { FollowedRun } from "../api/followed-run.js";
-import { get, getAll, route } from "../api/request.js";
+import type { AskedRun } from "../../schemas/run-request.js";
+import { kept } from "../api/kept.js";
+import { find, get, getAll, route } from "../api/request.js";
 import { startRun } from "../api/run-events.js";
+import { createChatLog } from "../chat/chat-log.js";
 import { createDiagram } from "../diagram/diagram.js";
 import { actions, createForm } from "../forms/form.js";
 import { createRequestFields } from "../forms/request-fields.js";
-import { outcomeOf } from "../run/outcome.js";
 import { linkTo, noteInAddress } from "../view/address.js";
 import { type Child, element } from "../view/dom.js";
-import { formatTime, shortId } from "../view/format.js";
 import { panel } from "../view/panel.js";
 import { listOf, stringOf, valuesOf } from "../view/values.js";
 import type { Visit } from "./page.js";
 
-export async function chatTab(chain: StoredChain, here: string, { query, signal }: Visit): Promise<Child> {
+export async function chatTab(chain: StoredChain, ref: string, { query, signal }: Visit): Promise<Child> {
   let id = query.get("conversation") || undefined;
-  const [earlier, past] = await Promise.all([
-    conversationsOf(chain.name, here, id),
-    id === undefined ? undefined : pastOf(id),
-  ]);
+  const past = id === undefined ? undefined : await pastOf(id);
   const diagram = createDiagram(chain.spec);
   const fields = createRequestFields(chain, mainInputOf(chain));
-  const log = element("div", { class: "chat", role: "log", "aria-label": "Messages", tabindex: 0 });
   const message = element("textarea", { rows: 1, "aria-label": "Message", placeholder: `Message ${chain.name}` });
-  let latest: FollowedRun | undefined;
+  const formName = () => `chat:${chain.name}:${id ?? ""}`;
+  const unsent = () => kept<string>(`unsent:${formName()}`);
+  const keepUnsent = () => unsent().write(message.value || undefined);
+  const log = createChatLog({
+    signal,
+    retry,
+    onProgress({ run, steps }) {
+      if (run.chain?.version === chain.version) diagram.light(steps, run);
+    },
+  });
 
-  function say(role: string, content: Child, runId?: string) {
-    const trace = runId && element("a", { href: linkTo("runs", runId) }, "Trace");
-    log.append(element("div", { class: role === "user" ? "said user" : "said" }, content, trace));
-  }
-
-  function answerWith(run: Run) {
-    const followed = new FollowedRun(run, signal);
-    latest = followed;
-    say("assistant", outcomeOf(followed), run.id);
-    followed.watch(() => {
-      if (followed === latest && run.chain?.version === chain.version) diagram.light(followed.steps);
-    });
-  }
-
-  async function submit() {
-    const text = message.value;
-    if (text.trim() === "") return;
+  async function say(text: string) {
     const body = { user: past?.user, ...fields.read(), message: text, conversation_id: id };
     const run = await startRun(route`/chains/${`${chain.name}@${chain.version}`}/chat`, body).catch(fields.blame);
+    if (message.value === text) message.value = "";
+    unsent().write(undefined);
     if (signal.aborted) return;
     id = run.conversation_id;
     noteInAddress("conversation", id);
-    if (message.value === text) message.value = "";
-    say("user", text);
-    answerWith(run);
+    fields.keepAs(formName());
+    keepUnsent();
+    log.showTurn(text, run);
+    message.focus();
+  }
+
+  async function retry({ id: runId, had_effects }: Run) {
+    if (had_effects && !confirm("This turn made an unsafe call, which a retry may make again. Retry it?")) return;
+    await say((await get<AskedRun>(route`/runs/${runId}/request`)).message ?? "");
+  }
+
+  async function submit() {
+    if (message.value.trim() !== "") await say(message.value);
   }
 
   const form = createForm(submit, element("div", { class: "composer" }, message, actions("Send")));
+  message.value = unsent().read() ?? "";
+  message.addEventListener("input", keepUnsent);
   message.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     form.requestSubmit();
   });
-  for (const { role, content, run_id } of past?.messages ?? []) {
-    if (role === "user") say(role, content);
-    else say(role, element("p", { class: "answer" }, content), run_id);
-  }
-  if (past?.unfinished) answerWith(past.unfinished);
+  fields.keepAs(formName());
+  if (past) fields.suggest({ ...past.asked, user: past.user });
+  if (past) log.showPast(past.messages, past.latest);
 
   const inputs = panel("Sent with each message", undefined, element("div", { class: "body" }, fields.views));
+  // A link to the address that is showing would do nothing.
+  const anew = element("a", { class: "button small", href: `${linkTo("chains", ref, "chat")}?` }, "New conversation");
   // The log's scroll starts from its end, so it keeps up with an answer unless the person has scrolled away.
-  const conversation = panel("Conversation", earlier, element("div", { class: "scroller" }, log), form);
+  const conversation = panel("Conversation", anew, element("div", { class: "scroller" }, log.view), form);
   return [
     element("div", { class: "columns editor" }, conversation, inputs),
     element("div", { class: "panel" }, diagram.view),
@@ -83,32 +85,17 @@ function mainInputOf({ input_schema }: StoredChain): string | undefined {
     : stringOf(listOf(input_schema.required)[0]);
 }
 
-/** A conversation's messages, and its last run if that is still under way, since it has written none yet. */
+/** A conversation's messages, and its last run with what that was asked. */
 async function pastOf(id: string) {
-  const [{ user }, messages, runs] = await Promise.all([
+  const [{ user }, messages] = await Promise.all([
     get<Conversation>(route`/conversations/${id}`),
-    getAll<ConversationMessage>(route`/conversations/${id}/messages`),
-    get<Page<Run>>(route`/runs?limit=1&conversation_id=${id}`),
+    getAll<ConversationMessage>(route`/conversations/${id}/messages`, { include: "unanswered" }),
   ]);
-  return { user, messages, unfinished: runs.data.find((run) => !messages.some(({ run_id }) => run_id === run.id)) };
-}
-
-async function conversationsOf(name: string, here: string, current: string | undefined): Promise<Child> {
-  const { data } = await get<Page<Conversation>>(route`/conversations?limit=20&chain=${name}`);
-  const options = data.map(({ id, updated_at }) =>
-    element("option", { value: id, selected: id === current }, `${formatTime(updated_at)} · ${shortId(id)}`),
-  );
-  const change = (): void => location.assign(`${here}?${new URLSearchParams({ conversation: select.value })}`);
-  const select = element(
-    "select",
-    { "aria-label": "Earlier conversations", change },
-    element("option", { value: "" }, "Earlier…"),
-    options,
-  );
-  return element(
-    "div",
-    { class: "actions" },
-    data.length > 0 && select,
-    element("a", { class: "button small", href: `${here}?` }, "New conversation"),
-  );
+  const runId = messages.at(-1)?.run_id;
+  if (runId === undefined) return { user, messages };
+  const [latest, asked] = await Promise.all([
+    find<Run>(route`/runs/${runId}`),
+    find<AskedRun>(route`/runs/${runId}/request`),
+  ]);
+  return { user, messages, latest, asked };
 }

@@ -1,7 +1,6 @@
 import type { StoredChain } from "../../schemas/chain.js";
-import { get, route } from "../api/request.js";
-import { problemOf, ServiceError } from "../api/service-error.js";
-import { draftOf } from "../editor/drafts.js";
+import { ServiceError } from "../api/service-error.js";
+import { type DraftStore, draftOf } from "../editor/drafts.js";
 import { createEditor } from "../editor/editor.js";
 import { toYaml } from "../editor/spec-text.js";
 import { templates } from "../editor/templates.js";
@@ -12,43 +11,51 @@ import type { ConsolePage } from "./page.js";
 
 const openChain = ({ name }: StoredChain) => location.assign(linkTo("chains", name));
 
-/** Edits a stored chain's spec, or only its draft where the chain cannot be had. `at` is a pointer to start at. */
-export function editTab(name: string, chain: StoredChain | undefined, at?: string): Child {
-  const original = chain ? toYaml(chain.spec) : "";
-  return createEditor({ original, draft: draftOf(name), at, nameToSave: async () => name, onSaved: openChain }).view;
+/** An old version has a draft of its own, so that it never opens as the latest one's. */
+export function draftsFor({ name, version }: StoredChain, latest: StoredChain): DraftStore {
+  return draftOf(version === latest.version ? name : `${name}@${version}`);
+}
+
+/** Edits a version's spec. `at` is a pointer to start at. */
+export function editTab(chain: StoredChain, latest: StoredChain, at: string | undefined): Child {
+  const editor = createEditor({
+    original: toYaml(chain.spec),
+    drafts: draftsFor(chain, latest),
+    latest,
+    at,
+    nameToSave: () => chain.name,
+    onSaved: openChain,
+  });
+  const remark = `This is version ${chain.version}, and the latest is ${latest.version}. Saving makes this spec the latest.`;
+  return [chain.version !== latest.version && element("p", { class: "notice" }, remark), editor.view];
+}
+
+/** Edits the draft of a chain that cannot be had. */
+export function draftEditor(name: string, drafts: DraftStore): Child {
+  return createEditor({ original: "", drafts, nameToSave: () => name, onSaved: openChain }).view;
 }
 
 export function newChainPage(): ConsolePage {
-  // No chain's name starts with a slash.
-  const [draft, draftName] = [draftOf("/new"), draftOf("/new/name")];
-  const name: HTMLInputElement = element("input", {
-    "aria-label": "Name",
-    placeholder: "Name",
-    input: () => draftName.write(name.value),
-  });
-  name.value = draftName.read() ?? "";
+  const nameField = element("input", { "aria-label": "Name", placeholder: "Name" });
 
-  async function nameToSave() {
-    const chosen = name.value.trim();
-    if (chosen === "") {
-      name.focus();
-      throw new ServiceError({ code: "missing_name", detail: "Give the chain a name to save it under." });
-    }
-    const taken = await get<StoredChain>(route`/chains/${chosen}`).catch((error) => {
-      if (problemOf(error).code !== "not_found") throw error;
-    });
-    return !taken || confirm(`"${chosen}" exists. Save this as its next version?`) ? chosen : undefined;
+  // The service cannot be left to say this, since a name such as ".." would not reach it.
+  function nameToSave() {
+    const name = nameField.value.trim();
+    if (/^[A-Za-z0-9][\w.-]{0,127}$/.test(name)) return name;
+    nameField.focus();
+    const detail =
+      "Give the chain a name of up to 128 letters (a to z), digits, dots, dashes or underscores, " +
+      "which starts with a letter or a digit.";
+    throw new ServiceError({ code: "invalid_name", detail });
   }
 
   const editor = createEditor({
     original: Object.values(templates)[0] ?? "",
-    draft,
-    controls: name,
+    // No chain's name starts with a slash.
+    drafts: draftOf("/new"),
+    nameField,
     nameToSave,
-    onSaved(chain) {
-      draftName.write(undefined);
-      openChain(chain);
-    },
+    onSaved: openChain,
   });
   const choices = Object.entries(templates).map(([title, text]) =>
     element("button", { click: () => editor.startFrom(text) }, title),

@@ -1,9 +1,9 @@
 import type { Run, RunStatus } from "../../schemas/run.js";
 import { route } from "../api/request.js";
+import { runBadge } from "../run/run-badge.js";
 import { linkTo } from "../view/address.js";
 import { type Child, element } from "../view/dom.js";
 import { formatCost, formatRunTime, formatTime, formatTokens, shortId } from "../view/format.js";
-import { statusBadge } from "../view/icons.js";
 import { type Column, pagedTable } from "../view/paged-table.js";
 import { pageHeading } from "../view/panel.js";
 import type { ConsolePage, Visit } from "./page.js";
@@ -12,7 +12,7 @@ const statuses: RunStatus[] = ["waiting", "running", "queued", "succeeded", "fai
 
 const columns: Column<Run>[] = [
   { title: "Run", cell: ({ id }) => element("a", { href: linkTo("runs", id) }, element("code", {}, shortId(id))) },
-  { title: "Status", cell: ({ status }) => statusBadge(status) },
+  { title: "Status", cell: runBadge },
   { title: "Chain", cell: ({ chain }) => (chain ? `${chain.name}@${chain.version}` : "inline") },
   {
     title: "Answer",

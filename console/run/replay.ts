@@ -1,10 +1,12 @@
 import type { ChainSummary } from "../../schemas/chain.js";
-import type { Run } from "../../schemas/run.js";
+import type { Difference, Run } from "../../schemas/run.js";
 import type { ReplayRequest } from "../../schemas/run-request.js";
-import { route, send } from "../api/request.js";
+import { postOnce } from "../api/post-once.js";
+import { route } from "../api/request.js";
+import { problemOf } from "../api/service-error.js";
 import { actions, createForm } from "../forms/form.js";
 import { linkTo } from "../view/address.js";
-import { element } from "../view/dom.js";
+import { type Child, element } from "../view/dom.js";
 import { panel } from "../view/panel.js";
 
 /** Runs a recorded run again, on any version of its chain, and goes to the new run. */
@@ -22,8 +24,12 @@ export function replayPanel({ id, chain }: Run, versions: ChainSummary[], page: 
       offline: offline.checked,
       allow_effects: effects.checked,
     };
-    const run = await send<Run>("POST", route`/runs/${id}/replay`, body);
-    if (!page.aborted) location.hash = linkTo("runs", run.id);
+    // A replay that failed is a run too, and its page says where it differed.
+    const replayId = await postOnce<Run>(route`/runs/${id}/replay`, body).then(
+      (run) => run.id,
+      (error) => problemOf(error).run_id ?? Promise.reject(error),
+    );
+    if (!page.aborted) location.hash = linkTo("runs", replayId);
   }
 
   version.ariaLabel = "Version to replay on";
@@ -37,4 +43,17 @@ export function replayPanel({ id, chain }: Run, versions: ChainSummary[], page: 
     ),
   );
   return panel("Replay", element("small", {}, "A call identical to a recorded one gets the recorded reply"), form);
+}
+
+/** Where a replay went otherwise than its recording. Any other run has no such list. */
+export function differencesView(differences: Difference[] | undefined): Child {
+  if (!differences) return undefined;
+  if (differences.length === 0)
+    return element("p", { class: "notice matched" }, "The replay matched the recorded run.");
+  const items = differences.map(({ path, message }) => [
+    element("dt", {}, element("code", {}, path)),
+    element("dd", {}, message),
+  ]);
+  const title = element("p", {}, element("b", {}, "The replay differs from the recorded run."));
+  return element("div", { class: "notice differences" }, title, element("dl", {}, items));
 }

@@ -3,10 +3,11 @@ import type { FollowedRun } from "../api/followed-run.js";
 import type { Diagram } from "../diagram/diagram.js";
 import { type Child, element, slot } from "../view/dom.js";
 import { counted, formatCost, formatRunTime, formatTokens } from "../view/format.js";
-import { statusBadge } from "../view/icons.js";
 import { folded, panel, textBlock } from "../view/panel.js";
 import { readable } from "../view/values.js";
 import { outcomeOf } from "./outcome.js";
+import { differencesView } from "./replay.js";
+import { runBadge } from "./run-badge.js";
 import { createWaterfall } from "./waterfall.js";
 
 const tickMs = 100;
@@ -22,7 +23,7 @@ export function runFacts(followed: FollowedRun): HTMLElement {
       formatTokens(usage) && `${formatTokens(usage)} tokens`,
       usage.cost !== undefined && `cost ${formatCost(usage.cost)}`,
     ];
-    return [statusBadge(run.status), !followed.isActive && facts.map((fact) => !!fact && element("span", {}, fact))];
+    return [runBadge(run), !followed.isActive && facts.map((fact) => !!fact && element("span", {}, fact))];
   });
   followed.watch(() => show(followed.run));
   return view;
@@ -31,8 +32,13 @@ export function runFacts(followed: FollowedRun): HTMLElement {
 export function answerPanel(followed: FollowedRun, aside?: Child): HTMLElement {
   const outputs = element("div", { class: "outlet" });
   const show = slot(outputs, (values: Run["outputs"]) => values && folded("Outputs", textBlock(readable(values))));
-  followed.watch(() => show(followed.run.outputs));
-  return panel("Answer", aside, element("div", { class: "body" }, outcomeOf(followed), outputs));
+  const differences = element("div", { class: "outlet" });
+  const showDifferences = slot(differences, differencesView);
+  followed.watch(() => {
+    show(followed.run.outputs);
+    showDifferences(followed.run.differences);
+  });
+  return panel("Answer", aside, element("div", { class: "body" }, differences, outcomeOf(followed), outputs));
 }
 
 /** The run's waterfall. It lights the diagram, and a chain that is picked there opens here. */
@@ -42,14 +48,14 @@ export function tracePanel(followed: FollowedRun, diagram: Diagram | undefined, 
   let tick: number | undefined;
   // The bars of running steps grow between events.
   const draw = () => {
-    waterfall.show(followed.steps, followed.run.chain?.name ?? "inline");
+    waterfall.show(followed.steps, followed.run);
     clearTimeout(tick);
     if (followed.isActive && waterfall.view.isConnected) tick = setTimeout(draw, tickMs);
   };
   followed.watch(() => {
     if (shown === followed.steps) return;
     shown = followed.steps;
-    diagram?.light(followed.steps);
+    diagram?.light(followed.steps, followed.run);
     draw();
   });
   if (diagram) diagram.onPick = waterfall.reveal;

@@ -4,6 +4,7 @@ import { type Child, element } from "../view/dom.js";
 import { formatCost, formatDuration, formatTokens } from "../view/format.js";
 import { folded, textBlock } from "../view/panel.js";
 import { listOf, readable, stringOf, valuesOf } from "../view/values.js";
+import { contentText, planView } from "./messages.js";
 
 /** What these calls spent. One that was answered from a recording spent nothing. */
 export function usageOf(calls: Call[]): Partial<Usage> {
@@ -16,12 +17,15 @@ export function usageOf(calls: Call[]): Partial<Usage> {
 }
 
 /** Each call with its request and reply, then the step's own inputs and outputs. */
-export function stepDetail({ calls, inputs, outputs, error }: Step): Child {
+export function stepDetail({ calls, inputs, outputs, error }: Step, isPlan = false): Child {
+  const plan = isPlan && planView(calls[0]?.reply);
+  if (plan) return [plan, folded("The call", calls.map(callView))];
+  const hasValues = outputs !== undefined || Object.keys(inputs).length > 0;
   const values = element("dl", {}, entry("inputs", inputs), outputs && entry("outputs", outputs));
   return [
     error && element("dl", {}, entry(error.code, error.message, "failure")),
     calls.map(callView),
-    calls.length > 0 ? folded("Inputs and outputs", values) : values,
+    calls.length > 0 ? hasValues && folded("Inputs and outputs", values) : values,
   ];
 }
 
@@ -35,6 +39,7 @@ function callView(call: Call): HTMLElement {
     usage.cost !== undefined && `cost ${formatCost(usage.cost)}`,
     call.type === "model" && reply.finish_reason !== "stop" && stringOf(reply.finish_reason),
     call.unsafe && "unsafe",
+    call.undelivered && "not delivered",
     call.replayed && "replayed",
   ];
   const messages = listOf(valuesOf(call.request).messages).map(valuesOf);
@@ -51,9 +56,10 @@ function callView(call: Call): HTMLElement {
       "dl",
       {},
       call.type === "model"
-        ? messages.map(({ role, content }) => entry(String(role), content))
+        ? messages.map(({ role, content }) => entry(String(role), contentText(content)))
         : entry("request", call.request),
-      call.reply !== undefined && entry("reply", call.type === "model" ? reply.text : call.reply, "reply"),
+      call.reply !== undefined &&
+        entry("reply", call.type === "model" ? contentText(reply.parts ?? reply.text) : call.reply, "reply"),
       call.error && entry(call.error.code, call.error.message, "failure"),
     ),
   );

@@ -1,3 +1,4 @@
+import type { Run } from "../../schemas/run.js";
 import type { Call, Step } from "../../schemas/step.js";
 import { element, fill, slot } from "../view/dom.js";
 import { formatCost, formatDuration, formatTokens } from "../view/format.js";
@@ -12,18 +13,19 @@ type Span = [start: number, end: number];
 
 export interface Waterfall {
   view: HTMLElement;
-  show(steps: Step[], rootName: string): void;
+  show(steps: Step[], run: Run): void;
   /** Opens the first step of the chain at this pointer. */
   reveal(pointer: string): void;
 }
 
 export function createWaterfall(): Waterfall {
-  const rows = new Map<number, ReturnType<typeof createRow>>();
+  const rows = new Map<string, ReturnType<typeof createRow>>();
   const list = element("div");
   const titles = ["Step", "Timeline", "Time", "Tokens", "Cost"].map((title) => element("span", {}, title));
   const more = element("button", { click: () => extendTo(limit + rowsAtOnce) }, "Show more steps");
   const footer = element("footer", { hidden: true }, more);
   let placed: PlacedStep[] = [];
+  let differing = new Set<string>();
   let limit = rowsAtOnce;
 
   function extendTo(count: number) {
@@ -32,9 +34,9 @@ export function createWaterfall(): Waterfall {
     const end = placed.reduce((last, { step }) => Math.max(last, endOf(step)), start + 1);
     const shown = placed.slice(0, limit);
     for (const [position, each] of shown.entries()) {
-      const row = rows.get(each.index) ?? createRow();
-      rows.set(each.index, row);
-      row.show(each, [start, end]);
+      const row = rows.get(each.key) ?? createRow();
+      rows.set(each.key, row);
+      row.show(each, [start, end], differing.has(each.step.path));
       // Moving a row would take the focus from it.
       if (list.children[position] !== row.view) list.insertBefore(row.view, list.children[position] ?? null);
     }
@@ -44,14 +46,15 @@ export function createWaterfall(): Waterfall {
 
   return {
     view: element("div", { class: "waterfall" }, element("div", { class: "titles" }, titles), list, footer),
-    show(steps, rootName) {
-      placed = inTreeOrder(steps).map((each) => ({ ...each, name: each.name || rootName }));
+    show(steps, { chain, differences }) {
+      placed = inTreeOrder(steps).map((each) => ({ ...each, name: each.name || (chain?.name ?? "inline") }));
+      differing = new Set(differences?.map(({ path }) => path));
       extendTo(limit);
     },
     reveal(pointer) {
       const position = placed.findIndex(({ step }) => step.pointer === pointer);
       extendTo(position + 1);
-      rows.get(placed[position]?.index ?? -1)?.open();
+      rows.get(placed[position]?.key ?? "")?.open();
     },
   };
 }
@@ -62,22 +65,23 @@ function createRow() {
   const figures = element("span", { class: "figures" });
   const summary = element("summary", {}, label, track, figures);
   const detail = element("div", { class: "detail" });
-  const showDetail = slot(detail, stepDetail);
+  const showDetail = slot(detail, ({ step, isPlan }: PlacedStep) => stepDetail(step, isPlan));
   const showName = slot(label, ({ name, type, status }: Record<"name" | "type" | "status", string>) => [
     kindIcon(type),
     element("b", { title: name }, name),
     element("small", {}, status === "succeeded" ? type : status),
   ]);
   const showFigures = slot(figures, (texts: string[]) => texts.map((text) => element("span", {}, text)));
-  let current: Step | undefined;
+  let current: PlacedStep | undefined;
   const view = element("details", { toggle: () => current && showDetail(current) }, summary, detail);
   return {
     view,
-    show({ step, depth, name }: PlacedStep, span: Span) {
-      current = step;
-      view.dataset.state = step.status;
+    show({ step, depth, name, key, isPlan }: PlacedStep, span: Span, differs: boolean) {
+      const status = differs && step.status === "succeeded" ? "differs" : step.status;
+      current = { step, depth, name, key, isPlan };
+      view.dataset.state = status;
       view.style.setProperty("--depth", String(Math.min(depth, 8)));
-      showName({ name, type: step.type, status: step.status });
+      showName({ name, type: step.type, status });
       const usage = usageOf(step.calls);
       const took = step.status === "running" ? endOf(step) - Date.parse(step.started_at) : step.duration_ms;
       fill(
@@ -86,7 +90,7 @@ function createRow() {
         step.calls.map((call) => bar(call, span, "bar made")),
       );
       showFigures([formatDuration(took), formatTokens(usage), formatCost(usage.cost)]);
-      if (view.open) showDetail(step);
+      if (view.open) showDetail(current);
     },
     open() {
       view.open = true;

@@ -76,7 +76,7 @@ export async function searchedTable<Item>(
   let timer: number | undefined;
   field.value = currentAddress().query.get("search") ?? "";
 
-  async function find() {
+  async function showFound() {
     const search = field.value;
     const query = { ...source.query, ...(search && { search }) };
     const table = await pagedTable(
@@ -90,8 +90,8 @@ export async function searchedTable<Item>(
   field.addEventListener("input", () => {
     noteInAddress("search", field.value);
     clearTimeout(timer);
-    timer = setTimeout(find, searchAfterMs);
+    timer = setTimeout(showFound, searchAfterMs);
   });
-  await find();
+  await showFound();
   return [field, results];
 }

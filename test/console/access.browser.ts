@@ -37,6 +37,20 @@ it("shows the namespace that is entered", async () => {
   expect(await tab.page.locator("tbody tr").count()).toBe(1);
 });
 
+it("names the namespace of a key that is bound to one, and shows no draft of another", async () => {
+  const name = await service.define({ type: "llm" });
+  const inTeam = { headers: { namespace: "team" } };
+  ok(await service.send("PUT", `/v1/chains/${name}`, { type: "llm", system: "The team's" }, inTeam));
+  const made = ok(await service.send("POST", "/v1/keys", { name: "editor", scopes: ["read", "write"] }, inTeam));
+  await tab.open(`/chains/${name}/edit`);
+  await connect();
+  await tab.field("Spec").fill("type: llm\nsystem: A draft");
+  await tab.page.locator(".access").click();
+  await connect(made.key);
+  await tab.shows(".access", "team · editor");
+  await expect.poll(() => tab.field("Spec").inputValue()).toContain("The team's");
+});
+
 it("gives the service's own words for a link that leads nowhere", async () => {
   await tab.open("/runs/missing");
   await connect();
@@ -52,7 +66,9 @@ it("fits every page into a narrow window, with a name on every control", async (
   await tab.page.setViewportSize({ width: 360, height: 700 });
   await tab.open();
   await connect();
-  const tabs = ["run", "chat", "edit", "runs", "versions"].map((each) => `/chains/${name}/${each}`);
+  const tabs = ["run", "chat", "conversations", "spec", "edit", "runs", "versions"].map(
+    (each) => `/chains/${name}/${each}`,
+  );
   for (const hash of ["/new", "/chains", "/runs", `/runs/${id}`, ...tabs]) {
     await tab.open(hash);
     await tab.page.waitForSelector("main:not([inert]) h1");

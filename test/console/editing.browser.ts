@@ -15,6 +15,9 @@ describe("the editor", () => {
   it.each([
     ["YAML", "type: pipeline\nsteps:\n  - type: llm\n  - type: llm\n    promt: Hi\n", 5, "promt: Hi"],
     ["JSON", '{\n "type": "parallel",\n "branches": {"a/b": {\n  "type": "lmm"}}\n}', 4, '"type": "lmm"}}'],
+    ["a block of text", "type: llm\nprompt: |\n  One\n\n  Two {{ 1 + }}\n  Three\n", 5, "Two {{ 1 + }}"],
+    ["folded text", "type: llm\nprompt: >\n  One\n  two\n  {{ 1 + }}\n  three\n", 5, "{{ 1 + }}"],
+    ["a name in a block", "type: llm\nprompt: |\n  One\n  {{ steps.gone.output }}\n", 4, "{{ steps.gone.output }}"],
     ["text that does not parse", "type: llm\nprompt: a\nprompt: b\n", 3, "prompt: b"],
   ])("shows an error in %s at its line, and leads there", async (_, text, line, source) => {
     await tab.open("/new");
@@ -46,6 +49,10 @@ describe("the editor", () => {
     await tab.link("versions").click();
     await tab.link("Version 1").click();
     await tab.shows("h1", "version 1");
+    await tab.shows(".spec", "output: 'yes'");
+    await tab.shows("del", "yes");
+    await tab.shows("ins", "no");
+    await tab.link("run").click();
     await tab.page.locator(".card").click();
     await expect.poll(selected).toBe("type: transform");
     expect(await spec().inputValue()).toContain("yes");
@@ -55,10 +62,34 @@ describe("the editor", () => {
     const name = await service.define({ type: "llm" });
     await tab.open("/new");
     await tab.field("Name").fill(name);
-    const asked = tab.page.waitForEvent("dialog").then(async (dialog) => [dialog.message(), await dialog.dismiss()]);
     await tab.button("Save").click();
-    expect((await asked)[0]).toContain("exists");
+    await tab.shows(".notice", "exists already");
     expect((await service.get(`/v1/chains/${name}`)).version).toBe(1);
+  });
+
+  it.each(["my chain", ".."])("says which characters a name may have, given %s", async (name) => {
+    await tab.open("/new");
+    await tab.field("Name").fill(name);
+    await tab.button("Save").click();
+    await tab.shows(".problem", "digits, dots, dashes or underscores");
+  });
+
+  it("says when nothing has changed, with an integer past 2^53 as it was", async () => {
+    const name = await service.define('{"type": "transform", "output": {"id": 7300000000000000123, "s": "0o17"}}');
+    await tab.open(`/chains/${name}/edit`);
+    expect(await spec().inputValue()).toContain("id: 7300000000000000123\n");
+    await spec().press("Control+s");
+    await tab.shows("#announcements", "No changes");
+  });
+
+  it("shows why saving failed at the end of a long spec, and stays there", async () => {
+    await tab.open(`/chains/${await service.define({ type: "llm" })}/edit`);
+    await spec().fill(`type: llm\n${"# More\n".repeat(200)}promt: Hi`);
+    await tab.page.getByRole("button", { name: /^Line 202/ }).click();
+    await tab.page.keyboard.press("Control+s");
+    await tab.shows(".source .problem", "promt");
+    expect(await tab.isInView(".source .problem")).toBe(true);
+    expect(await tab.isInView(".backdrop > :last-child")).toBe(true);
   });
 
   it("draws every kind that holds chains, and a spec that is half-written", async () => {
@@ -120,6 +151,56 @@ describe("an unsaved spec", () => {
     const first = tab.page;
     tab.page = await first.context().newPage();
     await first.close();
+    await tab.open(`/chains/${name}/edit`);
+    expect(await spec().inputValue()).toBe(unsaved);
+  });
+
+  it("is not saved over a newer version until the person has seen what that undoes", async () => {
+    const name = await edit(unsaved);
+    await service.define({ type: "llm", system: "Their change" }, name);
+    await tab.button("Save").click();
+    await tab.shows(".notice del", "Their change");
+    await tab.page.reload();
+    await tab.shows(".notice", "Version 2 has been stored");
+    await service.define({ type: "llm", system: "Another" }, name);
+    await tab.button("Save over version 2").click();
+    await tab.button("Save over version 3").click();
+    await tab.shows("h1", "version 4");
+  });
+
+  it("is not shown in place of an old version", async () => {
+    const name = await service.define({ type: "llm", system: "Old" });
+    await service.define({ type: "llm" }, name);
+    await tab.open(`/chains/${name}/edit`);
+    await spec().fill(unsaved);
+    await tab.open(`/chains/${name}@1/edit`);
+    await tab.shows(".notice", "the latest is 2");
+    expect(await spec().inputValue()).toContain("Old");
+  });
+
+  it("outlives its tab when another tab saves a new chain", async () => {
+    const [first, context] = [tab.page, tab.page.context()];
+    await tab.open("/new");
+    await spec().fill(unsaved);
+    await tab.field("Name").fill("unfinished");
+    tab.page = await context.newPage();
+    await tab.open("/new");
+    await spec().fill("type: llm");
+    await tab.field("Name").fill("finished");
+    await tab.button("Save").click();
+    await tab.shows("h1", "finished");
+    await first.close();
+    await tab.open("/new");
+    expect([await spec().inputValue(), await tab.field("Name").inputValue()]).toEqual([unsaved, "unfinished"]);
+  });
+
+  it("is found as the first release stored it", async () => {
+    const name = await service.define({ type: "llm" });
+    await tab.open();
+    await tab.page.evaluate(
+      ([key, text]) => localStorage.setItem(key, text),
+      [`chainyard:draft:default:${name}`, unsaved],
+    );
     await tab.open(`/chains/${name}/edit`);
     expect(await spec().inputValue()).toBe(unsaved);
   });

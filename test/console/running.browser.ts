@@ -44,6 +44,21 @@ describe("the form", () => {
     await expect.poll(() => tab.page.locator("body").textContent()).toContain("7300000000000000124");
   });
 
+  it("keeps its inputs through Back and a reload, and shows those of a run that is linked to", async () => {
+    const name = await service.define(gives({ output: "{{input}} {{vars.shop}}" }));
+    const typed = async () => [await tab.field("input").inputValue(), await tab.field("shop").inputValue()];
+    const { id } = ok(await service.run(name, { input: "Linked" }, { vars: { shop: "south" } }));
+    await tab.open(`/chains/${name}?run=${id}`);
+    expect(await typed()).toEqual(["Linked", "south"]);
+    await tab.field("input").fill("Typed");
+    await tab.link("Runs").click();
+    await tab.shows("h1", "Runs");
+    await tab.page.goBack();
+    expect(await typed()).toEqual(["Typed", "south"]);
+    await tab.page.reload();
+    expect(await typed()).toEqual(["Typed", "south"]);
+  });
+
   it("folds many optional inputs away, and opens them for one that is refused", async () => {
     const inputs = Object.fromEntries([..."abcd"].map((name) => [name, { type: "integer", minimum: 0, default: 0 }]));
     await tab.open(`/chains/${await service.define(gives({ output: "{{a}}" }, { inputs }))}`);
@@ -178,11 +193,22 @@ describe("a run", () => {
     await tab.field("Offline: make no call").check();
     await tab.button("Replay").click();
     await tab.shows(".facts", `Replay of ${id.slice(-8)}`);
-    await tab.shows(".answer", "Hi.");
+    await tab.shows(".notice", "matched");
     await tab.field("Version to replay on").selectOption("Version 2");
     await tab.field("Offline: make no call").check();
     await tab.button("Replay").click();
     await tab.shows(".problem", "replay_diverged");
+  });
+
+  it("shows a question to the user, and takes the reply", async () => {
+    await runFromForm({
+      type: "pipeline",
+      steps: [{ type: "ask", message: "Which order?" }, gives({ output: "Found {{input}}" })],
+    });
+    await tab.shows(".answer", "Which order?");
+    await tab.field("Reply").fill("A17");
+    await tab.button("Send reply").click();
+    await tab.shows(".answer", "Found A17");
   });
 
   it("shows a long trace a part at a time", async () => {
@@ -192,20 +218,4 @@ describe("a run", () => {
     for (let times = 0; times < 3; times++) await tab.button("Show more steps").click();
     expect(await tab.page.locator(".waterfall details").count()).toBe(1101);
   });
-});
-
-it("chats with history, and finds the conversation again after a reload", async () => {
-  service.model.script("Hello, Ada.", "You are Ada.");
-  await tab.open(`/chains/${await service.define(llm)}/chat`);
-  await tab.field("Message").fill("I am Ada");
-  await tab.page.keyboard.press("Enter");
-  await tab.shows('.answer[aria-busy="false"]', "Hello, Ada.");
-  await tab.page.reload();
-  await tab.shows(".chat", "Hello, Ada.");
-  await tab.field("Message").fill("Who am I?");
-  await tab.button("Send").click();
-  await tab.shows(".chat", "You are Ada.");
-  expect(service.model.calls[1].text).toBe("I am Ada\nHello, Ada.\nWho am I?");
-  await tab.link("New conversation").click();
-  await expect.poll(() => tab.page.locator(".said").count()).toBe(0);
 });

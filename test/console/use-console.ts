@@ -26,6 +26,11 @@ export function useConsole(service) {
     /** Waits until the elements that match hold this text between them. */
     shows: (selector, text) =>
       expect.poll(async () => (await tab.page.locator(selector).allInnerTexts()).join("\n")).toContain(text),
+    isInView: (selector) =>
+      tab.page.locator(selector).evaluate((part) => {
+        const { top, bottom } = part.getBoundingClientRect();
+        return bottom > 0 && top < innerHeight;
+      }),
     /** What a screen reader is told of each card of the diagram. */
     cards: () => tab.page.locator(".card").evaluateAll((cards) => cards.map((card) => card.ariaLabel)),
   };

@@ -1,0 +1,118 @@
+import { describe, expect, it } from "vitest";
+import { gives, ok, until } from "../support/client.js";
+import { startProcess } from "../support/process.js";
+import { createWorld, useService } from "../support/service.js";
+import { useConsole } from "./use-console.js";
+
+const service = useService();
+const tab = useConsole(service);
+
+const pay = ({ api } = service) => ({ type: "http", name: "pay", method: "POST", url: `${api.url}/pay`, body: {} });
+const review = { type: "approval", name: "review", message: "Pay?", outputs: { amount: { type: "integer" } } };
+const reviewed = () => ({ type: "pipeline", steps: [review, pay()] });
+const never = () => undefined;
+
+async function open(spec) {
+  await tab.open(`/chains/${await service.define(spec)}`);
+}
+
+describe("Run", () => {
+  it("pays once for a double click, however slow", async () => {
+    await open(pay());
+    await tab.button("Run").click();
+    await tab.shows(".status", "succeeded");
+    await tab.page.waitForTimeout(700);
+    await tab.page.mouse.down({ clickCount: 2 });
+    await tab.page.mouse.up({ clickCount: 2 });
+    await tab.page.waitForTimeout(300);
+    expect(service.api.requests).toHaveLength(1);
+    await tab.button("Run").click();
+    await until(() => service.api.requests.length === 2);
+  });
+
+  it("pays once when it is pressed again after a lost reply and a reload", async () => {
+    await open(pay());
+    await tab.page.route("**/runs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await tab.button("Run").click();
+    await tab.shows(".problem", "cannot be reached");
+    await tab.page.reload();
+    await tab.button("Run").click();
+    await tab.shows(".status", "succeeded");
+    expect(service.api.requests).toHaveLength(1);
+  });
+});
+
+describe("a payment with no answer", () => {
+  it("is in plain sight when its run is cancelled, and is not started twice meanwhile", async () => {
+    service.api.answer(never);
+    await open(pay());
+    await tab.button("Run").click();
+    await until(() => service.api.requests.length === 1);
+    await tab.page.reload();
+    await tab.button("Run").click();
+    await tab.shows("#announcements", "still going");
+    expect(await tab.page.locator(".effects").count()).toBe(0);
+    await tab.button("Cancel run").click();
+    await tab.shows(".effects", "may have been delivered");
+    await tab.shows(".effects", `POST ${service.api.url}/pay`);
+    await tab.shows(".status", "cancelled after an unsafe call");
+  });
+
+  it("is in plain sight after the service was killed, with no step called unreached", async () => {
+    const world = await createWorld();
+    let running = await startProcess(world);
+    try {
+      world.api.answer(never);
+      const name = await running.define({ type: "pipeline", steps: [pay(world)] });
+      const streaming = await running.openStream(name);
+      await until(() => world.api.requests.length === 1);
+      await running.stop();
+      await streaming.text().catch(never);
+      running = await startProcess(world);
+      const [{ id }] = (await running.get("/v1/runs")).data;
+      await tab.page.goto(`${running.url}/#/runs/${id}`);
+      await tab.shows(".effects", "may have been delivered");
+      await expect.poll(tab.cards).toEqual(["pay, http · POST: not recorded"]);
+    } finally {
+      await running.stop();
+      await world.close();
+    }
+  });
+});
+
+describe("an approval", () => {
+  it("is not given by Ctrl+Enter on Reject or by Enter in a field, and is rejected whatever its fields hold", async () => {
+    const { id } = ok(await service.run(reviewed()));
+    await tab.open(`/runs/${id}`);
+    await tab.field("amount").fill("40");
+    await tab.field("amount").press("Enter");
+    await tab.button("Reject").press("Control+Enter");
+    await tab.field("amount").fill("plenty");
+    await tab.button("Reject").click();
+    await tab.shows(".problem", "rejected at /review");
+    expect(service.api.requests).toEqual([]);
+  });
+
+  it("stops waiting once its run has been ended from elsewhere", async () => {
+    const { id } = ok(await service.run(reviewed()));
+    await tab.open(`/runs/${id}`);
+    await tab.shows(".waterfall", "waiting");
+    ok(await service.send("POST", `/v1/runs/${id}/cancel`));
+    await tab.shows(".status", "cancelled");
+    expect(await tab.button("Approve").isVisible()).toBe(false);
+  });
+});
+
+it("marks the differences of a replay that skips or changes a step", async () => {
+  const last = gives({ output: "Done" }, { name: "thank" });
+  const name = await service.define({ type: "pipeline", steps: [pay(), last] });
+  const { id } = ok(await service.run(name));
+  await service.define({ type: "pipeline", steps: [{ ...last, name: "greet" }, last] }, name);
+  await tab.open(`/runs/${id}`);
+  await tab.field("Version to replay on").selectOption("Version 2");
+  await tab.field("Offline: make no call").check();
+  await tab.button("Replay").click();
+  await tab.shows('.status[data-state="differs"]', "succeeded with 3 differences");
+  await tab.shows(".differences", "/pay\nThis step ran in the recorded run, and not in the replay.");
+  await expect.poll(tab.cards).toEqual(["greet, transform: differs", "thank, transform: succeeded"]);
+});
