@@ -17,7 +17,17 @@ const page = `<!doctype html>
 <script src="docs/start.js"></script>
 </html>`;
 
-const start = 'SwaggerUIBundle({ url: "openapi.json", dom_id: "#docs", deepLinking: true, validatorUrl: null });';
+// The page accepts one type of answer at a time, and MCP refuses a request that does not accept both of its own.
+const start = `SwaggerUIBundle({
+  url: "openapi.json",
+  dom_id: "#docs",
+  deepLinking: true,
+  validatorUrl: null,
+  requestInterceptor(request) {
+    if (request.url.endsWith("/mcp")) request.headers.accept = "application/json, text/event-stream";
+    return request;
+  },
+});`;
 const policy = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 const assets = { "swagger-ui.css": "text/css", "swagger-ui-bundle.js": "text/javascript" };
 
@@ -28,7 +38,7 @@ export function docsRoutes(server: Server): void {
   let document: Promise<string> | undefined;
 
   server.get("/openapi.json", open, async (_request, reply) => {
-    document ??= import("./openapi.js").then(async ({ describeApi }) => toJson(await describeApi(routes)));
+    document ??= describeWithExamples(routes);
     return reply.type("application/json").send(await document);
   });
 
@@ -46,4 +56,9 @@ export function docsRoutes(server: Server): void {
 
   // Fastify goes on changing the options that it hands over.
   server.addHook("onRoute", (route) => void routes.push({ ...route }));
+}
+
+async function describeWithExamples(routes: RouteOptions[]): Promise<string> {
+  const [{ describeApi }, { addExamples }] = await Promise.all([import("./openapi.js"), import("./openapi-examples.js")]);
+  return toJson(addExamples(await describeApi(routes)));
 }
