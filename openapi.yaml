@@ -3189,9 +3189,22 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/Spec"
+            example:
+              type: transform
+              description: Greets
+              output:
+                output: Hello, {{ input }}!
           application/yaml:
             schema:
               $ref: "#/components/schemas/Spec"
+            example: |-
+              {
+                "type": "transform",
+                "description": "Greets",
+                "output": {
+                  "output": "Hello, {{ input }}!"
+                }
+              }
       parameters:
         - schema:
             type: string
@@ -3200,6 +3213,7 @@ paths:
           name: ref
           required: true
           description: The chain's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3254,6 +3268,7 @@ paths:
           name: ref
           required: true
           description: "`name`, `name@3` or `name@alias`"
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3290,6 +3305,7 @@ paths:
           name: ref
           required: true
           description: The chain's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3395,6 +3411,7 @@ paths:
           name: ref
           required: true
           description: The chain's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3430,6 +3447,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/AliasRequest"
+            example:
+              version: 1
       parameters:
         - schema:
             type: string
@@ -3438,12 +3457,14 @@ paths:
           name: ref
           required: true
           description: The chain's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z][A-Za-z0-9._-]{0,63}$
           in: path
           name: alias
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3480,12 +3501,14 @@ paths:
           name: ref
           required: true
           description: The chain's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z][A-Za-z0-9._-]{0,63}$
           in: path
           name: alias
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3517,9 +3540,22 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/Spec"
+            example:
+              type: transform
+              description: Greets
+              output:
+                output: Hello, {{ input }}!
           application/yaml:
             schema:
               $ref: "#/components/schemas/Spec"
+            example: |-
+              {
+                "type": "transform",
+                "description": "Greets",
+                "output": {
+                  "output": "Hello, {{ input }}!"
+                }
+              }
       parameters:
         - schema:
             type: string
@@ -3579,6 +3615,7 @@ paths:
           name: ref
           required: true
           description: "`name`, `name@3` or `name@alias`"
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3615,6 +3652,9 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/RunRequest"
+            example:
+              inputs:
+                input: Ada
       parameters:
         - schema:
             type: string
@@ -3623,6 +3663,7 @@ paths:
           name: ref
           required: true
           description: "`name`, `name@3` or `name@alias`"
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3676,6 +3717,10 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/ChatRequest"
+            example:
+              message: Ada
+              conversation_id: example
+              user: example
       parameters:
         - schema:
             type: string
@@ -3684,6 +3729,7 @@ paths:
           name: ref
           required: true
           description: "`name`, `name@3` or `name@alias`"
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -3738,6 +3784,14 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/InlineRunRequest"
+            example:
+              chain:
+                type: transform
+                description: Greets
+                output:
+                  output: Hello, {{ input }}!
+              inputs:
+                input: Ada
       parameters:
         - schema:
             type: string
@@ -3908,6 +3962,10 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/OrchestrateRequest"
+            example:
+              query: Greet Ada.
+              available_tasks:
+                - example
       parameters:
         - schema:
             type: string
@@ -4181,6 +4239,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/ResumeRequest"
+            example:
+              approved: true
       parameters:
         - schema:
             type: string
@@ -4308,6 +4368,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/ReplayRequest"
+            example:
+              offline: true
       parameters:
         - schema:
             type: string
@@ -4368,6 +4430,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/KeyRequest"
+            example:
+              name: example
+              scopes:
+                - run
+              chains:
+                - example
       parameters:
         - schema:
             type: string
@@ -4724,6 +4792,7 @@ paths:
           in: path
           name: id
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -4770,6 +4839,7 @@ paths:
           in: path
           name: id
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -4845,6 +4915,7 @@ paths:
           in: path
           name: id
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -4883,6 +4954,7 @@ paths:
           in: path
           name: user
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5155,6 +5227,7 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/KnowledgeSettings"
+            example: {}
       parameters:
         - schema:
             type: string
@@ -5162,6 +5235,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5203,6 +5277,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5238,6 +5313,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5269,6 +5345,7 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/RebuildRequest"
+            example: {}
       parameters:
         - schema:
             type: string
@@ -5276,6 +5353,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5311,6 +5389,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5361,6 +5440,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5411,6 +5491,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             minLength: 1
@@ -5420,6 +5501,7 @@ paths:
           name: id
           required: true
           description: Your own name for it, such as its file name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5461,6 +5543,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             minLength: 1
@@ -5470,6 +5553,7 @@ paths:
           name: id
           required: true
           description: Your own name for it, such as its file name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5505,6 +5589,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             minLength: 1
@@ -5514,6 +5599,7 @@ paths:
           name: id
           required: true
           description: Your own name for it, such as its file name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5545,6 +5631,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/SearchRequest"
+            example:
+              query: How long do returns take?
       parameters:
         - schema:
             type: string
@@ -5552,6 +5640,7 @@ paths:
           in: path
           name: name
           required: true
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5645,6 +5734,7 @@ paths:
           name: ref
           required: true
           description: The data set's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5686,6 +5776,7 @@ paths:
           name: ref
           required: true
           description: The data set's name, or `name@version`
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5722,6 +5813,7 @@ paths:
           name: ref
           required: true
           description: The data set's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5770,6 +5862,7 @@ paths:
           name: ref
           required: true
           description: The data set's name, or `name@version`
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5808,6 +5901,10 @@ paths:
               items:
                 type: object
                 additionalProperties: {}
+            example:
+              - inputs:
+                  input: Ada
+                expected: Hello, Ada!
       parameters:
         - schema:
             type: string
@@ -5816,6 +5913,7 @@ paths:
           name: ref
           required: true
           description: The data set's name
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -5852,6 +5950,9 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/BatchRequest"
+            example:
+              chain: example
+              dataset: example
       parameters:
         - schema:
             type: string
@@ -6141,6 +6242,7 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/RetryRequest"
+            example: {}
       parameters:
         - schema:
             type: string
@@ -6426,6 +6528,7 @@ paths:
           name: id
           required: true
           description: "A chain: `name`, `name@version` or `name@alias`"
+          example: example
         - schema:
             type: string
             pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
@@ -6462,6 +6565,11 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/OpenAiCompletionRequest"
+            example:
+              model: example
+              messages:
+                - role: user
+                  content: Ada
       parameters:
         - schema:
             type: string
@@ -6511,6 +6619,10 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/ArcadiaChatRequest"
+            example:
+              query: Ada
+              app_name: example
+              response_mode: blocking
       parameters:
         - schema:
             type: string
@@ -6602,6 +6714,10 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/McpMessage"
+            example:
+              jsonrpc: "2.0"
+              id: 1
+              method: tools/list
       parameters:
         - schema:
             type: string

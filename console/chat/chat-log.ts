@@ -3,12 +3,14 @@ import type { Run } from "../../schemas/run.js";
 import type { Step } from "../../schemas/step.js";
 import { FollowedRun } from "../api/followed-run.js";
 import { get, getAll, route } from "../api/request.js";
+import { fileChip } from "../forms/file-picker.js";
 import { createCitedAnswer } from "../run/citations.js";
 import { outcomeOf } from "../run/outcome.js";
 import { linkTo } from "../view/address.js";
 import { type Child, element, fill } from "../view/dom.js";
 import { statusBadge } from "../view/icons.js";
 import { attempt } from "../view/problem.js";
+import type { UserMessage } from "./composer.js";
 import { createToolCalls } from "./tool-calls.js";
 
 export interface ChatLog {
@@ -16,7 +18,7 @@ export interface ChatLog {
   /** Shows the messages so far. `latest` is the conversation's last run. */
   showPast(messages: ConversationMessage[], latest: Run | undefined): void;
   /** Shows a message that has just been sent, and the run that answers it. */
-  showTurn(message: Child, run: Run): void;
+  showTurn(message: UserMessage, run: Run): void;
 }
 
 interface ChatLogOptions {
@@ -31,7 +33,14 @@ export function createChatLog({ signal, onProgress, retry }: ChatLogOptions): Ch
   const view = element("div", { class: "chat", role: "log", "aria-label": "Messages", tabindex: 0 });
   let live: { followed: FollowedRun; freeze(): void; again: HTMLElement } | undefined;
 
-  const sayAsUser = (content: Child) => view.append(element("div", { class: "said user" }, content));
+  function sayAsUser({ message, files = [] }: UserMessage) {
+    const attached = element(
+      "div",
+      { class: "outlet files" },
+      files.map((file) => fileChip(file)),
+    );
+    view.append(element("div", { class: "said user" }, message, attached));
+  }
 
   function sayAsAssistant(runId: string, ...content: Child[]): HTMLElement {
     const body = element("div", { class: "outcome" }, content);
@@ -91,9 +100,9 @@ export function createChatLog({ signal, onProgress, retry }: ChatLogOptions): Ch
     view,
     showPast(messages, latest) {
       const isOpen = (runId: string) => runId === latest?.id && latest.status !== "succeeded";
-      for (const [index, { role, content, run_id, status }] of messages.entries()) {
+      for (const [index, { role, content, files, run_id, status }] of messages.entries()) {
         const isRunsLast = messages[index + 1]?.run_id !== run_id;
-        if (role === "user") sayAsUser(content);
+        if (role === "user") sayAsUser({ message: content, files });
         else if (!(isOpen(run_id) && isRunsLast && latest?.text === content)) answered(content, run_id, isRunsLast);
         if (status !== undefined && run_id !== latest?.id) unanswered(run_id, status);
       }

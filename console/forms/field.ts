@@ -2,7 +2,8 @@ import type { JsonSchema } from "../../schemas/json.js";
 import { parseExactly } from "../api/json.js";
 import type { Kept } from "../api/kept.js";
 import { element, uniqueId } from "../view/dom.js";
-import { listOf, readable, stringOf } from "../view/values.js";
+import { listOf, readable, stringOf, valuesOf } from "../view/values.js";
+import { FilePicker } from "./file-picker.js";
 
 export interface Field {
   view: HTMLElement;
@@ -26,11 +27,14 @@ interface Control {
   input: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
   read(): unknown;
   asJson?: HTMLInputElement;
+  /** Holds the value in place of `input`. */
+  picker?: FilePicker;
 }
 
 /** A labelled control for one value of this schema, filled with its default. */
 export function createField(name: string, schema: JsonSchema, isRequired: boolean): Field {
-  const { input, read, asJson } = controlFor(name, schema);
+  const { input, read, asJson, picker } = controlFor(name, schema);
+  const holder = picker ?? input;
   const beside = asJson && element("label", { class: "check" }, asJson, "JSON");
   const [id, notes] = [uniqueId(), uniqueId()];
   const description = stringOf(schema.description);
@@ -38,22 +42,25 @@ export function createField(name: string, schema: JsonSchema, isRequired: boolea
   input.id = id;
   input.ariaRequired = String(isRequired);
   input.setAttribute("aria-describedby", notes);
-  const traits = [[schema.type ?? []].flat().join(" or "), !isRequired && "optional"].filter(Boolean).join(", ");
+  const traits = [picker ? "file" : [schema.type ?? []].flat().join(" or "), !isRequired && "optional"]
+    .filter(Boolean)
+    .join(", ");
   const view = element(
     "div",
     { class: "field", "data-name": name },
     element("div", { class: "label" }, element("label", { for: id }, name), element("small", {}, traits), beside),
     input,
+    picker?.view,
     element("div", { id: notes }, description !== undefined && element("p", { class: "hint" }, description), fault),
   );
   let kept: Kept<Typed> | undefined;
 
   function show({ text, isJson = false }: Typed) {
-    input.value = text;
+    holder.value = text;
     if (asJson) asJson.checked = isJson;
   }
 
-  view.addEventListener("input", () => kept?.write({ text: input.value, isJson: asJson?.checked }));
+  view.addEventListener("input", () => kept?.write({ text: holder.value, isJson: asJson?.checked }));
   return {
     view,
     suggest(value) {
@@ -67,7 +74,8 @@ export function createField(name: string, schema: JsonSchema, isRequired: boolea
       if (typed) show(typed);
     },
     // To clear prefilled text is to ask for none, where leaving the field out would bring the text back.
-    read: () => (input.value !== "" || (stringOf(schema.default) && input.type === "textarea") ? read() : undefined),
+    read: () =>
+      picker || input.value !== "" || (stringOf(schema.default) && input.type === "textarea") ? read() : undefined,
     blame(message) {
       fault.textContent = message ?? "";
       input.ariaInvalid = String(message !== undefined);
@@ -80,6 +88,7 @@ export function createField(name: string, schema: JsonSchema, isRequired: boolea
 }
 
 function controlFor(name: string, schema: JsonSchema): Control {
+  if (schema["x-file"] || valuesOf(schema.items)["x-file"]) return filesFor([schema.type].flat().includes("array"));
   const options = schema.type === "boolean" ? [true, false] : listOf(schema.enum);
   if (options.length > 0) return choiceAmong(options, schema.default);
   const isNumber = schema.type === "number" || schema.type === "integer";
@@ -99,6 +108,15 @@ function controlFor(name: string, schema: JsonSchema): Control {
   const checked = schema.default !== undefined && typeof schema.default !== "string";
   const asJson = element("input", { type: "checkbox", checked, "aria-label": `Read ${name} as JSON` });
   return { input, asJson, read: () => (asJson.checked ? jsonIn(input.value) : input.value) };
+}
+
+function filesFor(takesMany: boolean): Control {
+  const picker = new FilePicker(takesMany);
+  return {
+    input: picker.input,
+    picker,
+    read: () => (takesMany && picker.read().length > 0 ? picker.read() : picker.read()[0]),
+  };
 }
 
 function choiceAmong(options: unknown[], preset: unknown): Control {

@@ -6,8 +6,8 @@ import { kept } from "../api/kept.js";
 import { find, get, getAll, route } from "../api/request.js";
 import { startRun } from "../api/run-events.js";
 import { createChatLog } from "../chat/chat-log.js";
+import { createComposer, type UserMessage } from "../chat/composer.js";
 import { createDiagram } from "../diagram/diagram.js";
-import { actions, createForm } from "../forms/form.js";
 import { createRequestFields } from "../forms/request-fields.js";
 import { linkTo, noteInAddress } from "../view/address.js";
 import { type Child, element } from "../view/dom.js";
@@ -20,10 +20,7 @@ export async function chatTab(chain: StoredChain, ref: string, { query, signal }
   const past = id === undefined ? undefined : await pastOf(id);
   const diagram = createDiagram(chain.spec);
   const fields = createRequestFields(chain, mainInputOf(chain));
-  const message = element("textarea", { rows: 1, "aria-label": "Message", placeholder: `Message ${chain.name}` });
   const formName = () => `chat:${chain.name}:${id ?? ""}`;
-  const unsent = () => kept<string>(`unsent:${formName()}`);
-  const keepUnsent = () => unsent().write(message.value || undefined);
   const log = createChatLog({
     signal,
     retry,
@@ -32,36 +29,27 @@ export async function chatTab(chain: StoredChain, ref: string, { query, signal }
     },
   });
 
-  async function say(text: string) {
-    const body = { user: past?.user, ...fields.read(), message: text, conversation_id: id };
+  async function send(message: UserMessage) {
+    const body = { user: past?.user, ...fields.read(), ...message, conversation_id: id };
     const run = await startRun(route`/chains/${`${chain.name}@${chain.version}`}/chat`, body).catch(fields.blame);
-    if (message.value === text) message.value = "";
-    unsent().write(undefined);
     if (signal.aborted) return;
     id = run.conversation_id;
     noteInAddress("conversation", id);
     fields.keepAs(formName());
-    keepUnsent();
-    log.showTurn(text, run);
-    message.focus();
+    log.showTurn(message, run);
   }
 
   async function retry({ id: runId, had_effects }: Run) {
     if (had_effects && !confirm("This turn made an unsafe call, which a retry may make again. Retry it?")) return;
-    await say((await get<AskedRun>(route`/runs/${runId}/request`)).message ?? "");
+    const { message = "", files } = await get<AskedRun>(route`/runs/${runId}/request`);
+    await send({ message, files });
   }
 
-  async function submit() {
-    if (message.value.trim() !== "") await say(message.value);
-  }
-
-  const form = createForm(submit, element("div", { class: "composer" }, message, actions("Send")));
-  message.value = unsent().read() ?? "";
-  message.addEventListener("input", keepUnsent);
-  message.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
+  const form = createComposer({
+    placeholder: `Message ${chain.name}`,
+    unsent: () => kept(`unsent:${formName()}`),
+    userOf: () => stringOf(fields.readValid().user),
+    send,
   });
   fields.keepAs(formName());
   if (past) fields.suggest({ ...past.asked, user: past.user });

@@ -59,6 +59,9 @@ export function docsRoutes(server: Server): void {
 }
 
 async function describeWithExamples(routes: RouteOptions[]): Promise<string> {
-  const [{ describeApi }, { addExamples }] = await Promise.all([import("./openapi.js"), import("./openapi-examples.js")]);
+  const [{ describeApi }, { addExamples }] = await Promise.all([
+    import("./openapi.js"),
+    import("./openapi-examples.js"),
+  ]);
   return toJson(addExamples(await describeApi(routes)));
 }

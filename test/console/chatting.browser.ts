@@ -85,6 +85,21 @@ describe("a chat", () => {
     await tab.shows(".tools .text", "Rain in Oslo");
   });
 
+  it("sends attached files with a message, and shows them after a reload", async () => {
+    service.model.script("It says 30 days.");
+    await chatWith(llm);
+    const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await tab.page
+      .locator("[type=file]")
+      .setInputFiles([file("terms.txt", "Returns take 30 days."), file("no.txt", "Wrong")]);
+    await tab.button("Remove no.txt").click();
+    await say("What does it say?");
+    await tab.shows('.answer[aria-busy="false"]', "It says 30 days.");
+    expect(JSON.stringify(service.model.calls[0].body)).toContain("Returns take 30 days.");
+    await tab.page.reload();
+    await expect.poll(() => tab.page.locator(".file").allTextContents()).toEqual(["terms.txt1 kB"]);
+  });
+
   it("opens the passage that an answer cites", async () => {
     service.model.embed(() => [1, 0]);
     ok(await service.send("PUT", "/v1/knowledge/rules", {}));

@@ -59,6 +59,17 @@ describe("the form", () => {
     expect(await typed()).toEqual(["Typed", "south"]);
   });
 
+  it("uploads a file for an input that is one, and keeps it through a reload", async () => {
+    await tab.open(`/chains/${await service.define({ type: "read" })}`);
+    await tab
+      .field("input")
+      .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("From a file") });
+    await tab.button("Remove a.txt").waitFor();
+    await tab.page.reload();
+    await tab.button("Run").click();
+    await tab.shows(".answer", "From a file");
+  });
+
   it("folds many optional inputs away, and opens them for one that is refused", async () => {
     const inputs = Object.fromEntries([..."abcd"].map((name) => [name, { type: "integer", minimum: 0, default: 0 }]));
     await tab.open(`/chains/${await service.define(gives({ output: "{{a}}" }, { inputs }))}`);

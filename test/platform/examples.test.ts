@@ -21,7 +21,9 @@ it("has an example that works for every JSON body in the API's document", async 
     if (!media) continue;
     const exampleOf = (name) => parameters.find((each) => each.name === name).example ?? "given-out";
     const url = path.replace(/\{(\w+)\}/g, (_, name) => exampleOf(name));
-    const { status, text } = await service.send(method, url, media.example, { headers: { accept: "application/json, text/event-stream" } });
+    const { status, text } = await service.send(method, url, media.example, {
+      headers: { accept: "application/json, text/event-stream" },
+    });
     // An id that the service gives out has no example, so its request can only be well formed.
     const works = url.includes("given-out") ? status === 404 : status < 300;
     if (!works || media.example === undefined) refused.push(`${operationId}: ${status} ${text}`);
