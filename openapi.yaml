@@ -683,6 +683,9 @@ components:
         webhook:
           allOf:
             - $ref: "#/components/schemas/Webhook"
+        store:
+          description: With `false`, its content is dropped once it has ended and been delivered
+          type: boolean
         metadata:
           description: Strings that are echoed and searchable
           type: object
@@ -1002,6 +1005,9 @@ components:
         webhook:
           allOf:
             - $ref: "#/components/schemas/Webhook"
+        store:
+          description: With `false`, its content is dropped once it has ended and been delivered
+          type: boolean
         metadata:
           description: Strings that are echoed and searchable
           type: object
@@ -2359,6 +2365,9 @@ components:
         webhook:
           allOf:
             - $ref: "#/components/schemas/Webhook"
+        store:
+          description: With `false`, its content is dropped once it has ended and been delivered
+          type: boolean
         metadata:
           description: Strings that are echoed and searchable
           type: object
@@ -2558,6 +2567,9 @@ components:
           type: object
           additionalProperties:
             type: string
+        store:
+          description: Given as `false` where its content is dropped once delivered
+          type: boolean
         batch_id:
           description: The batch that it is a case or a scorer of
           type: string
@@ -2620,6 +2632,10 @@ components:
         path:
           description: The path of the step that it comes from
           type: string
+        retry_at:
+          description: When the key's `max_cost`, which it ran into, is renewed
+          type: string
+          format: date-time
       required:
         - code
         - message
@@ -2724,6 +2740,9 @@ components:
         webhook:
           allOf:
             - $ref: "#/components/schemas/Webhook"
+        store:
+          description: With `false`, its content is dropped once it has ended and been delivered
+          type: boolean
         metadata:
           description: Strings that are echoed and searchable
           type: object

@@ -21,6 +21,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   localCommands(program);
   batchCommands(program);
   remoteCommands(program);
+  keyCommands(program.command("keys").description("make, list and revoke a server's keys"));
   storeCommands(program);
   await program.parseAsync(argv);
 }
@@ -73,17 +74,18 @@ function localCommands(program: Command): void {
     );
 }
 
-function remoteCommands(program: Command): void {
-  const remote = (name: string, description: string) =>
-    program
-      .command(name)
-      .description(description)
-      .option("--url <url>", "the server (default: CHAINYARD_URL, or else this machine's PORT)")
-      .option("--key <key>", "its bearer key (default: CHAINYARD_API_KEY)")
-      .option("--namespace <name>", "the namespace (default: CHAINYARD_NAMESPACE)")
-      .option("--json", "print the result as JSON");
+function remoteCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .option("--url <url>", "the server (default: CHAINYARD_URL, or else this machine's PORT)")
+    .option("--key <key>", "its bearer key (default: CHAINYARD_API_KEY)")
+    .option("--namespace <name>", "the namespace (default: CHAINYARD_NAMESPACE)")
+    .option("--json", "print the result as JSON");
+}
 
-  remote("apply", "check specs on a server, and then store them all in dependency order")
+function remoteCommands(program: Command): void {
+  remoteCommand(program, "apply", "check specs on a server, and then store them all in dependency order")
     .argument("<paths...>", "spec files, or folders of them")
     .option("--dry-run", "only say what would change")
     .option("--alias <alias>", "point this alias at each chain's version")
@@ -97,7 +99,7 @@ function remoteCommands(program: Command): void {
       perform(options, async () => (await import("./commands/apply.js")).apply(paths, options)),
     );
 
-  remote("ingest", "send a folder's documents to a knowledge base on a server")
+  remoteCommand(program, "ingest", "send a folder's documents to a knowledge base on a server")
     .argument("<knowledge>", "the knowledge base, which is created if need be")
     .argument("<path>", "a folder, or one file")
     .option("--metadata <json>", "a JSON object for each document, which searches can filter by")
@@ -109,11 +111,35 @@ function remoteCommands(program: Command): void {
       perform(options, async () => (await import("./commands/ingest.js")).ingest(knowledge, path, options)),
     );
 
-  remote("import", "store KubeAGI Arcadia's manifests on a server, as chains")
+  remoteCommand(program, "import", "store KubeAGI Arcadia's manifests on a server, as chains")
     .argument("<paths...>", "manifest files, or folders of them")
     .action((paths, options) =>
       perform(options, async () => (await import("./commands/import-arcadia.js")).importArcadia(paths, options)),
     );
+}
+
+function keyCommands(keys: Command): void {
+  const load = () => import("./commands/keys.js");
+
+  remoteCommand(keys, "create", "make a key, and print its secret")
+    .argument("[name]", "what logs and approvals call it")
+    .option("--scope <scope>", "a scope (default: run); may be repeated", collect)
+    .option("--chain <ref>", "a chain that it may run (default: any); may be repeated", collect)
+    .option("--user <user>", "the end user that it is bound to")
+    .option("--vars <json>", "vars for its runs: a JSON object, a JSON or YAML file, or - for standard input")
+    .option("--expires <when>", "a time, or a duration such as 15m, 12h or 30d")
+    .option("--requests-per-minute <count>", "its rate limit", wholeNumber)
+    .option("--max-cost <amount/period>", "its spending limit, such as 0.50/day or 20/month")
+    .option("--no-store", "drop its runs' content once it has been delivered")
+    .action((name, options) => perform(options, async () => (await load()).createKey(name, options)));
+
+  remoteCommand(keys, "list", "list the keys that were made at run time")
+    .option("--user <user>", "only this user's")
+    .action((options) => perform(options, async () => (await load()).listKeys(options)));
+
+  remoteCommand(keys, "revoke", "revoke a key, and those that it made")
+    .argument("<id>", "the key's id")
+    .action((id, options) => perform(options, async () => (await load()).revokeKey(id, options)));
 }
 
 function storeCommands(program: Command): void {

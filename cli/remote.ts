@@ -4,7 +4,7 @@ import type { ZodType } from "zod";
 import { fromJson, toJson } from "../schemas/json-text.js";
 import { nameSchema } from "../schemas/names.js";
 import { problemSchema } from "../schemas/problem.js";
-import { ChainyardError, type ErrorCode, errorCatalogue, messageOf } from "../src/base/errors.js";
+import { ChainyardError, isErrorCode, messageOf } from "../src/base/errors.js";
 import { readEnvironment } from "../src/service/settings/read-environment.js";
 import { isServerUnusable, type OutputOptions } from "./perform.js";
 import { required } from "./read-arguments.js";
@@ -43,7 +43,7 @@ export class Remote {
   /** Sends bytes as they are, and any other body as JSON. A busy server is asked again when it says to. */
   async send<Reply>(
     shape: ZodType<Reply>,
-    method: "GET" | "PUT" | "POST",
+    method: "GET" | "PUT" | "POST" | "DELETE",
     path: string,
     body?: object,
   ): Promise<Reply> {
@@ -80,7 +80,7 @@ export class Remote {
 
   private parse<Reply>(shape: ZodType<Reply>, status: number, text: string): Reply {
     try {
-      return shape.parse(fromJson(text));
+      return shape.parse(status === 204 ? undefined : fromJson(text));
     } catch {
       throw this.absent(`answered with status ${status}, and not as Chainyard does`);
     }
@@ -88,9 +88,8 @@ export class Remote {
 
   private errorOf(status: number, text: string): ChainyardError {
     const data = this.parse(problemSchema, status, text);
-    const isKnown = (code: string): code is ErrorCode => Object.hasOwn(errorCatalogue, code);
     const advice = data.code === "unauthorized" ? " Give --key, or set CHAINYARD_API_KEY." : "";
-    const code = isKnown(data.code) ? data.code : "internal_error";
+    const code = isErrorCode(data.code) ? data.code : "internal_error";
     return new ChainyardError(code, data.detail + advice, { errors: data.errors });
   }
 

@@ -23,7 +23,13 @@ export const startsRun = {
 export function failureOf({ id, error, had_effects }: Run): ChainyardError | undefined {
   if (!error) return undefined;
   const code = isErrorCode(error.code) ? error.code : "internal_error";
-  return new ChainyardError(code, error.message, { runId: id, path: error.path, hadEffects: had_effects });
+  const retryAfterMs = error.retry_at === undefined ? undefined : Date.parse(error.retry_at) - Date.now();
+  return new ChainyardError(code, error.message, {
+    runId: id,
+    path: error.path,
+    retryAfterMs,
+    hadEffects: had_effects,
+  });
 }
 
 /** Answers with a run in the service's own protocol: blocking, streaming, or at once. */

@@ -56,8 +56,12 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
       schema: { operationId: "getRun", summary: "Get a run", ...ofRun, querystring: waitQuerySchema, ...givesRun },
       config: { access: "read", subject: "run" },
     },
-    ({ caller, params, query: { wait_ms } }, reply) =>
-      runs.get(caller.namespace, params.id, wait_ms ? { ms: wait_ms, client: clientOf(reply) } : undefined),
+    async ({ caller, method, params, query: { wait_ms } }, reply) => {
+      const client = clientOf(reply);
+      const run = await runs.get(caller.namespace, params.id, wait_ms ? { ms: wait_ms, client } : undefined);
+      if (method === "GET") await runs.deliver(run, client);
+      return run;
+    },
   );
 
   server.delete(
@@ -120,9 +124,11 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
       schema: { operationId: "cancelRun", summary: "Cancel a run", ...ofRun, ...givesRun },
       config: { access: "run", subject: "run" },
     },
-    async ({ caller, params }) => {
+    async ({ caller, params }, reply) => {
       caller.requireToCancel(await runs.get(caller.namespace, params.id));
-      return runs.cancel(caller.namespace, params.id);
+      const run = await runs.cancel(caller.namespace, params.id);
+      await runs.deliver(run, clientOf(reply));
+      return run;
     },
   );
 

@@ -38,6 +38,7 @@ export const limitsSchema = z.strictObject({
   tool_output_bytes: count(MiB, "What one `code` or `command` call gives"),
   unsent_bytes: count(MiB, "What a slow reader may leave unsent before it is dropped"),
   keep_runs_days: days(30, "How long a finished run is kept"),
+  keep_undelivered_ms: duration(86_400_000, "How long a run with `store: false` waits to be fetched"),
   keep_approvals_days: days(7, "How long a run may wait for an approval"),
   webhook_ms: duration(15_000, "One try at delivering a webhook"),
   webhook_tries: count(15, "Tries at delivering a webhook"),

@@ -49,6 +49,7 @@ export const runOptionsSchema = z.strictObject({
     .optional()
     .describe("What a hang-up does: by default cancel, and continue with an idempotency key"),
   webhook: webhookSchema.optional(),
+  store: z.boolean().optional().describe("With `false`, its content is dropped once it has ended and been delivered"),
   metadata: z
     .record(callerIdSchema, z.string().max(512))
     .refine(

@@ -22,6 +22,7 @@ export const runErrorSchema = z
     code: z.string().describe("A code of the error catalogue; more may be added"),
     message: z.string(),
     path: z.string().optional().describe("The path of the step that it comes from"),
+    retry_at: timeSchema.optional().describe("When the key's `max_cost`, which it ran into, is renewed"),
   })
   .meta({ id: "RunError" });
 
@@ -65,6 +66,7 @@ export const runSchema = z
     user: z.string().optional(),
     key_id: z.string().optional().describe("The id of the key that started it, or the name of a key of the settings"),
     metadata: z.record(z.string(), z.string()).optional(),
+    store: z.boolean().optional().describe("Given as `false` where its content is dropped once delivered"),
     batch_id: z.string().optional().describe("The batch that it is a case or a scorer of"),
     replay_of: z.string().optional().describe("The run that this one replays"),
     differences: z

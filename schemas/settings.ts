@@ -137,7 +137,17 @@ export const keySchema = z.strictObject({
   namespace: nameSchema.default("default"),
   scopes: z.array(scopeSchema).min(1).default(["run", "read"]),
   requests_per_minute: z.int().positive().optional(),
+  store: z.boolean().optional().describe("With `false`, its runs' content is dropped once it has been delivered"),
 });
+
+const originSchema = z
+  .string()
+  .refine(
+    (text) => text === "*" || (/^[a-z][a-z\d+.-]*:\/\/[^/?#@*\s]+\/?$/i.test(text) && URL.canParse(text)),
+    'must be an origin with no path, such as https://app.example.com, or "*"',
+  )
+  // As a browser writes it. An app's own scheme, such as capacitor://, has no origin for `URL` to give.
+  .transform((text) => (/^https?:/i.test(text) ? new URL(text).origin : text.replace(/\/$/, "")));
 
 /** The contents of `chainyard.yaml`. */
 export const settingsFileSchema = z.strictObject({
@@ -153,6 +163,9 @@ export const settingsFileSchema = z.strictObject({
   mcp_servers: z.record(z.string(), mcpServerSchema).default({}),
   outbound_proxy: z.boolean().default(false).describe("Sends chains' requests and webhooks through the proxy too"),
   keys: z.array(keySchema).default([]),
+  cors: z
+    .strictObject({ origins: z.array(originSchema).describe("The web pages that may call the API") })
+    .default({ origins: [] }),
   limits: limitsSchema.prefault({}),
 });
 

@@ -1,5 +1,5 @@
 import type { OpenAiError } from "../../schemas/openai.js";
-import { type ChainyardError, errorCatalogue } from "../../src/base/errors.js";
+import { type ChainyardError, statusOf } from "../../src/base/errors.js";
 import { errorText } from "../answers.js";
 
 const typesByStatus: Record<number, string> = {
@@ -9,7 +9,7 @@ const typesByStatus: Record<number, string> = {
 };
 
 export function openAiError(error: ChainyardError): OpenAiError {
-  const { status } = errorCatalogue[error.code];
+  const status = statusOf(error);
   const type = typesByStatus[status] ?? (status < 500 ? "invalid_request_error" : "server_error");
   return { error: { message: errorText(error), type, param: parameterOf(error), code: error.code } };
 }

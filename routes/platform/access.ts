@@ -39,7 +39,7 @@ export function guardRoutes(server: Server, settings: Settings, { keys, runs }: 
   server.addHook("onRequest", (request, _reply, done) => {
     const { headers } = request.raw;
     const { access, subject } = request.routeOptions.config;
-    if (keyring.isOpen) refuseStrangers(headers);
+    if (keyring.isOpen) refuseStrangers(headers, settings.cors.origins);
     if (access === undefined) throw unknownRoute(request);
     if (access === "public") {
       request.caller = anybody;

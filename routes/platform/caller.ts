@@ -63,11 +63,11 @@ export class Caller {
     if (access !== "key" && !this.holds(access) && !readsOwn) throw this.lacks(access);
     if (subject !== undefined) return;
     if (this.user !== undefined) throw notForUsers();
-    if (access !== "run" || !this.rights.isStored) return;
+    if (access !== "run") return;
     if (isRestricted(this.rights))
       throw forbidden("A key with chains, vars, max_cost or store cannot call this route.");
     // What such a route starts or stops is no run of the key's own.
-    this.require("read");
+    if (this.rights.isStored) this.require("read");
   }
 
   /** Whether a route that is about a run needs no look at that run. */

@@ -4,6 +4,7 @@ import { toJson } from "../../schemas/json-text.js";
 import type { Settings } from "../../schemas/settings.js";
 import { type GateServices, guardRoutes } from "./access.js";
 import { readBodies } from "./bodies.js";
+import { allowOrigins } from "./cors.js";
 import { docsRoutes } from "./docs.js";
 import { longestParameter } from "./http-errors.js";
 import { errorHandlerOf, refuseConnection } from "./problem.js";
@@ -33,6 +34,7 @@ export async function createServer(settings: Settings, log: Logger, services: Ga
   }).withTypeProvider<ZodTypeProvider>();
 
   server.setErrorHandler(handleError);
+  allowOrigins(server, settings.cors);
   guardRoutes(server, settings, services);
   readBodies(server, settings.limits);
   docsRoutes(server);

@@ -15,10 +15,16 @@ export class Keyring {
     { keys, api_key }: Pick<Settings, "keys" | "api_key">,
     private readonly stored: Pick<Keys, "find">,
   ) {
-    for (const { key, name, namespace, scopes, requests_per_minute } of keys) {
+    for (const { key, name, namespace, scopes, requests_per_minute, store } of keys) {
       const digest = hash("sha256", key);
       const id = name ?? `key-${digest.slice(0, 8)}`;
-      this.configured.set(digest, { id, namespace, scopes, requestsPerMinute: requests_per_minute });
+      this.configured.set(digest, {
+        id,
+        namespace,
+        scopes,
+        requestsPerMinute: requests_per_minute,
+        ...(store === false && { store }),
+      });
     }
     if (api_key !== undefined) this.configured.set(hash("sha256", api_key), { ...everyRight, id: "admin" });
   }

@@ -5,7 +5,7 @@ import type { Logger } from "pino";
 import { toJson } from "../../schemas/json-text.js";
 import type { Limits } from "../../schemas/limits.js";
 import type { Problem } from "../../schemas/problem.js";
-import { type ChainyardError, errorCatalogue } from "../../src/base/errors.js";
+import { type ChainyardError, statusOf, titleOf } from "../../src/base/errors.js";
 import { fromFastify, fromParser } from "./http-errors.js";
 
 /** The one place where an error becomes a response. */
@@ -24,7 +24,7 @@ export function errorHandlerOf(limits: Limits, log: Logger) {
     // Closing on a client that is still sending resets the connection before it has read why.
     if (!request.raw.complete) reply.removeHeader("connection");
     reply
-      .code(errorCatalogue[code].status)
+      .code(statusOf(error))
       .headers({ ...headersOf(error), "x-request-id": request.id })
       .type(render ? "application/json" : "application/problem+json")
       .send(toJson(render ? render(error) : problemOf(error)));
@@ -44,8 +44,9 @@ export function refuseConnection(error: NodeJS.ErrnoException, socket: Socket): 
   socket.destroy();
 }
 
-export function problemOf({ code, message, details }: ChainyardError): Problem {
-  const { title, status } = errorCatalogue[code];
+export function problemOf(error: ChainyardError): Problem {
+  const { code, message, details } = error;
+  const [title, status] = [titleOf(code), statusOf(error)];
   return { title, status, code, detail: message, errors: details.errors, run_id: details.runId, path: details.path };
 }
 

@@ -45,6 +45,15 @@ export function isErrorCode(code: string): code is ErrorCode {
   return Object.hasOwn(errorCatalogue, code);
 }
 
+export function titleOf(code: string): string {
+  return errorCatalogue[isErrorCode(code) ? code : "internal_error"].title;
+}
+
+/** A budget that is renewed, as a key's is, is worth asking again later. A run's own is not. */
+export function statusOf({ code, details }: ChainyardError): number {
+  return code === "budget_exceeded" && details.retryAfterMs !== undefined ? 429 : errorCatalogue[code].status;
+}
+
 /** One of several things wrong with a document, at a JSON Pointer into it. */
 export interface Fault {
   path: string;

@@ -29,6 +29,7 @@ import type { RunDeps } from "./runs/run-deps.js";
 import { RunSweeper } from "./runs/run-sweeper.js";
 import { Runs } from "./runs/runs.js";
 import { digestOfSettings } from "./runs/set-aside.js";
+import { dropOnceDelivered } from "./runs/unstored.js";
 import { Watcher } from "./runs/watcher.js";
 import { batchCaseStore } from "./store/batch-cases.js";
 import { batchStore } from "./store/batches.js";
@@ -115,12 +116,14 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     runs: runStore(store.database),
     conversations: conversationStore(store.database),
     catalog,
-    keys: new Keys(store.database),
+    keys: new Keys(store.database, settings, log),
     files: fileStore(store.database),
     fileTexts: textCache(),
     resources,
     changes: new Changes(store.cluster),
-    webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log),
+    webhooks: new Webhooks(webhookStore(store.database), resources.outbound, settings, log, (run) =>
+      dropOnceDelivered(deps, run),
+    ),
     usage: new UsageTotals(usageStore(store.database)),
     telemetry,
     limits,

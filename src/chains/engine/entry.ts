@@ -93,7 +93,10 @@ export interface Interruption extends EntryFields {
 export type Entry = CallEntry | Interruption;
 
 export function toRunError(error: ChainyardError): RunError & { code: ErrorCode } {
-  return { code: error.code, message: error.message, path: error.details.path };
+  const { code, message, details } = error;
+  const waitMs = code === "budget_exceeded" ? details.retryAfterMs : undefined;
+  const renewal = waitMs !== undefined && { retry_at: new Date(Date.now() + waitMs).toISOString() };
+  return { code, message, path: details.path, ...renewal };
 }
 
 export function recordError(error: ChainyardError): RecordedError {

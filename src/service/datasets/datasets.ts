@@ -8,6 +8,7 @@ import { ChainyardError } from "../../base/errors.js";
 import { readRequest, readTrace } from "../runs/read-run.js";
 import { found, runOf } from "../runs/record.js";
 import type { RunDeps } from "../runs/run-deps.js";
+import { requireStored } from "../runs/unstored.js";
 import type { CaseRow, DatasetRow, DatasetStore } from "../store/datasets.js";
 import { newId } from "../store/time-ids.js";
 import { turnsOf } from "./history.js";
@@ -137,6 +138,7 @@ export class Datasets {
     if (!isObject(row.value) || typeof row.value.run_id !== "string") return row;
     const { run_id, ...own } = row.value;
     const stored = found(await this.deps.runs.whole(run_id), namespace, run_id);
+    requireStored(runOf(stored));
     const { inputs, vars, history } = await readRequest(this.deps, stored);
     const turns = turnsOf(new Map((await readTrace(this.deps, stored)).history ?? history).get("") ?? []);
     const { user, feedback } = runOf(stored);

@@ -60,7 +60,12 @@ export class FileIntake {
         ...(content ? putContent(namespace, sha256, content) : []),
         ...holdContent(holder, sha256),
       ]);
-    return [...holding, ...Array.from(this.uploads, (id) => releaseUpload(namespace, id))];
+    return [...holding, ...this.releaseUploads()];
+  }
+
+  /** An upload that has been used lasts only as long as what used it. */
+  releaseUploads(): Statement[] {
+    return Array.from(this.uploads, (id) => releaseUpload(this.owner.namespace, id));
   }
 
   private async take(given: unknown, subject: string): Promise<RunFile> {

@@ -2,23 +2,35 @@ import { isDeepStrictEqual } from "node:util";
 import { isObject, type Values } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
 import type { Rights } from "../../../schemas/rights.js";
+import type { Run } from "../../../schemas/run.js";
 import type { RunOrder } from "../runs/order.js";
 import { forbidden, requireChains } from "./rights.js";
 
 /** The order as its key allows it, in whichever protocol it came, with the key's user and vars set. */
 export function admitOrder(key: Rights, order: RunOrder): RunOrder {
-  if (!key.isStored) return { ...order, key };
+  if (key.store === false && order.store) throw forbidden('This key has store: false. Leave "store" out.');
+  const store = key.store ?? order.store;
+  if (!key.isStored) return { ...order, key, store };
   admitChain(key, order);
   // The service would call any address for a stranger's page, with the whole run and a credential of the operator's.
   if (key.user !== undefined && order.webhook) throw forbidden("A key that is bound to a user cannot set a webhook.");
   return {
     ...order,
     key,
+    store,
     user: userFor(key, order.user),
     vars: varsFor(key, order.vars),
     // No caller's text has a control character, so no other key can name this one.
     idempotencyKey: order.idempotencyKey && `${key.user ?? key.id}\u001f${order.idempotencyKey}`,
   };
+}
+
+/** A reply goes to a run that keeps what it started with, so that has to agree with what the reply's key demands. */
+export function admitReply({ key, store }: RunOrder, run: Run, vars: Values = {}): void {
+  if (Object.entries(key?.vars ?? {}).some(([name, value]) => !isDeepStrictEqual(vars[name], value)))
+    throw forbidden("The conversation's unfinished run has other vars than this key sets.");
+  if (store === false && run.store !== false)
+    throw forbidden("The conversation's unfinished run is stored, so a reply to it cannot have store: false.");
 }
 
 /** The user that a request acts for, given the one that it names. */

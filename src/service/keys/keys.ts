@@ -1,12 +1,16 @@
 import { randomBytes } from "node:crypto";
+import type { Logger } from "pino";
 import type { KeyFilter, KeyRequest, NewKey, StoredKey } from "../../../schemas/key.js";
 import { type Page, pageOf } from "../../../schemas/page.js";
 import type { Rights } from "../../../schemas/rights.js";
+import type { Settings } from "../../../schemas/settings.js";
 import { digestOf } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { Database } from "../store/database.js";
+import { spendingStore } from "../store/key-spending.js";
 import { type KeyRecord, type KeyStore, keyStore } from "../store/keys.js";
 import { newId, timeOf } from "../store/time-ids.js";
+import { CostLimits } from "./cost-limits.js";
 import { deriveRights } from "./derive-rights.js";
 import { KeyCache } from "./key-cache.js";
 import { isRestricted } from "./rights.js";
@@ -14,12 +18,16 @@ import { isRestricted } from "./rights.js";
 /** The prefix lets a secret scanner find one, and spares every other token a query. */
 export const storedKeyPattern = /^cyk_[\w-]{43}$/;
 
+const weekMs = 7 * 24 * 60 * 60 * 1000;
+
 /** The keys that are made at run time. The store has only their digests. */
 export class Keys {
+  readonly costLimits: CostLimits;
   private readonly store: KeyStore;
   private readonly cache: KeyCache;
 
-  constructor(database: Database) {
+  constructor(database: Database, settings: Settings, log: Logger) {
+    this.costLimits = new CostLimits(spendingStore(database), settings, log);
     this.store = keyStore(database);
     this.cache = new KeyCache(this.store, database.dialect === "postgres");
   }
@@ -64,6 +72,12 @@ export class Keys {
     if (await this.store.removeOfUser(namespace, user)) await this.cache.outlast();
   }
 
+  /** An expired key stays for a week, so that its holder is told why it is refused. */
+  async removeExpired(): Promise<void> {
+    await this.store.removeExpiredBefore(Date.now() - weekMs);
+    await this.costLimits.store.removePastMonths();
+  }
+
   private async describe({ id, namespace, made_by, rights }: KeyRecord): Promise<StoredKey> {
     const { name, scopes, chains, user, vars, requestsPerMinute, expiresAt, costLimits: [limit] = [], store } = rights;
     return {
@@ -71,6 +85,7 @@ export class Keys {
       requests_per_minute: requestsPerMinute,
       expires_at: expiresAt === undefined ? undefined : new Date(expiresAt).toISOString(),
       max_cost: limit && { amount: limit.amount, per: limit.per },
+      spent: limit && (await this.costLimits.store.spent(limit)),
       made_by: made_by ?? undefined,
       created_at: new Date(timeOf(id)).toISOString(),
     };

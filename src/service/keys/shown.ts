@@ -1,12 +1,18 @@
 import type { RunEvent } from "../../../schemas/event.js";
+import { isObject } from "../../../schemas/json.js";
 import type { Rights } from "../../../schemas/rights.js";
 import type { Run, RunError } from "../../../schemas/run.js";
-import { ChainyardError, errorCatalogue, hasCode, isErrorCode } from "../../base/errors.js";
+import { ChainyardError, hasCode, titleOf } from "../../base/errors.js";
 
 // A key that is bound to a user is held by that user, who is shown a run's answer and nothing of how it came about.
 
-/** The outputs in which kinds tell of their own steps and calls. */
-const tracingOutputs = new Set(["actions", "api_request", "attempts", "choice_inputs", "choice_outputs"]);
+/** Whether it is an output in which a kind tells of its own steps and calls. A spec may use the plainer names too. */
+function isTrace(name: string, value: unknown): boolean {
+  const [first] = Array.isArray(value) ? value : [];
+  if (name === "actions") return isObject(first) && "tool" in first && "inputs" in first;
+  if (name === "attempts") return isObject(first);
+  return name === "api_request" || name === "choice_inputs" || name === "choice_outputs";
+}
 
 /** A spec's author writes the message of `fail` for the user. The others quote no spec, prompt or call. */
 const toldCodes = new Set(["chain_failed", "cancelled", "interrupted", "budget_exceeded"]);
@@ -17,7 +23,7 @@ export function shownRun(key: Rights | undefined, run: Run): Run {
   const mayApprove = key.scopes.includes("approve");
   return {
     ...run,
-    outputs: outputs && Object.fromEntries(Object.entries(outputs).filter(([name]) => !tracingOutputs.has(name))),
+    outputs: outputs && Object.fromEntries(Object.entries(outputs).filter(([name, value]) => !isTrace(name, value))),
     error: error && shownFailure(error),
     warnings: warnings?.map(({ code }) => ({ code, message: "The run's trace has the details." })),
     differences: undefined,
@@ -44,6 +50,5 @@ export function shownRefusal(key: Rights | undefined, error: unknown): unknown {
 
 function shownFailure({ path, ...error }: RunError): RunError {
   if (toldCodes.has(error.code)) return error;
-  const { title } = errorCatalogue[isErrorCode(error.code) ? error.code : "internal_error"];
-  return { ...error, message: `${title}. The run's trace has the details.` };
+  return { ...error, message: `${titleOf(error.code)}. The run's trace has the details.` };
 }

@@ -31,7 +31,10 @@ export class LiveRun {
     streams: boolean,
   ) {
     const { namespace, run, entries, request, tokens } = assignment;
-    const { vars = {}, system, files, budget } = request;
+    const { vars = {}, system, files, budget, costLimits } = request;
+    const resources = costLimits
+      ? { ...deps.resources, models: deps.keys.costLimits.applyTo(deps.resources.models, costLimits) }
+      : deps.resources;
     const identity = request.replay?.as ?? identityOf(run);
     this.writer = new RunWriter(deps, assignment);
     this.observer = deps.telemetry.observe(assignment);
@@ -49,7 +52,7 @@ export class LiveRun {
         budget,
       },
       {
-        resources: deps.resources,
+        resources,
         journal,
         streams,
         background: assignment.background,
@@ -139,7 +142,7 @@ export class LiveRun {
 
   private async succeed(run: RestedRun, text: string): Promise<Run> {
     const { conversation_id: id } = run;
-    if (id === undefined) return this.finish(run, []);
+    if (id === undefined || run.store === false) return this.finish(run, []);
     return this.finish(run, successWrites(this.execution, id, await this.newTurns(id, text)));
   }
 
@@ -166,7 +169,9 @@ export class LiveRun {
   private async wait(run: Run, questions: Entry[]): Promise<Run | undefined> {
     const { conversation_id: id, text } = run;
     const asking =
-      id === undefined || text === undefined ? [] : turnWrites(this.execution, id, await this.newTurns(id, text));
+      id === undefined || text === undefined || run.store === false
+        ? []
+        : turnWrites(this.execution, id, await this.newTurns(id, text));
     // A replay keeps a copy of what it replays, since that run may be deleted while this one waits.
     await this.writer.suspend(run, { ...this.trace, questions, replayed: this.execution.recording?.recorded }, asking);
     return (await enqueueIfQueued(this.deps, run.id)) ? undefined : run;

@@ -1,6 +1,7 @@
 import type { RunFile } from "../../../schemas/file.js";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson } from "../../../schemas/json-text.js";
+import type { CostLimit } from "../../../schemas/rights.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Budget, Tokens, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -15,6 +16,8 @@ export interface RunRequest {
   inputs: Values;
   vars?: Values;
   budget?: Budget;
+  /** Its key's, as they were when it started. */
+  costLimits?: readonly CostLimit[];
   webhook?: Webhook;
   origin?: Origin;
   /** An inline spec, with its refs pinned. */

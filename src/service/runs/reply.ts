@@ -1,13 +1,15 @@
 import { ChainyardError } from "../../base/errors.js";
 import { decideApproval, openAskOf } from "../../chains/decide-approval.js";
 import type { Runnable } from "../catalog/catalog.js";
+import { admitReply } from "../keys/admit-order.js";
 import { joinConversation } from "../store/conversations.js";
 import { claimReplyKey, type NewRun } from "../store/run-writes.js";
 import type { RunRow } from "../store/runs.js";
 import { answerStatements } from "./approvals.js";
 import type { Executor } from "./executor.js";
 import { admitFilesOf, type RunOrder } from "./order.js";
-import { readRun, readTrace } from "./read-run.js";
+import { readRequest, readRun, readTrace } from "./read-run.js";
+import { runOf } from "./record.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 import type { Started } from "./started.js";
 import { messagesTo } from "./turns.js";
@@ -30,6 +32,9 @@ export async function takeAsReply(
   if (conversation === undefined || !row || (row.status !== "waiting" && row.answers === 0)) return undefined;
 
   const joining = joinConversation(namespace, conversation, stored?.name ?? "", user, row.id, message);
+  const run = runOf(row);
+  if (run.user === user && (order.key?.vars || order.store === false))
+    admitReply(order, run, (await readRequest(deps, row)).vars);
   const trace = await readTrace(deps, row);
   const question = row.status === "waiting" ? openAskOf(trace) : undefined;
   const isLastReply = (said: { input: string }[]) => said.length > 1 && said.at(-1)?.input === message;

@@ -6,6 +6,7 @@ import { countEarlierRuns } from "../usage/count-earlier-runs.js";
 import { endFromOutside } from "./end-from-outside.js";
 import type { Executor } from "./executor.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
+import { dropUndelivered } from "./unstored.js";
 
 const dayMs = 24 * 60 * 60 * 1000;
 const countPauseMs = 2000;
@@ -26,8 +27,12 @@ export class RunSweeper {
 
   /** Resolves after a first recovery, so that what an earlier process left is seen to before a caller asks. */
   async start(): Promise<void> {
-    const { takeover_ms, keep_runs_days, keep_approvals_days } = this.deps.limits;
-    const tidyPauseMs = Math.min(longestTidyPauseMs, (Math.min(keep_runs_days, keep_approvals_days) * dayMs) / 2);
+    const { takeover_ms, keep_runs_days, keep_approvals_days, keep_undelivered_ms } = this.deps.limits;
+    const tidyPauseMs = Math.min(
+      longestTidyPauseMs,
+      keep_undelivered_ms,
+      (Math.min(keep_runs_days, keep_approvals_days) * dayMs) / 2,
+    );
     await this.repeat(() => this.recover(), takeover_ms / 5);
     void this.repeat(() => this.tidy(), tidyPauseMs);
     void this.repeat(() => this.count(), countPauseMs);
@@ -104,5 +109,7 @@ export class RunSweeper {
     await runs.removeEndedBefore(keptSince);
     await this.deps.files.releaseUploadsBefore(Date.now() - dayMs);
     await this.chains.purge(keptSince);
+    await dropUndelivered(this.deps);
+    await this.deps.keys.removeExpired();
   }
 }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { toJson } from "../../../schemas/json-text.js";
-import type { Run, RunStatus } from "../../../schemas/run.js";
+import { hasEnded, type Run, type RunStatus } from "../../../schemas/run.js";
 import type { Tokens } from "../../../schemas/run-request.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
@@ -9,12 +9,14 @@ import type { LongTexts } from "../../chains/engine/long-texts.js";
 import type { FileIntake } from "../files/file-intake.js";
 import type { Statement } from "../store/database.js";
 import * as writes from "../store/run-writes.js";
+import { noteUndelivered } from "../store/undelivered-runs.js";
 import { addWebhook } from "../store/webhooks.js";
 import { runUsageOf } from "../usage/run-usage.js";
 import type { Trace } from "./read-run.js";
 import type { RunRequest } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { type Addition, packRequest, type Snapshot, TraceAppender } from "./trace-appender.js";
+import { droppedRequest, withoutContent } from "./unstored.js";
 
 /** A run that this process is about to execute. */
 export interface Assignment {
@@ -68,6 +70,7 @@ export function insertionOf(
   const keepingFiles = intake?.keepFor({ namespace, by: "run_id", id: run.id }) ?? [];
   return [
     ...inserting,
+    ...(run.store === false && !hasEnded(run.status) ? [noteUndelivered(run.id)] : []),
     ...storingTexts,
     ...keepingFiles,
     ...(durable && tokens ? [writes.saveTokens(run.id, tokens)] : []),
@@ -168,9 +171,15 @@ export class RunWriter implements JournalStore {
   /** `alongside` is written in the same commit. */
   finish(run: Run & { status: RunStatus }, snapshot: Snapshot, alongside: Statement[]): Promise<void> {
     return this.close(run, () => {
+      const usage = runUsageOf(run, snapshot.entries, this.activeMs);
+      // Its caller is given it from memory, so its content never reaches the disk.
+      if (run.store === false && !this.hasRow) {
+        const { intake, ...assignment } = this.assignment;
+        const bare = { ...assignment, run: withoutContent(run), request: droppedRequest };
+        return [...insertionOf(bare, { usage }), ...(intake?.releaseUploads() ?? [])];
+      }
       const { whole: trace, statements } = this.appender.addSnapshot(snapshot, true);
       const hadEffects = run.had_effects ?? false;
-      const usage = runUsageOf(run, snapshot.entries, this.activeMs);
       const ending = this.hasRow
         ? [writes.finishRun(this.lease, { status: run.status, run: toJson(run), usage, trace, hadEffects })]
         : insertionOf({ ...this.assignment, run }, { trace, usage });

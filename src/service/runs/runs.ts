@@ -24,6 +24,7 @@ import type { RunDeps } from "./run-deps.js";
 import { startRun } from "./start-run.js";
 import type { Started } from "./started.js";
 import { showStep, stepsOf } from "./steps.js";
+import { dropOnceDelivered, requireStored } from "./unstored.js";
 import type { Watcher } from "./watcher.js";
 
 /** How long another replica is given to cancel a run itself, which keeps the whole trace. */
@@ -44,31 +45,50 @@ export class Runs {
     const started = await startRun(this.deps, this.executor, order, client).catch((error: unknown) => {
       throw shownRefusal(key, error);
     });
-    const live = started.executing?.live;
+    const { live, done } = started.executing ?? {};
     if (live && (order.on_disconnect ?? (order.idempotencyKey === undefined ? "cancel" : "continue")) === "cancel") {
-      client.onGone(() => live.abort(cancelled("its caller hung up")));
+      client.onGone(() => {
+        live.abort(cancelled("its caller hung up"));
+        if (!live.assignment.durable)
+          done?.then(
+            (run) => run && this.drop(run),
+            () => {},
+          );
+      });
     }
     return { ...started, run: shownRun(key, started.run) };
   }
 
   /** The run once it has ended or waits. */
   async outcome({ namespace, run, executing }: Started, client: Client): Promise<Run> {
-    if (isAtRest(run.status)) return run;
-    return shownRun(client.key, (await executing?.done) ?? (await this.watcher.untilRest(namespace, run.id, client)));
+    const rested = isAtRest(run.status)
+      ? run
+      : ((await executing?.done) ?? (await this.watcher.untilRest(namespace, run.id, client)));
+    await this.deliver(rested, client);
+    return shownRun(client.key, rested);
   }
 
   /** Sends the run's events until it ends or waits, or the client leaves. */
-  stream(
+  async stream(
     { namespace, run, executing, firstEpoch }: Started,
     reader: RunReader,
     client: Client,
     lastEventId?: string,
   ): Promise<void> {
+    let ended: Run | undefined;
     const show: RunReader = (event, id) => {
+      if (event.type === "run.finished") ended = event.run;
       const shown = shownEvent(client.key, event);
       if (shown) reader(shown, id);
     };
-    return this.watcher.follow(namespace, run.id, new Feed(show, lastEventId, firstEpoch), client, executing);
+    await this.watcher.follow(namespace, run.id, new Feed(show, lastEventId, firstEpoch), client, executing);
+    if (ended) await this.deliver(ended, client);
+  }
+
+  /** Notes that the client is being given the run. One with `store: false` goes once whoever started it has had it. */
+  async deliver(run: Run, { gone, key }: Client): Promise<void> {
+    if (run.store !== false || gone) return;
+    if (run.key_id === key?.id || key?.user !== undefined) await this.drop(run);
   }
 
   get(namespace: string, id: string, wait?: { ms: number; client: Client }): Promise<Run> {
@@ -161,6 +181,7 @@ export class Runs {
     if (!isAtRest(row.status))
       throw new ChainyardError("conflict", `The run is still ${row.status}. Replay it once it has ended.`);
     const [run, request] = [runOf(row), await readRequest(this.deps, row)];
+    requireStored(run);
     const runnable = await (chain === undefined
       ? catalog.reopen(namespace, { stored: run.chain, spec: request.spec })
       : catalog.runnable(namespace, chain));
@@ -192,6 +213,13 @@ export class Runs {
     if (row?.namespace !== namespace) return undefined;
     const first = (await readRequest(this.deps, row)).replay?.as.id ?? id;
     return { of: id, runnable, rules: { allow_effects: true, as: { id: first, ...(user !== undefined && { user }) } } };
+  }
+
+  /** The caller gets its answer even if this fails: a sweep then does it. */
+  private drop(run: Run): Promise<void> {
+    return dropOnceDelivered(this.deps, run).catch((err: unknown) =>
+      this.deps.log.warn({ err, run_id: run.id }, "A run's content could not be dropped yet"),
+    );
   }
 
   /** Cancels the run unless it has ended, wherever it is, and gives it as it ended. */

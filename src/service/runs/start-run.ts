@@ -31,6 +31,7 @@ export async function startRun(deps: RunDeps, executor: Executor, order: RunOrde
   const repeated = idempotency && (await earlierRun(deps, order, idempotency));
   if (repeated) return repeated;
 
+  if (order.key?.costLimits) await deps.keys.costLimits.requireLeft(order.key.costLimits);
   if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
   const conversation = order.conversation && (order.conversation.id ?? newId());
   const runnable =
@@ -106,6 +107,7 @@ function requestFor(order: RunOrder, admitted: AdmittedParts, { chain, spec }: R
     inputs,
     vars,
     budget,
+    costLimits: order.key?.costLimits,
     webhook,
     spec,
     message,
@@ -138,6 +140,7 @@ function assign(
     user: order.user,
     key_id: order.key?.id,
     metadata: order.metadata,
+    store: order.store === false ? false : undefined,
     batch_id: order.batch?.id,
     replay_of: order.replay?.of,
     usage: usageOf([]),
@@ -177,7 +180,7 @@ async function insert(
             chain?.name ?? "",
             user,
             id,
-            assignment.request.message ?? "",
+            assignment.run.store === false ? undefined : (assignment.request.message ?? ""),
           ),
         ];
   const unmet = await store.database.commit([

@@ -56,9 +56,10 @@ export function joinConversation(
   chain: string,
   user: string | undefined,
   runId: string,
-  message: string,
+  message: string | undefined,
 ): Statement {
-  const firstMessage = [...message.slice(0, 2 * listedCharacters)].slice(0, listedCharacters).join("");
+  const firstMessage =
+    message === undefined ? null : [...message.slice(0, 2 * listedCharacters)].slice(0, listedCharacters).join("");
   return {
     sql: `insert into conversations (namespace, ${columns}) values (?, ?, ?, ?, ?, ?, ?, ?)
           on conflict (namespace, id) do update set updated_at = excluded.updated_at

@@ -3,7 +3,7 @@ import type { KeyFilter } from "../../../schemas/key.js";
 import type { Rights } from "../../../schemas/rights.js";
 import type { Database, Parameter } from "./database.js";
 import { readPage } from "./read-page.js";
-import { where } from "./where.js";
+import { deleteInBatches, where } from "./where.js";
 
 export interface KeyRecord {
   id: string;
@@ -80,6 +80,13 @@ export function keyStore(database: Database) {
     remove: (id: string) => revoke("id = ?", [id]),
 
     removeOfUser: (namespace: string, user: string) => revoke("namespace = ? and user_id = ?", [namespace, user]),
+
+    removeExpiredBefore: (time: number) =>
+      deleteInBatches(
+        database,
+        "delete from api_keys where id in (select id from api_keys where expires_at < ? limit 500)",
+        [time],
+      ),
 
     async countRevocations(): Promise<number> {
       return (await database.get<{ total: number }>("select total from key_revocations"))?.total ?? 0;

@@ -57,6 +57,7 @@ export function describeCall(entry: Entry, run: Run, settings: Settings): SpanDe
 /** What is known only once a call has ended. */
 export function describeReply(
   entry: Entry,
+  run: Run,
   firstTextAt: number | undefined,
   settings: Settings,
 ): { attributes: Attributes; errorType?: string } {
@@ -79,7 +80,7 @@ export function describeReply(
         "gen_ai.request.stream": true,
         "gen_ai.response.time_to_first_chunk": firstTextMs / 1000,
       }),
-      ...(settings.tracing?.capture_content && { "gen_ai.output.messages": toJson(said) }),
+      ...(capturesContent(run, settings) && { "gen_ai.output.messages": toJson(said) }),
     },
   };
 }
@@ -99,10 +100,14 @@ function describeModelCall(entry: CallEntry<"model">, run: Run, settings: Settin
     "gen_ai.request.seed": request.seed,
     "gen_ai.output.type": request.schema && "json",
     ...serverOf(url),
-    ...(settings.tracing?.capture_content && {
+    ...(capturesContent(run, settings) && {
       "gen_ai.input.messages": toJson(request.messages.map((message) => messageOf(message.role, textOf(message)))),
     }),
   });
+}
+
+function capturesContent({ store }: Run, { tracing }: Settings): boolean {
+  return tracing?.capture_content === true && store !== false;
 }
 
 function operation(verb: string, object: string | undefined, kind: SpanKind, more: Attributes): SpanDescription {

@@ -62,7 +62,12 @@ export class RunSpans {
   closeCall(entry: Entry, firstTextAt: number | undefined): void {
     const open = this.take(entry.key);
     if (!open) return;
-    const { attributes, errorType = entry.error?.code } = describeReply(entry, firstTextAt, this.settings);
+    const { attributes, errorType = entry.error?.code } = describeReply(
+      entry,
+      this.subject.run,
+      firstTextAt,
+      this.settings,
+    );
     open.span.setAttributes(attributes);
     end(open, errorType);
   }

@@ -1,5 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
+import { fromJson } from "../../../schemas/json-text.js";
+import type { Run } from "../../../schemas/run.js";
 import type { Webhook } from "../../../schemas/run-request.js";
 import type { Settings } from "../../../schemas/settings.js";
 import { ChainyardError, messageOf } from "../../base/errors.js";
@@ -25,6 +27,8 @@ export class Webhooks {
     private readonly outbound: Outbound,
     private readonly settings: Settings,
     private readonly log: Logger,
+    /** Is told of each run that a receiver has taken. */
+    private readonly delivered: (run: Run) => Promise<void>,
   ) {
     this.queue = new FairQueue(outbox.backlog, mostAtOnce, log);
     setMaxListeners(0, this.shutdown.signal);
@@ -70,7 +74,10 @@ export class Webhooks {
     const { webhook_tries, webhook_retry_ms } = this.settings.limits;
     const { id, run_id, tries } = row;
     const outcome = await this.send(row).catch(messageOf);
-    if (typeof outcome === "number" && outcome < 300) return this.outbox.remove(id);
+    if (typeof outcome === "number" && outcome < 300) {
+      await this.outbox.remove(id);
+      return run_id === null ? undefined : this.delivered(fromJson(row.body));
+    }
     // A try that the shutdown cut short is not held against the receiver.
     if (this.shutdown.signal.aborted) return void (await this.outbox.reschedule(row, tries - 1, Date.now()));
     if (outcome === gone || tries >= webhook_tries) {

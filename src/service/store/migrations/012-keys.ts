@@ -22,21 +22,19 @@ create index keys_by_expiry on api_keys (expires_at) where expires_at is not nul
 create table key_revocations (total bigint not null);
 insert into key_revocations values (0);
 
--- What a key with a max_cost has spent in its latest period, which is a day (2030-01-31) or a month (2030-01).
+-- What a key with a max_cost has spent in a day (2030-01-31) or a month (2030-01). It outlasts the key, as its runs may.
 create table key_spending (
-  key_id ${id} primary key references api_keys on delete cascade,
+  key_id ${id} not null,
   period ${id} not null,
-  cost double precision not null
+  cost double precision not null,
+  primary key (key_id, period)
 );
 
 -- A stored key's id, or the name of a key of the settings.
 alter table runs add column key_id text;
 
--- The runs with store: false that have ended and still have their content, and when it goes at the latest.
-create table undelivered_runs (
-  run_id ${id} primary key references runs on delete cascade,
-  drop_at bigint not null
-);
+-- The runs with store: false that still have their content.
+create table undelivered_runs (run_id ${id} primary key references runs on delete cascade);
 `;
 
 export const migration: Migration = {
