@@ -4304,6 +4304,9 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/FeedbackRequest"
+            example:
+              score: 1
+              comment: Just right
       parameters:
         - schema:
             type: string

@@ -18,6 +18,7 @@ const bodies: Values = {
   runInline: { chain: spec, inputs },
   orchestrate: { query: "Greet Ada.", available_tasks: [name] },
   resumeRun: { approved: true },
+  giveFeedback: { score: 1, comment: "Just right" },
   replayRun: { offline: true },
   searchKnowledge: { query: "How long do returns take?" },
   addCases: cases,
