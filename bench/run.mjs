@@ -10,6 +10,7 @@ const others = [
   "history",
   "knowledge",
   "retrieval",
+  "optimizing",
   "embedding",
   "pdf",
   "orchestrator",
@@ -56,14 +57,16 @@ function readArguments() {
   const list = { type: "string", multiple: true, default: [] };
   const numbers = { rounds: { type: "string", default: "3" }, seconds: { type: "string", default: "1.5" } };
   const knowledge = { chunks: { type: "string", default: "100000" }, data: { type: "string" } };
+  const text = { type: "string" };
+  const quality = { part: list, calls: { ...text, default: "600" }, method: text, dspy: text };
   try {
     return parseArgs({
       allowPositionals: true,
-      options: { workload: list, contestant: list, against: { type: "string" }, ...numbers, ...knowledge },
+      options: { workload: list, contestant: list, against: { type: "string" }, ...numbers, ...knowledge, ...quality },
     });
   } catch (error) {
     const usage =
-      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--against CHECKOUT] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER]";
+      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--against CHECKOUT] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER] [--part NAME] [--calls N] [--method NAME] [--dspy PYTHON]";
     return refuse(`${error.message}\nUsage: ${usage}`);
   }
 }
@@ -73,6 +76,7 @@ const { positionals, values } = readArguments();
 const byDefault = values.workload.length > 0 || values.against ? ["requests"] : usual;
 const names = chosen("benchmark", positionals.length > 0 ? positionals : byDefault, [...usual, ...others]);
 if (names.includes("retrieval") && !values.data) refuse("retrieval needs --data FOLDER: see docs/knowledge.md.");
+if (names.includes("optimizing") && !values.data) refuse("optimizing needs --data FOLDER: see docs/optimising.md.");
 install();
 
 const { contestants } = await import("./harness/contestants.mjs");
@@ -85,6 +89,10 @@ const options = {
   seconds: positive("seconds", values.seconds),
   chunks: Math.ceil(positive("chunks", values.chunks) / 1000) * 1000,
   data: values.data,
+  parts: chosen("part", values.part, ["router", "pipeline", "comparison"]),
+  calls: positive("calls", values.calls),
+  method: values.method,
+  dspy: values.dspy,
 };
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);

@@ -109,6 +109,21 @@ test("it is erased, with every trace, with a user whose case it holds", async ()
   expect(await runs()).toBe(0);
 });
 
+test("erasing the user of a case ends an optimization that is under way", async () => {
+  const { id: run_id } = ok(await service.run(gives({ output: "{{input}}" }), { input: "mine" }, { user: "bob" }));
+  ok(await service.send("PUT", "/v1/datasets/live", bracketed(11)));
+  ok(await service.send("POST", "/v1/datasets/live/cases", { run_id, expected: "<<mine>>" }));
+  const answers = [];
+  service.model.always(() => new Promise((answer) => answers.push(answer)));
+  const id = await optimizations.start({ chain: llm, dataset: "live", metadata: { job: "live" } });
+  await until(() => answers.length === 4);
+  ok(await service.send("DELETE", "/v1/users/bob"));
+  for (const answer of answers) answer("late");
+  problem(await service.send("GET", `/v1/optimizations/${id}`), "not_found");
+  await service.restart();
+  expect([(await service.get("/v1/runs?metadata.job=live")).data, service.model.calls.length]).toEqual([[], 4]);
+});
+
 test("it sends no payment: it stops and names the step, or uses a stand-in that stays out of the spec", async () => {
   service.model.always(imitate);
   const pay = { type: "http", name: "pay", method: "POST", url: `${service.api.url}/pay` };

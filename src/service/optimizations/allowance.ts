@@ -31,9 +31,11 @@ export class Allowance {
 
   constructor(private readonly budget: Budget = {}) {}
 
-  spend(used: Amounts, cases: number): void {
-    this.spent = sum(this.spent, used);
-    this.dearestCase = amounts((limit) => Math.max(this.dearestCase[limit], used[limit] / Math.max(cases, 1)));
+  /** Each case that was interrupted is counted as if it had been paid for twice. */
+  spend(used: Amounts, cases: number, interrupted: number): void {
+    const aCase = times(used, 1 / Math.max(cases, 1));
+    this.spent = sum(sum(this.spent, used), times({ ...aCase, timeout_ms: 0 }, interrupted));
+    this.dearestCase = amounts((limit) => Math.max(this.dearestCase[limit], aCase[limit]));
   }
 
   /** Tokens and cost are known only after a call, so room for two of the dearest cases is never given out. */

@@ -46,12 +46,13 @@ export async function gatherExamples(search: Search): Promise<Pool[]> {
 /** A step that is the whole chain and shows the model its inputs as they are needs no trace. */
 function poolFromCases(role: Role, { lab }: Search): Pool {
   const pool: Pool = { role, examples: [], fitsDataset: false };
-  const { type, prompt, with: changed } = role.step;
+  const { type, prompt, signature, with: changed } = role.step;
   // A comparison's examples are worth more with the reasoning that only a trace has.
   if (role.path !== "/" || prompt !== undefined || changed !== undefined || type === "comparison") return pool;
+  const { inputNames } = lab.job.plan;
+  const names = signature === undefined && inputNames.includes("input") ? ["input"] : inputNames;
   for (const { inputs, expected } of lab.split.training) {
-    const shown =
-      role.takes === "nearest" && type !== "choice" ? pick(inputs, lab.job.plan.inputNames) : pick(inputs, ["input"]);
+    const shown = pick(inputs, names);
     const input = Object.keys(shown).length === 1 && typeof shown.input === "string" ? shown.input : shown;
     add(pool, { input, output: wantedOf(role, expected, true) });
   }

@@ -137,7 +137,7 @@ export class Lab {
     };
     const batch = await this.job.batches.run({ ...order, plan });
     const ended = batch.results.filter(({ run_id }) => run_id !== undefined);
-    this.allowance.spend(amountsOf(batch.usage, batch.elapsedMs), ended.length);
+    this.allowance.spend(amountsOf(batch.usage, batch.elapsedMs), ended.length, batch.interrupted);
     return batch;
   }
 }

@@ -6,6 +6,8 @@ import type { Turn } from "./read-steps.js";
 import type { Role } from "./roles.js";
 
 const longestQuote = 1000;
+/** In tokens: room for a model to reason, and an end for one that rambles. */
+const longestReply = 4000;
 
 export interface Mistake {
   result: CaseResult;
@@ -19,7 +21,7 @@ const system =
   "already works. Reply with the new instructions and nothing else.";
 
 export function teacherSpec(model: string | undefined): Values {
-  return { type: "llm", system, ...(model !== undefined && { model }) };
+  return { type: "llm", system, max_tokens: longestReply, ...(model !== undefined && { model }) };
 }
 
 export function teacherInputs({ task }: Role, instructions: string, mistakes: Mistake[]): Values {

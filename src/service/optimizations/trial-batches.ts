@@ -16,6 +16,8 @@ import { newProgress } from "./record.js";
 import type { SplitCase } from "./split-cases.js";
 
 const lookMs = 500;
+/** A batch is queued, claimed and ended. Each restart under way adds to that. */
+const epochsOfOnePass = 3;
 
 export interface TrialOrder {
   plan: BatchPlan;
@@ -31,6 +33,8 @@ export interface TrialBatch {
   results: CaseResult[];
   usage: Usage;
   elapsedMs: number;
+  /** The most cases that were in flight when a process stopped. A call that was cut short then is in no usage. */
+  interrupted: number;
 }
 
 /**
@@ -70,14 +74,16 @@ export class TrialBatches {
     const results: CaseResult[] = [];
     for await (const each of this.deps.cases.each(id, "all")) results.push(resultOf(each, plan, row.status));
     const [{ usage }, elapsedMs] = [tallyOf(row), row.changed_at - row.started_at];
-    return { id, isWhole: row.status === "succeeded", results, usage, elapsedMs };
+    const interrupted = (row.epoch - epochsOfOnePass) * Math.min(plan.concurrency, results.length);
+    return { id, isWhole: row.status === "succeeded", results, usage, elapsedMs, interrupted };
   }
 
   /** Ends those that are still going, and counts what all of them spent. */
   async stop(): Promise<void> {
     for (const { id } of await this.deps.batches.partsOf(this.parent.id)) {
-      const row = await this.batches.stop(await this.batches.find(this.parent.namespace, id));
-      this.usageById.set(id, tallyOf(row).usage);
+      const row = await this.deps.batches.get(id);
+      if (!row || row.status === "draft") throw takenOver();
+      this.usageById.set(id, tallyOf(await this.batches.stop(row)).usage);
     }
   }
 
