@@ -109,8 +109,18 @@ const parts = {
   async comparison(server, { data, calls }) {
     const cases = casesIn(data, "-problems.csv").slice(0, calls / 4);
     const run = async (chain) => measured(server, (await finish(server, "/v1/batches", { chain, cases })).id);
-    const one = await run({ type: "llm", signature: "input -> rationale, answer: int", temperature: 0, max_tokens: 160 });
-    const three = await run({ type: "comparison", signature: "input -> answer: int", strategy: "vote", max_tokens: 160 });
+    const one = await run({
+      type: "llm",
+      signature: "input -> rationale, answer: int",
+      temperature: 0,
+      max_tokens: 160,
+    });
+    const three = await run({
+      type: "comparison",
+      signature: "input -> answer: int",
+      strategy: "vote",
+      max_tokens: 160,
+    });
     print("Word problems", { "one call": one, "a vote of three": three });
     console.log(`difference ${interval(differenceOf(three, one))}`);
   },

@@ -28,7 +28,7 @@ export function optimizationLines(
   const isChanged = trials.some(({ outcome, method }) => outcome === "chosen" && method !== undefined);
   const [name = ""] = dataset.split("@");
   return [
-    ...tableLines([["", "Tried", "Score", "Cases", ""], ...trials.map(trialRow)]),
+    ...tableLines([["", "Tried", "From", "Score", "Cases", ""], ...trials.map(trialRow)]),
     "",
     ...measured,
     "",
@@ -42,9 +42,9 @@ export function optimizationLines(
   ];
 }
 
-function trialRow({ change, path = "/", parent = 0, score, cases, outcome }: Trial, index: number): string[] {
-  const what = `${parent > 0 ? `${parent} with ` : ""}${change}${path === "/" ? "" : ` at ${path}`}`;
-  return [String(index), what, fixed(score), String(cases), outcome === "scored" ? "" : outcome];
+function trialRow({ change, path = "/", parent, score, cases, outcome }: Trial, index: number): string[] {
+  const what = `${change}${path === "/" ? "" : ` at ${path}`}`;
+  return [String(index), what, String(parent ?? ""), fixed(score), String(cases), outcome === "scored" ? "" : outcome];
 }
 
 function datasetsIn(step: Values): unknown[] {

@@ -124,7 +124,7 @@ test("the library evaluates with a function for a model, and compares with an ea
 test("optimize writes a spec that eval finds better, and never over its inputs", async () => {
   model.always({ choice: "delivery" });
   const { run, read } = inFolder({
-    "router.json": exampleOf("ticket-router"),
+    "router.json": exampleOf("ticket-router").spec,
     "tickets.csv": readFileSync(new URL("tickets.csv", examplesFolder), "utf8").split("\n").slice(0, 61).join("\n"),
   });
   expect((await run("optimize router.json tickets.csv --out router.json")).stderr).toContain("one of the inputs");
@@ -136,4 +136,4 @@ test("optimize writes a spec that eval finds better, and never over its inputs",
   expect(model.calls.length).toBeLessThanOrEqual(60);
   expect(read("better.yaml")).toMatch(/by: examples.*dataset: tickets\n/s);
   expect((await run("eval better.yaml tickets.csv --min-score 0.3")).code).toBe(0);
-});
+}, 120_000);

@@ -79,7 +79,7 @@ export class Search {
   /** Tries a change to the best candidate, and drops it as soon as it falls well behind. */
   async race(proposal: Proposal): Promise<void> {
     const made = await this.make(this.best, proposal);
-    if (made) await this.validate(made.candidate, made.trial, true);
+    if (made && (await this.mayGain(made.candidate))) await this.validate(made.candidate, made.trial, true);
   }
 
   /** Tries a change on a few training cases. If it beats its parent there, it runs all validation cases. */
@@ -88,6 +88,15 @@ export class Search {
     if (!made) return;
     const [before, after] = [await this.run(parent, cases), await this.run(made.candidate, cases, parent)];
     if (total(scoresOf(after)) > total(scoresOf(before))) await this.validate(made.candidate, made.trial, false);
+  }
+
+  /** Where the best misses only a few cases, those are the cheapest way to find that a candidate cannot beat it. */
+  private async mayGain(candidate: Candidate): Promise<boolean> {
+    const { scores } = this.best;
+    const missed = this.samples.validation.flat().filter((_, index) => (scores[index] ?? 0) < 1);
+    if (missed.length > scores.length / 4) return true;
+    const toBeat = scores.filter((score) => score < 1);
+    return scoresOf(await this.run(candidate, missed)).some((score, index) => score > (toBeat[index] ?? 0));
   }
 
   private note(about: Omit<Trial, "outcome" | "cases">): Trial {
