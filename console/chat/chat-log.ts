@@ -3,6 +3,7 @@ import type { Run } from "../../schemas/run.js";
 import type { Step } from "../../schemas/step.js";
 import { FollowedRun } from "../api/followed-run.js";
 import { get, getAll, route } from "../api/request.js";
+import { feedbackBar } from "../feedback/feedback-bar.js";
 import { fileChip } from "../forms/file-picker.js";
 import { createCitedAnswer } from "../run/citations.js";
 import { outcomeOf } from "../run/outcome.js";
@@ -58,6 +59,8 @@ export function createChatLog({ signal, onProgress, retry }: ChatLogOptions): Ch
       const steps = await getAll<Step>(route`/runs/${runId}/steps`).catch(() => []);
       answer.show(text, steps);
       tools.show(steps);
+      const run = await get<Run>(route`/runs/${runId}`).catch(() => undefined);
+      if (run?.status === "succeeded") body.append(feedbackBar(runId, run.feedback));
     });
   }
 

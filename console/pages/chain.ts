@@ -1,4 +1,5 @@
 import type { StoredChain } from "../../schemas/chain.js";
+import { aliasesTab } from "../aliases/aliases-tab.js";
 import { get, route } from "../api/request.js";
 import { problemOf } from "../api/service-error.js";
 import { draftOf } from "../editor/drafts.js";
@@ -40,6 +41,7 @@ export async function chainPage(ref: string, tab: string, visit: Visit): Promise
     ["edit", () => editTab(chain, latest, visit.query.get("at") ?? undefined)],
     ["runs", () => runsTable(here, visit.query, { chain: ref })],
     ["versions", () => versionsTable(name, chain.aliases)],
+    ["aliases", () => aliasesTab(chain)],
   ]);
   const links = [...tabs.keys()].map((each) =>
     element(

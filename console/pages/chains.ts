@@ -4,8 +4,9 @@ import { linkTo } from "../view/address.js";
 import { element } from "../view/dom.js";
 import { formatTime } from "../view/format.js";
 import { kindIcon } from "../view/icons.js";
-import { type Column, pagedTable, searchedTable } from "../view/paged-table.js";
+import { pagedTable, searchedTable } from "../view/paged-table.js";
 import { pageHeading } from "../view/panel.js";
+import type { Column } from "../view/table.js";
 import type { ConsolePage } from "./page.js";
 
 const described: Column<ChainSummary>[] = [

@@ -3,7 +3,8 @@ import { route } from "../api/request.js";
 import { withQuery } from "../view/address.js";
 import { type Child, element } from "../view/dom.js";
 import { formatTime, shortId } from "../view/format.js";
-import { type Column, searchedTable } from "../view/paged-table.js";
+import { searchedTable } from "../view/paged-table.js";
+import type { Column } from "../view/table.js";
 
 /** A chain's conversations, newest first. Each leads to `chat`, where it goes on. */
 export function conversationsTab(name: string, chat: string): Promise<Child> {

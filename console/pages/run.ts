@@ -6,6 +6,7 @@ import { createDiagram } from "../diagram/diagram.js";
 import { replayPanel } from "../run/replay.js";
 import { answerPanel, runFacts, tracePanel } from "../run/run-panels.js";
 import { linkTo } from "../view/address.js";
+import { chainLink, refOf } from "../view/cells.js";
 import { type Child, element } from "../view/dom.js";
 import { formatTime, shortId } from "../view/format.js";
 import { pageHeading } from "../view/panel.js";
@@ -14,7 +15,7 @@ import type { ConsolePage, Visit } from "./page.js";
 export async function runPage(id: string, { signal }: Visit): Promise<ConsolePage> {
   const run = await get<Run>(route`/runs/${id}`);
   const followed = new FollowedRun(run, signal);
-  const ref = run.chain && `${run.chain.name}@${run.chain.version}`;
+  const ref = refOf(run.chain);
   // A run is worth showing even when its chain has since been deleted.
   const [chain, versions = []] = await Promise.all([
     ref === undefined ? undefined : get<StoredChain>(route`/chains/${ref}`).catch(() => undefined),
@@ -24,7 +25,7 @@ export async function runPage(id: string, { signal }: Visit): Promise<ConsolePag
   const replay = replayPanel(run, versions, signal);
   followed.watch(() => replay.toggleAttribute("hidden", followed.isActive));
 
-  const title = [ref === undefined ? "Inline spec" : element("a", { href: linkTo("chains", ref) }, ref), " "];
+  const title = [chainLink(run.chain), " "];
   const view = [
     pageHeading([title, element("small", { title: id }, `run ${shortId(id)}`)], runFacts(followed)),
     diagram && element("div", { class: "panel" }, diagram.view),
@@ -35,13 +36,14 @@ export async function runPage(id: string, { signal }: Visit): Promise<ConsolePag
   return { title: `Run ${shortId(id)}`, view };
 }
 
-function originOf({ chain, conversation_id, replay_of, user, created_at }: Run): Child {
+function originOf({ chain, conversation_id, replay_of, batch_id, user, created_at }: Run): Child {
   const chat =
     chain &&
     conversation_id &&
     `${linkTo("chains", chain.name, "chat")}?${new URLSearchParams({ conversation: conversation_id })}`;
   return [
     replay_of && element("a", { href: linkTo("runs", replay_of) }, `Replay of ${shortId(replay_of)}`),
+    batch_id && element("a", { href: linkTo("batches", batch_id) }, `Batch ${shortId(batch_id)}`),
     chat && element("a", { href: chat }, "Conversation"),
     user && element("span", {}, `for ${user}`),
     element("span", {}, formatTime(created_at)),

@@ -1,19 +1,21 @@
 import type { Run, RunStatus } from "../../schemas/run.js";
 import { route } from "../api/request.js";
 import { runBadge } from "../run/run-badge.js";
-import { linkTo } from "../view/address.js";
+import { linkTo, withQuery } from "../view/address.js";
+import { idLink, refOf } from "../view/cells.js";
 import { type Child, element } from "../view/dom.js";
-import { formatCost, formatRunTime, formatTime, formatTokens, shortId } from "../view/format.js";
-import { type Column, pagedTable } from "../view/paged-table.js";
+import { formatCost, formatRunTime, formatTime, formatTokens } from "../view/format.js";
+import { pagedTable } from "../view/paged-table.js";
 import { pageHeading } from "../view/panel.js";
+import type { Column } from "../view/table.js";
 import type { ConsolePage, Visit } from "./page.js";
 
 const statuses: RunStatus[] = ["waiting", "running", "queued", "succeeded", "failed", "cancelled"];
 
 const columns: Column<Run>[] = [
-  { title: "Run", cell: ({ id }) => element("a", { href: linkTo("runs", id) }, element("code", {}, shortId(id))) },
+  { title: "Run", cell: ({ id }) => idLink("runs", id) },
   { title: "Status", cell: runBadge },
-  { title: "Chain", cell: ({ chain }) => (chain ? `${chain.name}@${chain.version}` : "inline") },
+  { title: "Chain", cell: ({ chain }) => refOf(chain) ?? "inline" },
   {
     title: "Answer",
     cell: (run) => (run.error?.message ?? run.waiting_for?.[0]?.message ?? run.text)?.slice(0, 200),
@@ -42,6 +44,9 @@ export async function runsTable(
     const isCurrent = status === (query.get("status") ?? "");
     return element("a", { href: `${here}?${target}`, "aria-current": isCurrent && "true" }, status || "all");
   });
+  const isRatedBad = query.has("max_score");
+  const toggled = withQuery(here, { ...Object.fromEntries(query), max_score: isRatedBad ? undefined : "0.5" });
+  filters.push(element("a", { class: "far", href: toggled, "aria-current": isRatedBad && "true" }, "rated bad"));
   const source = { path: route`/runs`, query: { ...Object.fromEntries(query), ...fixed } };
   const table = await pagedTable(source, columns, "There is no such run yet.");
   return [element("nav", { class: "filters", "aria-label": "Status" }, filters), table];

@@ -1,6 +1,7 @@
 import type { Run } from "../../schemas/run.js";
 import type { FollowedRun } from "../api/followed-run.js";
 import type { Trouble } from "../api/service-error.js";
+import { feedbackBar } from "../feedback/feedback-bar.js";
 import { element, slot } from "../view/dom.js";
 import { attempt, problemView } from "../view/problem.js";
 import { approvalsOf } from "./approval.js";
@@ -23,6 +24,9 @@ export function outcomeOf(followed: FollowedRun, { isInChat = false } = {}): HTM
     ],
   );
 
+  const rating = element("div", { class: "outlet" });
+  const showRating = slot(rating, (isDue: boolean) => isDue && feedbackBar(followed.run.id, followed.run.feedback));
+
   answer.paragraph.ariaLive = "polite";
   followed.watch(() => {
     const { run, trouble, isActive } = followed;
@@ -31,7 +35,18 @@ export function outcomeOf(followed: FollowedRun, { isInChat = false } = {}): HTM
     answer.paragraph.ariaBusy = String(isActive);
     cancel.hidden = !isActive && run.status !== "waiting";
     showNotes({ error: run.error, warnings: run.warnings, trouble });
+    showRating(run.status === "succeeded" || (run.status === "failed" && !isInChat));
   });
   const waits = approvalsOf(followed, isInChat);
-  return element("div", { class: "outcome" }, effectsNotice(followed), answer.view, waits, notes, cancel, outlet);
+  return element(
+    "div",
+    { class: "outcome" },
+    effectsNotice(followed),
+    answer.view,
+    waits,
+    notes,
+    cancel,
+    outlet,
+    rating,
+  );
 }

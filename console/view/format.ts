@@ -7,7 +7,7 @@ export function formatDuration(ms: number | undefined): string {
   return ms < 3_600_000 ? `${(ms / 60_000).toFixed(1)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
 }
 
-export function formatRunTime({ created_at, finished_at }: Run): string {
+export function formatRunTime({ created_at, finished_at }: Pick<Run, "created_at" | "finished_at">): string {
   return finished_at === undefined ? "" : formatDuration(Date.parse(finished_at) - Date.parse(created_at));
 }
 

@@ -5,16 +5,9 @@ import { currentAddress, noteInAddress } from "./address.js";
 import { type Child, element, fill } from "./dom.js";
 import { keptForBack } from "./place.js";
 import { attempt, problemView } from "./problem.js";
+import { type Column, emptyPanel, framedTable, rowOf, rowsAtOnce } from "./table.js";
 
-const rowsAtOnce = 50;
 const searchAfterMs = 200;
-
-export interface Column<Item> {
-  title: string;
-  cell(item: Item): Child;
-  /** `number` aligns it right, `minor` drops it on a narrow window, and `wide` gives it the room that is left. */
-  style?: string;
-}
 
 interface Source {
   path: string;
@@ -34,17 +27,12 @@ export async function pagedTable<Item>(
   const query = new URLSearchParams(source.query);
   const shown = keptForBack<number>(`${source.path}?${query}`);
 
-  function rowOf(item: Item): HTMLElement {
-    const cells = columns.map(({ cell, style }) => element("td", { class: style }, cell(item)));
-    return element("tr", {}, cells);
-  }
-
   // A page may have fewer items than were asked for, or none.
   async function extendTo(count: number) {
     while (!footer.hidden && body.rows.length < count) {
       query.set("limit", String(Math.min(1000, count - body.rows.length)));
       const { data, next_cursor } = await get<Page<Item>>(`${source.path}?${query}`);
-      body.append(...data.map(rowOf));
+      body.append(...data.map((item) => rowOf(columns, item)));
       footer.hidden = next_cursor === undefined;
       query.set("cursor", next_cursor ?? "");
     }
@@ -58,10 +46,7 @@ export async function pagedTable<Item>(
   }
 
   await extendTo(shown.read() ?? rowsAtOnce);
-  if (body.rows.length === 0) return element("div", { class: "panel empty" }, whenEmpty);
-  const titles = columns.map(({ title, style }) => element("th", { scope: "col", class: style }, title));
-  const table = element("table", {}, element("thead", {}, element("tr", {}, titles)), body);
-  return element("div", { class: "panel list" }, table, footer);
+  return body.rows.length === 0 ? emptyPanel(whenEmpty) : framedTable(columns, body, footer);
 }
 
 /** The same under a search field, for a list that takes `search`. What is searched for is kept in the address. */

@@ -63,13 +63,25 @@ it("fits every page into a narrow window, with a name on every control", async (
   const steps = Array.from({ length: 8 }, () => gives({ output: "{{input}}" }));
   const name = await service.define({ type: "pipeline", steps, description: "long".repeat(60) });
   const { id } = ok(await service.run(name, { input: "wide".repeat(100) }));
+  const long = "long".repeat(30);
+  ok(await service.send("PUT", `/v1/datasets/${long}`, [{ input: long, expected: long }]));
+  ok(await service.send("PUT", `/v1/knowledge/${long}`, {}));
+  const batch = ok(await service.send("POST", "/v1/batches", { chain: name, dataset: long })).id;
+  await service.get(`/v1/batches/${batch}?wait_ms=20000`);
+  const measuring = [
+    `/datasets/${long}`,
+    "/batches/new",
+    `/batches/${batch}`,
+    `/batches/${batch}?against=${batch}&cases=all`,
+  ];
+  const others = ["/batches", "/optimizations/new", `/knowledge/${long}`, "/usage", "/keys"];
   await tab.page.setViewportSize({ width: 360, height: 700 });
   await tab.open();
   await connect();
-  const tabs = ["run", "chat", "conversations", "spec", "edit", "runs", "versions"].map(
+  const tabs = ["run", "chat", "conversations", "spec", "edit", "runs", "versions", "aliases"].map(
     (each) => `/chains/${name}/${each}`,
   );
-  for (const hash of ["/new", "/chains", "/runs", `/runs/${id}`, ...tabs]) {
+  for (const hash of ["/new", "/chains", "/runs", `/runs/${id}`, ...tabs, ...measuring, ...others]) {
     await tab.open(hash);
     await tab.page.waitForSelector("main:not([inert]) h1");
     expect(await tab.page.evaluate(() => document.documentElement.scrollWidth), hash).toBe(360);
