@@ -8,11 +8,13 @@ import { rememberedExchanges } from "./tasks.mjs";
 export async function serve(tasks) {
   const server = fastify();
   const histories = new Map();
+  // Only Chainyard has two planners. The others' one way to call a tool is the native one.
+  const named = { ...tasks, native: tasks.orchestrator };
 
   server.get("/healthz", async () => ({ status: "ok" }));
 
   server.post("/v1/chains/:name/runs", async ({ params: { name }, body }, reply) => {
-    if (body.response_mode !== "streaming") return { text: await tasks[name](body.inputs.input) };
+    if (body.response_mode !== "streaming") return { text: await named[name](body.inputs.input) };
     const { raw } = reply.hijack();
     raw.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" });
     await tasks.stream(name, body.inputs.input, (text) => {

@@ -23,11 +23,7 @@ export function startModel() {
  * Gives a contestant's `start`, which may be called again after a stop, or for another replica. Chainyard is the built service, with a key and
  * the log at `warn`, on a `folder` and a database of its own that hold the specs. `checkout` is the one whose build it is.
  */
-export async function prepareContestant(
-  name,
-  model,
-  { limits = {}, hosts = [], providers, checkout = pathOf("../..") } = {},
-) {
+export async function prepareContestant(name, model, { limits = {}, hosts = [], providers, checkout } = {}) {
   const provider = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "a-key-for-the-model" };
   if (!stores.includes(name)) {
     return { start: (options) => startServer([pathOf(`../contestants/${name}.mjs`)], { env: provider, ...options }) };
@@ -39,13 +35,25 @@ export async function prepareContestant(
   // The environment's provider would take the place of the file's.
   const env = { ...(!providers && provider), ...settings, CHAINYARD_ALLOW_HOSTS: allowed, DATABASE_URL: database?.url };
   writeFileSync(join(folder, "chainyard.yaml"), JSON.stringify({ limits, providers }));
+  const refused = [];
   const start = async (options) => ({
-    ...(await startServer([join(checkout, "dist/cli/main.js"), "serve"], { env, cwd: folder, ...options })),
+    ...(await startServer([join(checkout ?? pathOf("../.."), "dist/cli/main.js"), "serve"], {
+      env,
+      cwd: folder,
+      ...options,
+    })),
     databaseCpuMs: database?.cpuMs,
+    refused,
   });
 
   const first = await start();
-  for (const [chain, spec] of Object.entries(specs)) await first.send("PUT", `/v1/chains/${chain}`, spec);
+  for (const [chain, spec] of Object.entries(specs)) {
+    await first.send("PUT", `/v1/chains/${chain}`, spec).catch((error) => {
+      // An older checkout may lack what a spec uses, and then sits that workload out.
+      if (!checkout) throw error;
+      refused.push(chain);
+    });
+  }
   await first.stop();
   return { start, folder, database };
 }

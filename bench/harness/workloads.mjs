@@ -37,6 +37,12 @@ export function conversationWith(server) {
   };
 }
 
+const toolRound = (chain) => ({
+  calls: 2,
+  callers: 32,
+  callerOf: (server) => () => run(server, chain, `Where is order ${++serial}?`, reportOf(`shipped-${serial}`)),
+});
+
 /**
  * `callerOf` gives a function that makes one request and verifies its reply. The model is called `calls` times for it.
  * A paced stream lasts a second, so `callers` is what the dearest contestant can serve without falling behind.
@@ -67,12 +73,8 @@ export const workloads = {
     },
   },
   chat: { calls: 1, callers: 32, callerOf: conversationWith },
-  orchestrator: {
-    calls: 2,
-    callers: 32,
-    callerOf: (server) => () =>
-      run(server, "orchestrator", `Where is order ${++serial}?`, reportOf(`shipped-${serial}`)),
-  },
+  orchestrator: toolRound("orchestrator"),
+  native: toolRound("native"),
 };
 
 /** A workload's calls, made straight to the model: what its latency would be with no server between. */
