@@ -1,15 +1,20 @@
 // What a request costs each contestant: CPU and throughput under load, then latency for a lone caller.
-import { againstOf, startContestant, startModel, stores } from "./harness/contestants.mjs";
+import { prepareAll, startModel } from "./harness/contestants.mjs";
 import { callersOf, inRounds, load, warmUp } from "./harness/load.mjs";
-import { judge, judgeChainyard, report } from "./harness/report.mjs";
-import { median, percentile, ratios } from "./harness/statistics.mjs";
+import { judgeAgainst, judgeChainyard, report } from "./harness/report.mjs";
+import { median, percentile } from "./harness/statistics.mjs";
 import { directCallerOf, workloads } from "./harness/workloads.mjs";
 
-const targets = {
-  pipeline: { ceiling: 4, lead: 3 },
-  burst: { ceiling: 1.6, lead: 8 },
-  paced: { ceiling: 1.3, lead: 2.5 },
+const cpuTargets = {
+  pipeline: { ceiling: 2, lead: 3 },
+  burst: { ceiling: 1.3, lead: 8 },
+  paced: { ceiling: 1.15, lead: 2.5 },
+  choice: { ceiling: 2.5 },
+  chat: { ceiling: 3 },
+  orchestrator: { ceiling: 2.5 },
+  native: { ceiling: 2.5 },
 };
+const firstTokenTarget = { ceiling: 2 };
 
 const loneCaller = { seconds: 0.5, requests: 100 };
 
@@ -25,8 +30,8 @@ function latencyOf({ cpuMs, latencies, firstTokens }, direct) {
 async function compare(workloadName, servers, model, { rounds, seconds }) {
   const workload = workloads[workloadName];
   const callers = new Map([...servers].map(([name, server]) => [name, callersOf(server, workload)]));
-  for (const [name, server] of servers) await warmUp(server, callers.get(name));
-  const direct = await load(model, [directCallerOf(model, workloadName)], { seconds: 1 });
+  for (const [name, server] of servers) await warmUp(server, workload, callers.get(name));
+  const direct = await load(model, [directCallerOf(model, workloadName)], { seconds: 0.5 });
 
   return inRounds([...servers.keys()], rounds, async (name) => {
     const server = servers.get(name);
@@ -41,18 +46,20 @@ async function compare(workloadName, servers, model, { rounds, seconds }) {
 export default async function requests(options) {
   const model = await startModel();
   const servers = new Map();
-  for (const name of options.contestants) servers.set(name, await startContestant(name, model));
-  const compared = options.against ? options.contestants.filter((name) => stores.includes(name)) : [];
-  for (const name of compared)
-    servers.set(againstOf(name), await startContestant(name, model, { checkout: options.against }));
+  for (const [name, { start }] of await prepareAll(options, model)) servers.set(name, await start());
+  const summary = {};
   for (const name of options.workloads) {
-    const results = await compare(name, servers, model, options);
+    const able = new Map([...servers].filter(([, { refused }]) => !refused?.includes(name)));
+    const results = await compare(name, able, model, options);
     report(name, results, "floor");
-    if (targets[name]) judgeChainyard(results, "CPU, ms", targets[name]);
-    for (const ours of compared) {
-      const each = ratios(results[ours]["CPU, ms"], results[againstOf(ours)]["CPU, ms"]);
-      judge(`CPU, ${ours} over the other checkout`, each, { atMost: 1 });
+    judgeChainyard(results, "CPU, ms", cpuTargets[name]);
+    judgeAgainst(results, "CPU, ms");
+    if (workloads[name].isPaced) judgeChainyard(results, "first token, ms", firstTokenTarget);
+    for (const [server, figures] of Object.entries(results)) {
+      summary[server] = { ...summary[server], [`${name}: CPU, ms`]: figures["CPU, ms"] };
+      if (workloads[name].isPaced) summary[server][`${name}: first token, ms`] = figures["first token, ms"];
     }
   }
+  report("requests", summary, "floor");
   for (const server of [...servers.values(), model]) await server.stop();
 }

@@ -73,7 +73,7 @@ function readArguments() {
 
 if (process.platform !== "linux") refuse("The benchmarks read /proc, so they need Linux.");
 const { positionals, values } = readArguments();
-const byDefault = values.workload.length > 0 || values.against ? ["requests"] : usual;
+const byDefault = values.workload.length > 0 ? ["requests"] : values.against ? ["requests", "start-up"] : usual;
 const names = chosen("benchmark", positionals.length > 0 ? positionals : byDefault, [...usual, ...others]);
 if (names.includes("retrieval") && !values.data) refuse("retrieval needs --data FOLDER: see docs/knowledge.md.");
 if (names.includes("optimizing") && !values.data) refuse("optimizing needs --data FOLDER: see docs/optimising.md.");
@@ -81,8 +81,9 @@ install();
 
 const { contestants } = await import("./harness/contestants.mjs");
 const { workloads } = await import("./harness/workloads.mjs");
+const given = values.against && values.contestant.length === 0 ? ["floor", "chainyard"] : values.contestant;
 const options = {
-  contestants: chosen("contestant", values.contestant, contestants),
+  contestants: chosen("contestant", given, contestants),
   workloads: chosen("workload", values.workload, Object.keys(workloads)),
   against: values.against && builtCheckout(values.against),
   rounds: Math.ceil(positive("rounds", values.rounds)),

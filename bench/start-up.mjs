@@ -1,8 +1,8 @@
 // From spawning a server until it is ready and until it has answered a pipeline, and its memory when idle after that.
 import { setTimeout as sleep } from "node:timers/promises";
-import { prepareContestant, startModel } from "./harness/contestants.mjs";
+import { prepareAll, startModel } from "./harness/contestants.mjs";
 import { inRounds } from "./harness/load.mjs";
-import { judgeChainyard, report } from "./harness/report.mjs";
+import { judgeAgainst, judgeChainyard, report } from "./harness/report.mjs";
 import { inMiB } from "./harness/statistics.mjs";
 import { workloads } from "./harness/workloads.mjs";
 
@@ -19,12 +19,15 @@ async function measureStart({ start }) {
   return { "ready, ms": ready, "first answer, ms": answered, "idle memory, MiB": resident };
 }
 
-export default async function startUp({ contestants, rounds }) {
+export default async function startUp(options) {
   const model = await startModel();
-  const prepared = new Map();
-  for (const name of contestants) prepared.set(name, await prepareContestant(name, model));
-  const results = await inRounds(contestants, 2 * rounds - 1, (name) => measureStart(prepared.get(name)));
+  const prepared = await prepareAll(options, model);
+  const names = [...prepared.keys()];
+  const results = await inRounds(names, 2 * options.rounds - 1, (name) => measureStart(prepared.get(name)));
   report("start-up", results, "floor");
-  for (const figure of ["ready, ms", "idle memory, MiB"]) judgeChainyard(results, figure, { ceiling: 2 });
+  for (const figure of ["ready, ms", "idle memory, MiB"]) {
+    judgeChainyard(results, figure, { ceiling: 2 });
+    judgeAgainst(results, figure);
+  }
   await model.stop();
 }

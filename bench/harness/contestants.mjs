@@ -61,3 +61,14 @@ export async function prepareContestant(name, model, { limits = {}, hosts = [], 
 export async function startContestant(name, model, options) {
   return (await prepareContestant(name, model, options)).start(options);
 }
+
+/** The chosen contestants by name, each of Chainyard's with its twin from the checkout `against`. */
+export async function prepareAll({ contestants: chosen, against }, model) {
+  const prepared = new Map();
+  for (const name of chosen) {
+    prepared.set(name, await prepareContestant(name, model));
+    if (against && stores.includes(name))
+      prepared.set(againstOf(name), await prepareContestant(name, model, { checkout: against }));
+  }
+  return prepared;
+}

@@ -1,6 +1,3 @@
-const warmUpSliceSeconds = 1;
-const mostWarmUpSlices = 10;
-
 export const callersOf = (server, { callers, callerOf }) => Array.from({ length: callers }, () => callerOf(server));
 
 /** Each caller sends its next request when it has a reply, for `seconds` and for at least `requests` in all. */
@@ -33,14 +30,9 @@ export async function load(server, callers, { seconds = 0, requests = 0 }) {
   };
 }
 
-/** Loads it until a request has twice in a row been no cheaper than before, give or take a twentieth. */
-export async function warmUp(server, callers) {
-  let [cheapest, steadySlices] = [Number.POSITIVE_INFINITY, 0];
-  for (let slice = 0; slice < mostWarmUpSlices && steadySlices < 2; slice++) {
-    const { cpuMs } = await load(server, callers, { seconds: warmUpSliceSeconds });
-    steadySlices = cpuMs > cheapest * 0.95 ? steadySlices + 1 : 0;
-    cheapest = Math.min(cheapest, cpuMs);
-  }
+/** By count and not by time, since the engine optimises a function once it has run often enough. */
+export function warmUp(server, workload, callers = callersOf(server, workload)) {
+  return load(server, callers, { requests: workload.warmUpRequests ?? 8000 });
 }
 
 /** Measures each name once a round, starting one further on each time. Gives `{name: {figure: a value a round}}`. */

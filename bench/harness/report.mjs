@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { peers } from "./contestants.mjs";
+import { againstOf, peers, stores } from "./contestants.mjs";
 import { median, ratios, rounded } from "./statistics.mjs";
 
 const folder = join(import.meta.dirname, "../results");
@@ -44,4 +44,12 @@ export function judgeChainyard(results, figure, { ceiling, lead }) {
   if (ours && results.floor)
     judge(`${figure}, over the floor`, ratios(ours, results.floor[figure]), { atMost: ceiling });
   if (ours && best && lead) judge(`${figure}, lead over the best peer`, ratios(best, ours), { atLeast: lead });
+}
+
+/** Holds Chainyard to what the other checkout takes, on each store where both were run. */
+export function judgeAgainst(results, figure) {
+  for (const name of stores.filter((store) => results[againstOf(store)])) {
+    const each = ratios(results[name][figure], results[againstOf(name)][figure]);
+    judge(`${figure}, ${name} over the other checkout`, each, { atMost: 1 });
+  }
 }

@@ -57,11 +57,17 @@ export const workloads = {
       return run(server, "pipeline", input, expected);
     },
   },
-  burst: { streams: true, callers: 32, callerOf: (server) => (onText) => streamRun(server, "burst", onText) },
+  burst: {
+    streams: true,
+    callers: 32,
+    warmUpRequests: 3000,
+    callerOf: (server) => (onText) => streamRun(server, "burst", onText),
+  },
   paced: {
     streams: true,
     isPaced: true,
     callers: 16,
+    warmUpRequests: 48,
     callerOf: (server) => (onText) => streamRun(server, "paced", onText),
   },
   choice: {
