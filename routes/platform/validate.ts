@@ -7,7 +7,8 @@ const partNames: Record<string, string> = { body: "body", querystring: "query", 
 
 /** Listing every fault of a body that is a million faults would take seconds, so a large one gets only its first. */
 const mostCheckedWhole = 10_000;
-const untilFirstFault: core.ParseContextInternal<core.$ZodIssue> = { abortEarly: true };
+// zod sets `async` on a copy of this, which on Node 20 is many times slower where the field is new.
+const untilFirstFault: core.ParseContextInternal<core.$ZodIssue> = { abortEarly: true, async: false };
 
 export const compileValidator: FastifySchemaCompiler<ZodType> = ({ schema, httpPart = "body" }) => {
   return (given: unknown) => {

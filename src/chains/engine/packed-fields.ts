@@ -24,7 +24,8 @@ export function changed<Holder extends Packable>(record: Holder, changes: Partia
 export function storedForm<Holder extends Packable>(record: Holder): Holder {
   const { packed } = record;
   if (!packed) return record;
-  const stored = changed(record, {});
-  for (const field of Object.keys(packed)) Reflect.deleteProperty(stored, field);
-  return stored;
+  const stored: Partial<Holder> = {};
+  for (const field in record) if (!Object.hasOwn(packed, field)) stored[field] = record[field];
+  // It lacks only what `packed` stands for.
+  return stored as Holder;
 }
