@@ -2,6 +2,7 @@ import type { Canary } from "../../../schemas/chain.js";
 import type { PageQuery } from "../../../schemas/page.js";
 import type { Database, Statement } from "./database.js";
 import { readPage } from "./read-page.js";
+import { rememberedRows } from "./remembered-rows.js";
 import { firstIdAt, newId } from "./time-ids.js";
 import { deleteInBatches, where } from "./where.js";
 
@@ -37,6 +38,7 @@ export type ChainStore = ReturnType<typeof chainStore>;
 
 /** Chains, their immutable versions, and their aliases. */
 export function chainStore(database: Database) {
+  const refs = rememberedRows(database);
   return {
     /** The version that a name, a number or an alias stands for now. */
     async resolve(namespace: string, name: string, at: string | number | undefined): Promise<number | undefined> {
@@ -45,7 +47,7 @@ export function chainStore(database: Database) {
         number: `select version from chain_versions where ${ofChain} and version = ? and deleted_at is null`,
         alias: `select version from chain_aliases where ${ofChain} and alias = ?`,
       }[at === undefined ? "latest" : typeof at === "number" ? "number" : "alias"];
-      const row = await database.get<{ version: number }>(
+      const row = await refs.get<{ version: number }>(
         sql,
         at === undefined ? [namespace, name] : [namespace, name, at],
       );
@@ -71,7 +73,7 @@ export function chainStore(database: Database) {
     /** Says whether it was added: another request may have taken the number. */
     async add(namespace: string, row: VersionRow & { spec: string }, pins: VersionKey[]): Promise<boolean> {
       const { name, version } = row;
-      const unmet = await database.commit([
+      const unmet = await refs.commit([
         {
           sql: `insert into chains (namespace, name, last_version, change_id) values (?, ?, ?, ?)
                 on conflict (namespace, name) do update set last_version = excluded.last_version, change_id = excluded.change_id
@@ -118,7 +120,7 @@ export function chainStore(database: Database) {
 
     async alias(namespace: string, name: string, alias: string): Promise<AliasTarget | undefined> {
       const sql = `select ${aliasColumns} from chain_aliases where ${ofChain} and alias = ?`;
-      const row = await database.get<AliasRow>(sql, [namespace, name, alias]);
+      const row = await refs.get<AliasRow>(sql, [namespace, name, alias]);
       return row && targetOf(row);
     },
 
@@ -130,7 +132,7 @@ export function chainStore(database: Database) {
       to: VersionKey & AliasTarget,
     ): Promise<boolean> {
       const { version = null, percent = null } = to.canary ?? {};
-      const unmet = await database.commit([
+      const unmet = await refs.commit([
         lockChain(namespace, to.name),
         {
           sql: `insert into chain_aliases (namespace, name, alias, ${aliasColumns})
@@ -147,12 +149,12 @@ export function chainStore(database: Database) {
 
     async removeAlias(namespace: string, name: string, alias: string): Promise<boolean> {
       const sql = `delete from chain_aliases where ${ofChain} and alias = ?`;
-      return (await database.commit([{ sql, parameters: [namespace, name, alias], orElse: "absent" }])) === undefined;
+      return (await refs.commit([{ sql, parameters: [namespace, name, alias], orElse: "absent" }])) === undefined;
     },
 
     /** Hides the chain. Its versions stay until `purge` finds that nothing needs them. */
     async remove(namespace: string, name: string): Promise<boolean> {
-      const unmet = await database.commit([
+      const unmet = await refs.commit([
         {
           sql: `update chains set change_id = null where ${ofChain} and change_id is not null`,
           parameters: [namespace, name],
