@@ -3,6 +3,7 @@ import type { Settings } from "../schemas/settings.js";
 import type { Services } from "../src/service/open-services.js";
 import { Answers } from "./answers.js";
 import { arcadiaChatRoute } from "./arcadia/chat.js";
+import { arcadiaFileRoute } from "./arcadia/conversation-file.js";
 import { arcadiaImportRoute } from "./arcadia/import.js";
 import { batchRoutes } from "./batches.js";
 import { callerRoute } from "./caller.js";
@@ -54,7 +55,8 @@ export async function createApp(settings: Settings, services: Services, log: Log
   optimizationRoutes(server, services.optimizations);
   consoleRoutes(server);
   openAiRoutes(server, services.catalog, answers);
-  arcadiaChatRoute(server, answers);
+  arcadiaChatRoute(server, answers, services.files);
+  arcadiaFileRoute(server, services.files, settings.limits);
   arcadiaImportRoute(server, services.importArcadia, settings.limits);
   mcpRoutes(server, services);
   return server;

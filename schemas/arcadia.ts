@@ -15,13 +15,18 @@ export const arcadiaChatRequestSchema = z
     conversation_id: conversationIdSchema.describe("Left out or empty, it starts a conversation"),
     conversion_id: conversationIdSchema.describe("The old spelling of `conversation_id`"),
     files: z
-      .array(z.string())
-      .refine((files) => files.length === 0, "cannot go with a message. Put them in a knowledge base.")
+      .array(callerIdSchema)
       .nullish()
-      .describe("Must be empty"),
+      .describe("Files to attach: the ids of uploads, or the names of those to this conversation"),
     tokens: runOptionsSchema.shape.tokens,
   })
   .meta({ id: "ArcadiaChatRequest", description: "Other fields are ignored" });
+
+export const arcadiaFileFormSchema = z.object({
+  app_name: chainRefSchema.describe("The chain"),
+  app_namespace: z.string().optional(),
+  conversation_id: conversationIdSchema.describe("Left out or empty, the reply gives a new one"),
+});
 
 const arcadiaReferenceSchema = z
   .object({ content: z.string(), score: z.number(), file_name: z.string(), page_number: z.int().optional() })
@@ -35,6 +40,11 @@ export const arcadiaMessageSchema = z
     message: z.string().describe("The answer, or in a stream its next piece"),
     created_at: timeSchema,
     references: z.array(arcadiaReferenceSchema).optional(),
+    action: z.string().optional().describe("UPLOAD, in the reply to one"),
+    document: z
+      .object({ id: z.string(), name: z.string().optional(), object: z.string().describe("What `files` takes") })
+      .meta({ id: "ArcadiaDocument" })
+      .optional(),
   })
   .meta({ id: "ArcadiaMessage" });
 

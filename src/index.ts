@@ -12,6 +12,7 @@ export type { Step } from "../schemas/step.js";
 export { ChainyardError } from "./base/errors.js";
 export type { ModelReply, ModelRequest } from "./connectors/models/model.js";
 export type { ModelFunction } from "./library/function-model.js";
+export { type LocalFile, loadFile } from "./library/local-files.js";
 export type { ChainyardOptions, CheckResult, EvaluateOptions, Evaluation, RunOptions, RunResult, Spec };
 export { Chainyard };
 

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Batch } from "../../schemas/batch.js";
 import type { Values } from "../../schemas/json.js";
 import { nameSchema } from "../../schemas/names.js";
 import { ChainyardError } from "../../src/base/errors.js";
+import type { CheckedChain } from "../../src/chains/compiler/chain.js";
+import { withCaseFiles } from "../../src/library/local-files.js";
 import { localNamespace } from "../../src/library/memory-run.js";
 import { type ScratchServices, withScratchServices } from "../../src/library/scratch-services.js";
 import { placed } from "../../src/service/batches/plan-batch.js";
@@ -56,17 +59,18 @@ export function withWorkbench<Result>(
     const store = (path: string) => storeSpec(services, path, settings.limits.json_depth);
     for (const pair of options.knowledge ?? [])
       await fillKnowledge(services.knowledge, ...splitPair(pair, "--knowledge"));
-    const dataset = await storeCases(
-      services,
-      nameSchema.safeParse(chainNameOf(paths.cases)).data ?? "cases",
-      paths.cases,
-    );
+    const name = nameSchema.safeParse(chainNameOf(paths.cases)).data ?? "cases";
+    const asWritten = await storeCases(services, name, paths.cases);
     for (const pair of options.dataset ?? []) await storeCases(services, ...splitPair(pair, "--dataset"));
+    const ref = await store(paths.spec);
+    // Only the spec says which cells are paths, and it may itself name the data set.
+    const { chain } = await services.catalog.runnable(localNamespace, ref);
+    const dataset = chain.files.takesFiles ? await storeCases(services, name, paths.cases, chain) : asWritten;
     const { model, concurrency, allowEffects: allow_effects, maxCalls: max_model_calls, maxCost: max_cost } = options;
     const replace = new Map<string, string>();
     const order: BatchOrder = {
       namespace: localNamespace,
-      chain: await store(paths.spec),
+      chain: ref,
       dataset,
       model,
       concurrency,
@@ -112,8 +116,9 @@ export async function runWithProgress(
   }
 }
 
-async function storeCases({ datasets }: Services, name: string, path: string): Promise<string> {
-  const rows = datasets.read({ bytes: readFile(path) });
+async function storeCases({ datasets }: Services, name: string, path: string, chain?: CheckedChain): Promise<string> {
+  const written = datasets.read({ bytes: readFile(path) });
+  const rows = chain ? withCaseFiles(written, chain, dirname(path)) : written;
   const { dataset } = await datasets
     .put(localNamespace, required(nameSchema, name, "The data set's name"), rows)
     .catch((error: unknown) => {

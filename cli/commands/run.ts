@@ -43,7 +43,7 @@ export async function run(path: string, message: string | undefined, options: Ru
     const given = await readInputs(message, options, runnable.chain.inputSchema, json_depth);
     const display = new RunDisplay({ text: !options.json, steps: !options.quiet });
     const interruption = new AbortController();
-    const memoryRun = new MemoryRun(
+    const memoryRun = await MemoryRun.start(
       runnable,
       { ...given, onEvent: display.take, signal: interruption.signal },
       resources,

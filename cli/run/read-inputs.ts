@@ -1,15 +1,19 @@
+import { buffer } from "node:stream/consumers";
 import type { JsonSchema, Values } from "../../schemas/json.js";
 import { type Tokens, tokensSchema } from "../../schemas/run-request.js";
 import { ChainyardError } from "../../src/base/errors.js";
 import { didYouMean } from "../../src/base/text/suggest.js";
+import { isFileSchema } from "../../src/chains/json-schema/file-type.js";
 import { typesOf } from "../../src/chains/json-schema/json-types.js";
 import { listAt, propertySchema } from "../../src/chains/json-schema/keywords.js";
+import { type LocalFile, loadFile, loadPaths } from "../../src/library/local-files.js";
 import { parseArgument, readObject, readStandardInput, splitPair } from "../read-arguments.js";
 import { note } from "../terminal/print.js";
 
 export interface InputOptions {
   input?: string[];
   inputs?: string;
+  file?: string[];
   var?: string[];
   vars?: string;
   tokens?: string;
@@ -21,7 +25,7 @@ export async function readInputs(
   options: InputOptions,
   schema: JsonSchema,
   maxDepth: number,
-): Promise<{ message?: string; inputs: Values; vars: Values; tokens?: Tokens }> {
+): Promise<{ message?: string; files: LocalFile[]; inputs: Values; vars: Values; tokens?: Tokens }> {
   const gather = async (option: "input" | "var", types: JsonSchema): Promise<Values> => {
     const whole = options[`${option}s`];
     const pairs = (options[option] ?? []).map((pair) => {
@@ -34,7 +38,8 @@ export async function readInputs(
     const given = whole === undefined ? {} : await readObject(whole, `--${option}s`, maxDepth);
     return { ...given, ...Object.fromEntries(pairs) };
   };
-  const inputs = await gather("input", schema);
+  const inputs = await loadPaths(await gather("input", schema), schema, ".");
+  const files = await Promise.all((options.file ?? []).map(loadFile));
   const vars = await gather("var", {});
   const tokens = await readTokens(options.tokens, maxDepth);
   const known = Object.keys(schema.properties ?? {});
@@ -46,8 +51,14 @@ export async function readInputs(
   const lacking = listAt(schema, "required").filter((name) => !Object.hasOwn(inputs, String(name)));
   const isPiped =
     argument === undefined && lacking.length === 1 && !process.stdin.isTTY && !process.stdin.readableEnded;
+  const [main] = lacking.map(String);
+  if (main !== undefined && lacking.length === 1 && isFileSchema(propertySchema(schema, main))) {
+    if (files.length === 0 && (argument === "-" || isPiped)) inputs[main] = { data: await buffer(process.stdin) };
+    else if (files.length === 0 && argument !== undefined) inputs[main] = await loadFile(argument);
+    return { message: files.length > 0 ? argument : undefined, files, inputs, vars, tokens };
+  }
   const piped = argument === "-" || isPiped ? (await readStandardInput()).replace(/\r?\n$/, "") : undefined;
-  return { message: argument === "-" ? piped : piped || argument, inputs, vars, tokens };
+  return { message: argument === "-" ? piped : piped || argument, files, inputs, vars, tokens };
 }
 
 export async function readTokens(argument: string | undefined, maxDepth: number): Promise<Tokens | undefined> {

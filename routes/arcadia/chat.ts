@@ -9,15 +9,16 @@ import { searchResultsSchema } from "../../schemas/knowledge.js";
 import type { Run } from "../../schemas/run.js";
 import { runHeadersSchema } from "../../schemas/run-request.js";
 import type { ChainyardError } from "../../src/base/errors.js";
+import type { Files } from "../../src/service/files/files.js";
 import type { RunOrder } from "../../src/service/runs/order.js";
 import { type Answers, type AnswerWriter, errorText } from "../answers.js";
 import type { EventStream } from "../event-streams.js";
 import type { Server } from "../platform/server.js";
 
-const arcadiaError = (error: ChainyardError) => ({ error: errorText(error) });
+export const arcadiaError = (error: ChainyardError) => ({ error: errorText(error) });
 
 /** KubeAGI Arcadia's chat endpoint, in which an application is a stored chain. */
-export function arcadiaChatRoute(server: Server, answers: Answers): void {
+export function arcadiaChatRoute(server: Server, answers: Answers, files: Files): void {
   server.post(
     "/chat",
     {
@@ -34,12 +35,15 @@ export function arcadiaChatRoute(server: Server, answers: Answers): void {
       config: { access: "run", subject: "order", bodyFormat: "json", renderError: arcadiaError },
     },
     async ({ caller, body, headers }, reply) => {
+      const namespace = caller.namespaceFor(body.app_namespace ?? undefined);
+      const id = body.conversation_id ?? body.conversion_id;
       const order: RunOrder = {
-        namespace: caller.namespaceFor(body.app_namespace ?? undefined),
+        ...(await files.forMessage(namespace, id, caller.user, body.files ?? [])),
+        namespace,
         chain: body.app_name,
         message: body.query,
         tokens: body.tokens,
-        conversation: { id: body.conversation_id ?? body.conversion_id },
+        conversation: { id },
         idempotencyKey: headers["idempotency-key"],
       };
       const inOldSpelling = "conversion_id" in body;

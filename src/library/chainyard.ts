@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { CheckResult } from "../../schemas/chain.js";
-import type { Values } from "../../schemas/json.js";
+import { isObject, type Values } from "../../schemas/json.js";
 import type { PendingApproval, Run } from "../../schemas/run.js";
 import type { Settings } from "../../schemas/settings.js";
 import type { Spec } from "../../schemas/spec.js";
@@ -70,8 +70,12 @@ export class Chainyard {
   ): Promise<RunResult> {
     const { catalog, resources } = this.runtime;
     const runnable = await catalog.runnable(await this.named.withRefsAdded(spec));
-    const request = { ...options, inputs: asJson(inputs, "inputs"), vars: vars && asJson(vars, "vars") };
-    const memoryRun = new MemoryRun(runnable, request, resources);
+    const request = {
+      ...options,
+      inputs: isObject(inputs) ? inputs : asJson(inputs, "inputs"),
+      vars: vars && asJson(vars, "vars"),
+    };
+    const memoryRun = await MemoryRun.start(runnable, request, resources);
     for (;;) {
       const run = await memoryRun.execute();
       const answerable = (run.waiting_for ?? []).filter(({ type }) => (type === "ask" ? reply : approve));

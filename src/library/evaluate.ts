@@ -1,4 +1,6 @@
 import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Batch, type BatchRequest, batchRequestSchema, type CaseResult } from "../../schemas/batch.js";
 import type { Values } from "../../schemas/json.js";
 import { fromJson, toJson } from "../../schemas/json-text.js";
@@ -9,6 +11,7 @@ import { type Following, runBatch } from "../service/batches/run-batch.js";
 import { casesOf, rowsOfList } from "../service/datasets/row.js";
 import { type ChainyardOptions, settingsOf } from "./chainyard.js";
 import { functionModel } from "./function-model.js";
+import { withBase64, withCaseFiles } from "./local-files.js";
 import { localNamespace } from "./memory-run.js";
 import { asJson, NamedChains } from "./named-chains.js";
 import { withScratchServices } from "./scratch-services.js";
@@ -65,7 +68,7 @@ export async function evaluate(spec: Spec, cases: Cases, options: EvaluateOption
       const rowsOf = async (given: Cases) =>
         typeof given === "string" || given instanceof URL
           ? services.datasets.read({ bytes: await readFile(given) })
-          : rowsOfList(fromJson<unknown[]>(toJson(given)));
+          : rowsOfList(fromJson<unknown[]>(toJson(withBase64(given))));
       for (const [name, given] of Object.entries(datasets))
         await services.datasets.put(localNamespace, name, await rowsOf(given));
       const named = new NamedChains(chains, (name, chain) => services.catalog.put(localNamespace, name, chain));
@@ -77,10 +80,13 @@ export async function evaluate(spec: Spec, cases: Cases, options: EvaluateOption
         await named.withRefsAdded(typeof chain === "string" ? { type: "ref", chain } : chain);
 
       await services.start();
+      const { chain } = await services.catalog.runnable(localNamespace, request.chain);
+      const path = cases instanceof URL ? fileURLToPath(cases) : cases;
+      const folder = typeof path === "string" ? dirname(path) : ".";
       const order = {
         ...request,
         namespace: localNamespace,
-        cases: casesOf(await rowsOf(cases)),
+        cases: casesOf(withCaseFiles(await rowsOf(cases), chain, folder)),
         baseline: options.baseline?.results,
       };
       const batch = await runBatch(services.batches, order, options);

@@ -8,16 +8,25 @@ import { admitTokens } from "../chains/compiler/tokens.js";
 import { decideApproval } from "../chains/decide-approval.js";
 import type { CallEntry, Entry } from "../chains/engine/entry.js";
 import { Execution } from "../chains/engine/execution.js";
-import type { Exchange } from "../chains/engine/history.js";
 import { Journal, type JournalStore } from "../chains/engine/journal.js";
 import type { Resources } from "../chains/engine/resources.js";
 import { usageOf } from "../chains/engine/spending.js";
 import { executeChain, runAtRest } from "../chains/execute-chain.js";
 import type { Runnable } from "../service/catalog/catalog.js";
+import {
+  type AdmittedParts,
+  admitFiles,
+  type GivenExchange,
+  type GivenFiles,
+  type GivenParts,
+  withoutFiles,
+} from "../service/files/admit-files.js";
+import { RunFiles, textCache } from "../service/files/run-files.js";
 import { identityOf } from "../service/runs/live-run.js";
 import { inputsOf } from "../service/runs/order.js";
 import { showStep, stepsOf } from "../service/runs/steps.js";
 import { newId, timeOf } from "../service/store/time-ids.js";
+import { asJson } from "./named-chains.js";
 
 /** The namespace of whatever runs with no server. */
 export const localNamespace = "default";
@@ -26,6 +35,8 @@ export interface MemoryRunRequest {
   inputs?: Values;
   /** Goes to the chain's main input. */
   message?: string;
+  /** Attached to the message. */
+  files?: GivenFiles;
   /** Values that the caller vouches for. */
   vars?: Values;
   /** Bearer tokens, for the credentials with `bearer: caller`. */
@@ -33,7 +44,7 @@ export interface MemoryRunRequest {
   user?: string;
   budget?: Budget;
   /** The conversation so far, oldest first. */
-  history?: readonly Exchange[];
+  history?: readonly GivenExchange[];
   /** What the conversation has remembered so far. */
   state?: Values;
   /** When it aborts, the run is cancelled. */
@@ -53,13 +64,30 @@ export class MemoryRun {
   private questions: CallEntry<"approval">[] = [];
   private activeMs = 0;
 
-  /** Throws where the request lacks an input, or gives one that does not fit. */
-  constructor(
+  /** Rejects where the request lacks an input, or gives one that does not fit. */
+  static async start(runnable: Runnable, request: MemoryRunRequest, resources: Resources): Promise<MemoryRun> {
+    const { chain } = runnable;
+    const deps = { resources, fileTexts: textCache() };
+    const given: GivenParts = { inputs: request.inputs, files: request.files };
+    if (request.history) given.history = [["", request.history]];
+    const parts = withoutFiles(given, chain) ?? (await admitFiles(deps, { namespace: localNamespace }, given, chain));
+    return new MemoryRun(
+      runnable,
+      request,
+      resources,
+      parts,
+      new RunFiles(deps, localNamespace, parts.intake?.admitted),
+    );
+  }
+
+  private constructor(
     private readonly runnable: Runnable,
     private readonly request: MemoryRunRequest,
     private readonly resources: Resources,
+    private readonly parts: AdmittedParts,
+    private readonly files: RunFiles,
   ) {
-    this.inputs = inputsOf(request, runnable.chain);
+    this.inputs = inputsOf({ inputs: asJson(parts.inputs ?? {}, "inputs"), message: request.message }, runnable.chain);
     runnable.chain.admit(this.inputs, request.vars ?? {});
     admitTokens(runnable.chain, request.tokens);
     const id = newId();
@@ -103,7 +131,8 @@ export class MemoryRun {
 
   private nextExecution(): Execution {
     const { run, resources } = this;
-    const { vars = {}, tokens, budget, history, onEvent } = this.request;
+    const { vars = {}, tokens, budget, onEvent } = this.request;
+    const { files, history } = this.parts;
     if (!this.execution) onEvent?.({ type: "run.started", run });
     else if (this.execution.answer.text !== "") onEvent?.({ type: "text.reset", text: "" });
     const journal = new Journal(
@@ -113,11 +142,11 @@ export class MemoryRun {
       this.execution?.journal.texts,
     );
     this.execution = new Execution(
-      { namespace: localNamespace, run: identityOf(run), vars, tokens, startedAt: timeOf(run.id), budget },
-      { resources, journal, streams: !!onEvent },
+      { namespace: localNamespace, run: identityOf(run), vars, tokens, startedAt: timeOf(run.id), files, budget },
+      { resources, journal, streams: !!onEvent, files: this.files },
     );
     this.execution.state.found = this.request.state ?? {};
-    if (history) this.execution.history = new Map([["", history]]);
+    if (history) this.execution.history = new Map(history);
     if (onEvent) this.execution.progress.listen((event) => onEvent(event));
     return this.execution;
   }

@@ -151,7 +151,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     keys: deps.keys,
     runs,
     conversations: new Conversations(deps, executor),
-    files: new Files(deps.files, limits),
+    files: new Files(deps),
     webhooks: deps.webhooks,
     usage: deps.usage,
     knowledge,

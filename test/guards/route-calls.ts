@@ -38,6 +38,10 @@ const spec = { type: "transform", output: { output: "{{input}}" } };
 const inputs = { input: "hello" };
 const manifest = { kind: "LLMChain", metadata: { name: "imported" }, spec: {} };
 const toolCall = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "greeter", arguments: inputs } };
+const arcadiaUpload = {
+  contentType: "multipart/form-data; boundary=b",
+  body: `--b\r\nContent-Disposition: form-data; name="app_name"\r\n\r\ngreeter\r\n--b\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\nhello\r\n--b--`,
+};
 const messages = [{ role: "user", content: "hello" }];
 
 /**
@@ -165,6 +169,7 @@ export const routeCalls = ({
   "GET /v1/models/:id": { scopes: ["run"], path: "/v1/models/greeter" },
   "POST /v1/chat/completions": { scopes: ["run"], body: { model: "greeter", messages } },
   "POST /chat": { scopes: ["run"], body: { query: "hello", app_name: "greeter", response_mode: "blocking" } },
+  "POST /chat/conversations/file": { scopes: ["run"], ...arcadiaUpload },
   "POST /v1/imports/arcadia": { scopes: ["write"], body: manifest, anywhere: true },
   "POST /mcp": { scopes: ["run"], body: toolCall, refusal: /no tool/ },
   "GET /mcp": { scopes: ["run"], anywhere: true, status: 405 },

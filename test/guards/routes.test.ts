@@ -78,8 +78,8 @@ describe.each(cases)("$route", ({ route, ours, keys, lacking }) => {
     const stored = await stock(owner);
     const before = await everythingOf(owner);
     const [method, url] = route.split(" ");
-    const { path = url, body, anywhere, refusal, status } = routeCalls(stored)[route];
-    const type = typeof body === "string" ? { "content-type": "text/plain" } : {};
+    const { path = url, body, contentType = "text/plain", anywhere, refusal, status } = routeCalls(stored)[route];
+    const type = typeof body === "string" ? { "content-type": contentType } : {};
     const call = (headers) => clientWith({ ...type, ...headers }).send(method, path, body);
     const statusFor = async (headers) => (await call(headers)).status;
 

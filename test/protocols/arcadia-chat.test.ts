@@ -73,7 +73,6 @@ describe("Arcadia's chat", () => {
   it.each([
     [{ query: undefined }, "/query"],
     [{ response_mode: "loud" }, "/response_mode"],
-    [{ files: ["notes.pdf"] }, "knowledge base"],
   ])("refuses %j", async (more, text) => {
     expect(await say("any", more)).toMatchObject({ status: 400, body: { error: expect.stringContaining(text) } });
   });

@@ -90,3 +90,18 @@ export function mapFiles(
     Object.entries(value).map(([key, part]) => [key, inside(part, key, propertySchema(schema, key))]),
   );
 }
+
+/** As `mapFiles`, for a replacement that takes time. They are made one after the other. */
+export async function replaceFiles<Value>(
+  value: Value,
+  schema: JsonSchema,
+  pointer: string,
+  replace: (given: unknown, pointer: string) => Promise<unknown>,
+): Promise<Value> {
+  const found: [given: unknown, pointer: string][] = [];
+  mapFiles(value, schema, pointer, (given, at) => found.push([given, at]));
+  const replaced: unknown[] = [];
+  for (const [given, at] of found) replaced.push(await replace(given, at));
+  // Only files are replaced, each by another of its forms.
+  return found.length === 0 ? value : (mapFiles(value, schema, pointer, () => replaced.shift()) as Value);
+}

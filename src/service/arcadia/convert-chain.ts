@@ -39,7 +39,8 @@ export function convertChain(source: Source, surroundings: Surroundings): Conver
 
   const { chain } = wiring;
   const settings = conversion.read(chain, { keepsLabels: !application });
-  const searches = chain.kind === "RetrievalQAChain";
+  const readsOnlyFiles = wiring.readsFiles && wiring.knowledge.length === 0;
+  const searches = chain.kind === "RetrievalQAChain" && !readsOnlyFiles;
   const { system, prompt } = wiring.prompt ? convertPrompt(wiring.prompt, searches, conversion) : {};
   const { displayName, description } = application ?? settings;
   const common = {

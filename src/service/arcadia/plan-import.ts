@@ -5,7 +5,7 @@ import type { Fault } from "../../base/errors.js";
 import { Conversion } from "./conversion.js";
 import type { Source } from "./convert-chain.js";
 import { faultAt, isChainKind, type Manifest, refusedImport, titleOf } from "./manifest.js";
-import type { Objects } from "./wiring.js";
+import { conversationBase, type Objects } from "./wiring.js";
 
 /** An object of an earlier import. An Application is `edited` once its chain has been changed in another way. */
 export type Remembered = Manifest & { edited?: boolean };
@@ -52,6 +52,7 @@ export function planImport(sent: Manifest[], remembered: Remembered[]): ImportPl
   const bases = new Map<string, KnowledgeSettings>();
   for (const [title, object] of fresh) {
     const { kind, name } = object;
+    if (kind === "KnowledgeBase" && name === conversationBase) continue;
     if (kind === "KnowledgeBase") bases.set(name, settingsOf({ ...object, kind }, warnings));
     else if (kind === "Application" || used.has(title)) continue;
     else if (!isChainKind(kind)) warn(object, "is part of no Application yet. It is remembered for one that follows.");

@@ -11,7 +11,12 @@ export interface Wiring {
   prompt?: Manifest<"Prompt">;
   retrievers: Manifest<RetrieverKind>[];
   knowledge: string[];
+  /** Whether it answers from the files of each conversation. */
+  readsFiles?: boolean;
 }
+
+/** What Arcadia calls the knowledge base that each conversation has to itself. */
+export const conversationBase = "conversation-knowledgebase-placeholder";
 
 /** The objects of one namespace, by their titles. */
 export type Objects = ReadonlyMap<string, Manifest>;
@@ -66,7 +71,10 @@ export function wiringOf(
     else if (/^llm$/i.test(ref.kind))
       warn(node, "which is not carried over: the service's settings say where models are.");
     else if (kind === "Prompt" && !wiring.prompt) wiring.prompt = objectOf(node, kind);
-    else if (kind === "KnowledgeBase" && searches) wiring.knowledge.push(ref.name);
+    else if (/^documentloader$/i.test(ref.kind) || (kind === "KnowledgeBase" && ref.name === conversationBase)) {
+      warn(node, "whose work the conversation's own files do: each is sent whole, while it is in the window.");
+      wiring.readsFiles = true;
+    } else if (kind === "KnowledgeBase" && searches) wiring.knowledge.push(ref.name);
     else if (kind === "KnowledgeBaseRetriever" && searches) wiring.retrievers.push(objectOf(node, kind));
     else if ((kind === "MultiQueryRetriever" || kind === "RerankRetriever") && searches) {
       const lost = kind === "RerankRetriever" ? "passages are not reranked" : "the question is searched for only once";

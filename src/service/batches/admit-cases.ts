@@ -11,6 +11,7 @@ import { noCases, type PlacedCase } from "../datasets/row.js";
 import { typedCase } from "../datasets/typed-case.js";
 import type { NewBatchCase } from "../store/batch-cases.js";
 import { type Baseline, baselineCaseOf, digestOfInputs, pairWith } from "./baseline.js";
+import type { KeepFiles } from "./case-files.js";
 import { type BatchChains, placed } from "./plan-batch.js";
 import type { BatchPlan } from "./record.js";
 import { scorerInputNames } from "./scorers.js";
@@ -23,13 +24,14 @@ export interface Admission {
   chains: BatchChains;
   baseline: Baseline | undefined;
   reuse: boolean;
+  keepFiles: KeepFiles;
   write(rows: NewBatchCase[]): Promise<void>;
 }
 
 /** Checks every case against the chain, pairs it with the baseline's and writes it, before any is run. */
 export async function admitCases(
   cases: AsyncIterable<PlacedCase>,
-  { plan, chains, baseline, reuse, write }: Admission,
+  { plan, chains, baseline, reuse, keepFiles, write }: Admission,
 ): Promise<{ total: number; haveExpected: boolean }> {
   const { chain } = chains.chain;
   const scorerNames = plan.scorers.map(({ name }) => name);
@@ -46,7 +48,7 @@ export async function admitCases(
     for await (const { case: written, place, user } of cases) {
       let typed: Case;
       try {
-        typed = typedCase(written, chain, checkNumber);
+        typed = await keepFiles(typedCase(written, chain, checkNumber), user);
         chain.admit(typed.inputs, typed.vars ?? {});
       } catch (error) {
         throw placed(error, `In the case "${written.id}"${place ? ` at ${place}` : ""}: `, `/cases/${total}`);

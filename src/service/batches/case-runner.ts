@@ -76,7 +76,7 @@ export class CaseRunner {
     } catch (error) {
       return { error: toRunError(toChainyardError(error)) };
     }
-    if (chain.maxModelCalls === 0 && !chain.unsafe) {
+    if (chain.maxModelCalls === 0 && !chain.unsafe && !chain.files.takesFiles) {
       const { batch, deps, client } = this.drive;
       const facts = {
         namespace: batch.namespace,

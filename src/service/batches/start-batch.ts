@@ -10,6 +10,7 @@ import { newId, timeOf } from "../store/time-ids.js";
 import { admitCases } from "./admit-cases.js";
 import { savedBaseline, storedBaseline } from "./baseline.js";
 import type { BatchDeps } from "./batch-deps.js";
+import { caseFilesOf } from "./case-files.js";
 import { planBatch } from "./plan-batch.js";
 import { type BatchPlan, foundBatch } from "./record.js";
 import { newTally } from "./tally.js";
@@ -48,6 +49,7 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: C
   try {
     const { total, haveExpected } = await admitCases(cases, {
       ...{ plan, chains, baseline, reuse: order.reuse ?? true },
+      keepFiles: caseFilesOf(deps, draft, chains.chain.chain),
       write: (rows) => deps.cases.add(draft.id, namespace, rows),
     });
     if (order.scorers && !haveExpected && chains.scorers.includes(undefined))

@@ -2,10 +2,13 @@ import type { Case } from "../../../schemas/dataset.js";
 import { isObject, type JsonSchema, type Values } from "../../../schemas/json.js";
 import { parseJson } from "../../base/text/parse-json.js";
 import type { Chain } from "../../chains/compiler/chain.js";
+import { isFileSchema } from "../../chains/json-schema/file-type.js";
 import { typesOf } from "../../chains/json-schema/json-types.js";
+import { timeId } from "../store/time-ids.js";
 import { plainNumber } from "./numbers.js";
 
 const deepestCell = 64;
+const uploadId = new RegExp(`^${timeId}$`);
 
 /** Is shown each cell with its schema, before it is read. */
 type Watcher = (cell: unknown, schema: JsonSchema | undefined) => void;
@@ -61,6 +64,7 @@ export function typedCell(cell: unknown, schema: JsonSchema = {}): unknown {
   const types = typesOf(schema);
   if (typeof cell !== "string" || !types || types.includes("string")) return cell;
   const text = cell.trim();
+  if (isFileSchema(schema) && uploadId.test(text)) return { file_id: text };
   const isOnly = (wanted: string) => types.every((type) => type === wanted || type === "null");
   if (/^(true|yes)$/i.test(text) || (isOnly("boolean") && text === "1")) return true;
   if (/^(false|no)$/i.test(text) || (isOnly("boolean") && text === "0")) return false;

@@ -2,6 +2,7 @@ import type { Case } from "../../../schemas/dataset.js";
 import { asText, isObject } from "../../../schemas/json.js";
 import { digestOfValue } from "../../base/digest.js";
 import type { ExampleSearch, FoundExample } from "../../chains/engine/resources.js";
+import { isRunFile } from "../../chains/json-schema/file-type.js";
 import { jsonTypeOf } from "../../chains/json-schema/json-types.js";
 import { comparedText } from "../../chains/prompts/nearest-examples.js";
 import type { EmbeddingModel } from "../../connectors/models/model.js";
@@ -56,7 +57,8 @@ function isEvaluated({ inputs }: Case, { evaluated, query, inputs: compared }: E
   if (shared.length === 0) return comparedText(inputs, compared) === query;
   return shared.every((name) => {
     const [own, given] = [inputs[name], evaluated[name]];
-    if (asText(own).trim() === asText(given).trim()) return true;
+    // A file has several forms, so it may be the same one.
+    if (isRunFile(given) || asText(own).trim() === asText(given).trim()) return true;
     return digestOfValue(typedCell(own, { type: jsonTypeOf(given) })) === digestOfValue(given);
   });
 }

@@ -9,13 +9,17 @@ import { accepts, textFor } from "../../connectors/models/policy/with-files.js";
 import { FileIntake, type FileOwner } from "./file-intake.js";
 import { type FileDeps, RunFiles } from "./run-files.js";
 
-export type GivenExchange = Omit<Exchange, "files"> & { files?: readonly GivenFile[] };
+/** A program may give the bytes in place of their base64. */
+export type GivenFiles = readonly (GivenFile | (Omit<GivenFile, "data"> & { data: Uint8Array }))[];
+
+export type GivenExchange = Omit<Exchange, "files"> & { files?: GivenFiles };
 
 /** The parts of a request that may have files. */
 export interface GivenParts {
   inputs?: Values;
   /** The files of its message. */
-  files?: readonly GivenFile[];
+  files?: GivenFiles;
+  uploaded?: GivenFiles;
   history?: [thread: string, exchanges: readonly GivenExchange[]][];
   /** What an earlier conversation remembered. */
   state?: Values;
@@ -29,10 +33,13 @@ export interface AdmittedParts {
 }
 
 /** The parts as they are, where `admitFiles` would have nothing to do. */
-export function withoutFiles({ inputs, files, history }: GivenParts, chain: CheckedChain): AdmittedParts | undefined {
+export function withoutFiles(
+  { inputs, files, uploaded, history }: GivenParts,
+  chain: CheckedChain,
+): AdmittedParts | undefined {
   const inHistory = history?.some(([, exchanges]) => exchanges.some((exchange) => exchange.files));
   // No exchange has files, which are all that the two types differ in.
-  return chain.files.takesFiles || files?.length || inHistory
+  return chain.files.takesFiles || files?.length || uploaded || inHistory
     ? undefined
     : { inputs, history: history as AdmittedParts["history"] };
 }
@@ -57,7 +64,7 @@ export async function admitFiles(
     inputs.set(name, value);
     inInputs.push(...found);
   }
-  const [, files] = await intake.takeIn(given.files, someFiles, "/files");
+  const [, files] = await intake.takeIn([...(given.files ?? []), ...(given.uploaded ?? [])], someFiles, "/files");
   const open = files.length > 0 ? openFileInput(chain, inputs, files) : undefined;
   if (open) inputs.set(...open);
 

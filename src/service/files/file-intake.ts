@@ -1,12 +1,11 @@
 import { givenFileSchema, type RunFile } from "../../../schemas/file.js";
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
 import { ChainyardError } from "../../base/errors.js";
-import { mapFiles } from "../../chains/json-schema/file-type.js";
+import { replaceFiles } from "../../chains/json-schema/file-type.js";
 import { describeValue } from "../../chains/json-schema/json-types.js";
 import type { Statement } from "../store/database.js";
 import { type FileHolder, holdContent, putContent, releaseUpload } from "../store/files.js";
 import { describeFile } from "./describe-file.js";
-import { noSuchUpload } from "./files.js";
 import type { FileDeps } from "./run-files.js";
 
 /** Whose request it is. One that is `confined` may use only its user's uploads. */
@@ -32,23 +31,17 @@ export class FileIntake {
 
   /** The value with each file in it as runs have it, and those files. */
   async takeIn<Value>(value: Value, schema: JsonSchema, pointer: string): Promise<[Value, RunFile[]]> {
-    const places: { given: unknown; at: string; file: object }[] = [];
-    const copy = mapFiles(value, schema, pointer, (given, at) => {
-      if (++this.count > mostFiles) throw new ChainyardError("too_large", `A request may have ${mostFiles} files.`);
-      const file = {};
-      places.push({ given, at, file });
-      return file;
-    });
     const files: RunFile[] = [];
-    for (const { given, at, file } of places) {
-      const taken = await this.take(given, `The file at ${at}`).catch((error: unknown) => {
+    const taken = await replaceFiles(value, schema, pointer, async (given, at) => {
+      if (++this.count > mostFiles) throw new ChainyardError("too_large", `A request may have ${mostFiles} files.`);
+      const file = await this.take(given, `The file at ${at}`).catch((error: unknown) => {
         if (!(error instanceof ChainyardError) || error.code === "storage_unavailable") throw error;
         throw error.with({ errors: [{ path: at, code: error.code, message: error.message }] });
       });
-      files.push(Object.assign(file, taken));
-    }
-    // Only files have been replaced, and a file as runs have it is one of the forms that callers give.
-    return [copy as Value, files];
+      files.push(file);
+      return file;
+    });
+    return [taken, files];
   }
 
   /** They follow the holder's own insertion. The order of digests keeps two commits from locking each other out. */
@@ -116,6 +109,14 @@ export class FileIntake {
     this.admitted.set(file.sha256, content ?? this.admitted.get(file.sha256));
     return file;
   }
+}
+
+export function noSuchUpload(id: string, user: string | undefined): ChainyardError {
+  return new ChainyardError(
+    "not_found",
+    `There is no file "${id}" ${user === undefined ? "in this namespace" : "of this user"}. ` +
+      "An upload goes with the last run or conversation that holds it, or after a day if none does.",
+  );
 }
 
 function invalid(message: string): ChainyardError {

@@ -23,6 +23,8 @@ export interface RunOrder extends RunOptions {
   message?: string;
   /** Attached to the message. */
   files?: GivenParts["files"];
+  /** More of them, which were uploaded to its conversation. A repeat of the request finds them sent. */
+  uploaded?: GivenParts["files"];
   /** Makes the run a turn in a conversation, which is a new one where there is no id. */
   conversation?: { id?: string };
   /** For a caller that keeps the history itself. */
@@ -41,7 +43,7 @@ export interface RunOrder extends RunOptions {
 /** How the caller takes the answer is no part of what was asked, so a repeat may take it another way, or have fresh tokens. */
 export function idempotencyOf(order: RunOrder): { key: string; digest: string } | undefined {
   if (order.idempotencyKey === undefined) return undefined;
-  const { response_mode, on_disconnect, tokens, idempotencyKey, key, ...asked } = order;
+  const { response_mode, on_disconnect, tokens, idempotencyKey, key, uploaded, ...asked } = order;
   const { chain, replay } = asked;
   const identity = replay ? { chain, of: replay.of, rules: replay.rules } : asked;
   return { key: idempotencyKey, digest: digestOfValue(identity) };

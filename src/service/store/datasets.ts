@@ -1,4 +1,5 @@
 import type { Database, Statement } from "./database.js";
+import { holdNamedIn } from "./files.js";
 import { insertRows } from "./insert-rows.js";
 import { readPage } from "./read-page.js";
 import { firstIdAt } from "./time-ids.js";
@@ -25,10 +26,14 @@ export interface CaseRow {
 const columns = "name, version, list_id, length, cases, digest, created_at";
 
 function insertCases(namespace: string, listId: string, rows: CaseRow[]): Statement[] {
-  return insertRows(
+  const inserting = insertRows(
     "cases (list_id, position, namespace, case_id, user_id, place, data)",
     rows.map((row) => [listId, row.position, namespace, row.case_id, row.user_id, row.place, row.data]),
   );
+  const holding = rows.flatMap(({ data, user_id }) =>
+    holdNamedIn(data, { namespace, id: listId, user: user_id ?? undefined }),
+  );
+  return [...inserting, ...holding];
 }
 
 /** Erases the cases that were made from a user's runs, in data sets and in batches. */

@@ -1,11 +1,12 @@
 import type { Database, Statement } from "./database.js";
-import { firstIdAt } from "./time-ids.js";
+import { firstIdAt, timeId } from "./time-ids.js";
 import { deleteInBatches } from "./where.js";
 
 export interface FileRow {
   id: string;
   sha256: string;
   user_id: string | null;
+  conversation_id: string | null;
   name: string | null;
   media_type: string;
   bytes: number;
@@ -17,6 +18,8 @@ export interface FileHolder {
   namespace: string;
   by: "run_id" | "conversation_id" | "file_id" | "list_id" | "batch_id";
   id: string;
+  /** For a list or a batch: the user with whom the case is erased. */
+  user?: string;
 }
 
 /** Both drivers copy a value several times, so a large file is written and read in pieces. */
@@ -46,17 +49,30 @@ export function putContent(namespace: string, sha256: string, content: Buffer): 
 }
 
 /** Has the holder keep the content, if it is still there. */
-export function holdContent({ namespace, by, id }: FileHolder, sha256: string): Statement[] {
+export function holdContent({ namespace, by, id, user }: FileHolder, sha256: string): Statement[] {
   const key = [namespace, digestFor(sha256)];
   const ofBlob = "namespace = ? and digest = ?";
   return [
     // It locks the row, as `putContent` does.
     { sql: `update blobs set content = content where ${ofBlob}`, parameters: key },
     {
-      sql: `insert into blob_holds (namespace, digest, ${by}) select namespace, digest, ? from blobs where ${ofBlob}
+      sql: `insert into blob_holds (namespace, digest, ${by}, case_user) select namespace, digest, ?, ? from blobs where ${ofBlob}
             on conflict do nothing`,
-      parameters: [id, ...key],
+      parameters: [id, user ?? null, ...key],
     },
+  ];
+}
+
+/** A data set knows no chain, and so no types. Whatever in a case's JSON names a file of the namespace is taken for one. */
+export function holdNamedIn(json: string, { namespace, id, user }: Omit<FileHolder, "by">): Statement[] {
+  const digests = Array.from(json.matchAll(/"sha256":"([\da-f]{64})"/g), ([, sha256 = ""]) => sha256);
+  return [
+    ...digests.flatMap((sha256) => holdContent({ namespace, by: "list_id", id, user }, sha256)),
+    ...Array.from(json.matchAll(new RegExp(timeId, "g")), ([upload]) => ({
+      sql: `insert into blob_holds (namespace, digest, list_id, case_user) select namespace, digest, ?, ? from files
+            where namespace = ? and id = ? on conflict do nothing`,
+      parameters: [id, user ?? null, namespace, upload],
+    })),
   ];
 }
 
@@ -83,9 +99,10 @@ export function eraseFiles(namespace: string, user: string): Statement[] {
   const theirs = "from files where namespace = ? and user_id = ?";
   const owner = [namespace, user];
   return [
+    { sql: "delete from blob_holds where namespace = ? and case_user = ?", parameters: owner },
     { sql: `delete from blob_holds where file_id in (select id ${theirs})`, parameters: owner },
     {
-      sql: `delete from blob_holds where namespace = ? and digest in (select digest ${theirs})
+      sql: `delete from blob_holds where namespace = ? and case_user is null and digest in (select digest ${theirs})
             and not exists (select 1 from files where files.namespace = blob_holds.namespace
               and files.digest = blob_holds.digest and coalesce(user_id, '') <> ?)
             and not exists (select 1 from runs where id = blob_holds.run_id and user_id is not null)
@@ -102,23 +119,32 @@ export type FileStore = ReturnType<typeof fileStore>;
 export function fileStore(database: Database) {
   return {
     async add(namespace: string, row: FileRow, content: Buffer): Promise<void> {
-      const { id, sha256, user_id, name, media_type, bytes, damage } = row;
+      const { id, sha256, user_id, conversation_id, name, media_type, bytes, damage } = row;
       await database.commit([
         ...putContent(namespace, sha256, content),
         ...holdContent({ namespace, by: "file_id", id }, sha256),
         {
-          sql: `insert into files (id, namespace, digest, user_id, name, media_type, bytes, damage)
-                values (?, ?, ?, ?, ?, ?, ?, ?)`,
-          parameters: [id, namespace, digestFor(sha256), user_id, name, media_type, bytes, damage],
+          sql: `insert into files (id, namespace, digest, user_id, conversation_id, name, media_type, bytes, damage)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          parameters: [id, namespace, digestFor(sha256), user_id, conversation_id, name, media_type, bytes, damage],
         },
       ]);
     },
 
     get: (namespace: string, id: string) =>
       database.get<FileRow>(
-        `select id, substr(digest, ${digestFor("").length + 1}) as sha256, user_id, name, media_type, bytes, damage
+        `select id, substr(digest, ${digestFor("").length + 1}) as sha256, user_id, conversation_id, name, media_type, bytes, damage
          from files where namespace = ? and id = ?`,
         [namespace, id],
+      ),
+
+    /** The uploads to a conversation, oldest first, and whether a message of it has each yet. */
+    ofConversation: (namespace: string, conversation: string, user: string | undefined) =>
+      database.all<{ id: string; name: string | null; sent: number }>(
+        `select id, name, (select count(*) from blob_holds where blob_holds.namespace = files.namespace
+           and blob_holds.conversation_id = files.conversation_id and blob_holds.digest = files.digest) as sent
+         from files where namespace = ? and conversation_id = ? and coalesce(user_id, '') = ? order by id`,
+        [namespace, conversation, user ?? ""],
       ),
 
     /** Nothing where the namespace has no such content. */

@@ -5,6 +5,9 @@ export function newId(): string {
   return v7();
 }
 
+/** The source of a pattern that finds such an id. */
+export const timeId = "[\\da-f]{8}-[\\da-f]{4}-7[\\da-f]{3}-[\\da-f]{4}-[\\da-f]{12}";
+
 export function timeOf(id: string): number {
   return Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16);
 }

@@ -17,6 +17,8 @@ create table files (
   namespace text not null,
   digest ${id} not null,
   user_id text,
+  -- The conversation whose next message it goes with.
+  conversation_id text,
   name text,
   media_type text not null,
   bytes integer not null,
@@ -24,17 +26,20 @@ create table files (
   foreign key (namespace, digest) references blobs on delete cascade
 );
 create index files_by_blob on files (namespace, digest);
+create index files_by_conversation on files (namespace, conversation_id) where conversation_id is not null;
 create index files_by_user on files (namespace, user_id) where user_id is not null;
 
 -- An upload holds its own blob for a day, or until something else does.
 alter table blob_holds add column file_id ${id};
 create index holds_by_file on blob_holds (file_id) where file_id is not null;
 
--- A data set's list of cases, and a batch, hold the files that their cases name.
+-- A data set's list of cases, and a batch, hold the files that their cases name, for the user whose case it is.
 alter table blob_holds add column list_id ${id} references case_lists on delete cascade;
 alter table blob_holds add column batch_id ${id} references batches on delete cascade;
-create unique index holds_by_list on blob_holds (list_id, digest) where list_id is not null;
-create unique index holds_by_batch on blob_holds (batch_id, digest) where batch_id is not null;
+alter table blob_holds add column case_user text;
+create index holds_by_case_user on blob_holds (namespace, case_user) where case_user is not null;
+create unique index holds_by_list on blob_holds (list_id, digest, coalesce(case_user, '')) where list_id is not null;
+create unique index holds_by_batch on blob_holds (batch_id, digest, coalesce(case_user, '')) where batch_id is not null;
 `;
 
 export const migration: Migration = {
