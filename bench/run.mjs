@@ -16,6 +16,7 @@ const others = [
   "orchestrator",
   "background",
   "storage",
+  "files",
   "batches",
   "promptfoo",
   "pressure",

@@ -1,3 +1,4 @@
+import { unseenFileWarnings } from "./engine/files.js";
 import { asText, type Values } from "../../schemas/json.js";
 import type { Run, RunStatus } from "../../schemas/run.js";
 import { yieldIfDue } from "../base/bounded/time-slice.js";
@@ -40,6 +41,7 @@ export async function executeChain(
     const { outputs, main } = await chain.run(pick(inputs, chain.inputNames), context);
     const text = asText(main);
     execution.answer.complete(text);
+    for (const warning of unseenFileWarnings(execution.messageFiles, execution.journal.entries)) execution.warn(warning);
     // Storing a large outcome takes a while, and so may what came just before.
     await yieldIfDue(execution);
     return { status: "succeeded", text, outputs };

@@ -1,3 +1,4 @@
+import { withFiles } from "../connectors/models/policy/with-files.js";
 import { untilAborted } from "../base/bounded/until-aborted.js";
 import { ChainyardError, messageOf } from "../base/errors.js";
 import type { ModelReply, ModelRequest, Models } from "../connectors/models/model.js";
@@ -9,17 +10,19 @@ export type ModelFunction = (
 ) => string | Partial<ModelReply> | Promise<string | Partial<ModelReply>>;
 
 export function functionModel(answer: ModelFunction): Models {
+  const resolve: Models["resolve"] = (name = "default") => ({ name, id: name, accepts: ["image", "pdf"] });
+  const complete: Models["complete"] = async (request, { signal, sink }) => {
+    // A function may ignore its signal, and a deadline must fire all the same.
+    const given = await untilAborted(ask(answer, request, signal), signal);
+    const finish_reason = given.parts?.some(({ type }) => type === "tool_call") ? "tool_calls" : "stop";
+    const reply: ModelReply = { text: "", model: request.model ?? "default", finish_reason, ...given };
+    sink?.write(reply.text);
+    return reply;
+  };
   return {
     names: undefined,
-    resolve: (name = "default") => ({ name, id: name, accepts: ["image", "pdf"] }),
-    async complete(request, { signal, sink }) {
-      // A function may ignore its signal, and a deadline must fire all the same.
-      const given = await untilAborted(ask(answer, request, signal), signal);
-      const finish_reason = given.parts?.some(({ type }) => type === "tool_call") ? "tool_calls" : "stop";
-      const reply: ModelReply = { text: "", model: request.model ?? "default", finish_reason, ...given };
-      sink?.write(reply.text);
-      return reply;
-    },
+    resolve,
+    ...withFiles({ complete }, resolve()),
     embedder(name) {
       throw new ChainyardError("model_failed", `The model function cannot stand in for the embedding model "${name}".`);
     },

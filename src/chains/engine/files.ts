@@ -1,7 +1,10 @@
+import { nameOf } from "../../connectors/models/policy/with-files.js";
+import type { Entry } from "./entry.js";
+import type { RunError } from "../../../schemas/run.js";
 import type { RunFile } from "../../../schemas/file.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { DocumentText } from "../../connectors/documents/document.js";
-import type { FilePart, Message } from "../../connectors/models/message.js";
+import { type FilePart, filesIn, type Message } from "../../connectors/models/message.js";
 
 /** The content of the files that a run holds. Like its resources, it is reached only from inside an effect. */
 export interface FileContents {
@@ -25,4 +28,18 @@ export function userMessage(text: string, files: readonly RunFile[] | undefined)
   const parts = [...new Map(files.map((file) => [file.sha256, filePartOf(file)])).values()];
   // Some providers refuse an empty text.
   return { role: "user", content: text === "" ? parts : [...parts, { type: "text", text }] };
+}
+
+/** A warning for each file of the message that no call was sent, since the answer would seem to be about it. */
+export function unseenFileWarnings(files: readonly RunFile[], entries: readonly Entry[]): RunError[] {
+  if (files.length === 0) return [];
+  const seen = entries.flatMap((entry) =>
+    entry.type === "model" ? filesIn(entry.request.messages) : entry.type === "read" ? [entry.request] : [],
+  );
+  return files
+    .filter(({ sha256 }) => !seen.some((file) => file.sha256 === sha256))
+    .map((file) => ({
+      code: "unseen_file",
+      message: `${nameOf(file)} reached no step. A message's files go to the steps that see the conversation: see \`memory\`.`,
+    }));
 }
