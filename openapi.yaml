@@ -79,11 +79,14 @@ components:
           maxLength: 256
           pattern: ^[^\u0000-\u001f]*$
         files:
-          description: Must be empty
+          description: "Files to attach: the ids of uploads, or the names of those to this conversation"
           nullable: true
           type: array
           items:
             type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
         tokens:
           description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
           type: object
@@ -95,6 +98,19 @@ components:
         - query
         - app_name
       description: Other fields are ignored
+    ArcadiaDocument:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        object:
+          type: string
+          description: What `files` takes
+      required:
+        - id
+        - object
     ArcadiaError:
       type: object
       properties:
@@ -144,6 +160,12 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/ArcadiaReference"
+        action:
+          description: UPLOAD, in the reply to one
+          type: string
+        document:
+          allOf:
+            - $ref: "#/components/schemas/ArcadiaDocument"
       required:
         - conversation_id
         - message_id
@@ -6673,6 +6695,61 @@ paths:
               schema:
                 $ref: "#/components/schemas/ArcadiaMessage"
             text/event-stream:
+              schema:
+                $ref: "#/components/schemas/ArcadiaMessage"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ArcadiaError"
+  /chat/conversations/file:
+    post:
+      operationId: arcadiaUploadFile
+      summary: Add a file to a conversation as Arcadia's clients do
+      tags:
+        - arcadia
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                app_name:
+                  type: string
+                  pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+                  description: The chain
+                app_namespace:
+                  type: string
+                conversation_id:
+                  description: Left out or empty, the reply gives a new one
+                  type: string
+                  minLength: 1
+                  maxLength: 256
+                  pattern: ^[^\u0000-\u001f]*$
+                file:
+                  type: string
+                  format: binary
+              required:
+                - app_name
+                - file
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
               schema:
                 $ref: "#/components/schemas/ArcadiaMessage"
         default:

@@ -1,4 +1,3 @@
-import { unseenFileWarnings } from "./engine/files.js";
 import { asText, type Values } from "../../schemas/json.js";
 import type { Run, RunStatus } from "../../schemas/run.js";
 import { yieldIfDue } from "../base/bounded/time-slice.js";
@@ -9,6 +8,7 @@ import { openAskOf, pendingApprovalOf } from "./decide-approval.js";
 import { rootContext } from "./engine/context.js";
 import { toRunError } from "./engine/entry.js";
 import type { Execution } from "./engine/execution.js";
+import { unseenFileWarnings } from "./engine/files.js";
 import { Waiting } from "./engine/waiting.js";
 
 export type RestedRun = Run & { status: RunStatus };
@@ -41,7 +41,8 @@ export async function executeChain(
     const { outputs, main } = await chain.run(pick(inputs, chain.inputNames), context);
     const text = asText(main);
     execution.answer.complete(text);
-    for (const warning of unseenFileWarnings(execution.messageFiles, execution.journal.entries)) execution.warn(warning);
+    for (const warning of unseenFileWarnings(execution.messageFiles, execution.journal.entries))
+      execution.warn(warning);
     // Storing a large outcome takes a while, and so may what came just before.
     await yieldIfDue(execution);
     return { status: "succeeded", text, outputs };

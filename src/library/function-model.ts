@@ -1,7 +1,7 @@
-import { withFiles } from "../connectors/models/policy/with-files.js";
 import { untilAborted } from "../base/bounded/until-aborted.js";
 import { ChainyardError, messageOf } from "../base/errors.js";
 import type { ModelReply, ModelRequest, Models } from "../connectors/models/model.js";
+import { withFiles } from "../connectors/models/policy/with-files.js";
 
 /** Stands in for every model. It gives the answer's text, or those fields of a reply that matter to it. */
 export type ModelFunction = (

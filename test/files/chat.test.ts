@@ -26,7 +26,10 @@ describe("a message's files", () => {
   });
 
   it("are not sent to a step that does not see the conversation", async () => {
-    const steps = [{ type: "llm", memory: {} }, { type: "llm", model: "blind", memory: { scope: "none" } }];
+    const steps = [
+      { type: "llm", memory: {} },
+      { type: "llm", model: "blind", memory: { scope: "none" } },
+    ];
     const bytes = photo();
     service.model.script("A cat.", "Un chat.");
     ok(await service.chat(await service.define({ type: "pipeline", steps }), "What?", { files: [inline(bytes)] }));
@@ -51,7 +54,10 @@ describe("a message's files", () => {
   });
 
   it("may come with the reply to a question", async () => {
-    const steps = [{ type: "ask", message: "Your receipt, please." }, { type: "llm", prompt: "Check it.", memory: {} }];
+    const steps = [
+      { type: "ask", message: "Your receipt, please." },
+      { type: "llm", prompt: "Check it.", memory: {} },
+    ];
     const name = await service.define({ type: "pipeline", steps });
     const { conversation_id } = ok(await service.chat(name, "A refund."));
     const bytes = photo();
@@ -90,7 +96,8 @@ describe("in Arcadia's protocol", () => {
     const base = ["KnowledgeBase", "conversation-knowledgebase-placeholder"];
     const manifest = application("papers", base, ["KnowledgeBaseRetriever", "finder"], ["RetrievalQAChain", "qa"]);
     expect(ok(await service.send("POST", "/v1/imports/arcadia", manifest)).knowledge).toEqual([]);
-    const add = (file) => sendForm(service, "/chat/conversations/file", { app_name: "papers", conversation_id: "", file });
+    const add = (file) =>
+      sendForm(service, "/chat/conversations/file", { app_name: "papers", conversation_id: "", file });
     const { conversation_id, document } = ok(await add(new File(["The code is 4711."], "code.txt")));
     expect(document).toMatchObject({ name: "code.txt" });
     expect((await add(new File(["%PDF-1.7 cut"], "cut.pdf"))).body.error).toContain("cut short");

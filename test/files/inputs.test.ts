@@ -30,7 +30,11 @@ describe("a file input", () => {
     const bytes = photo();
     const base64 = bytes.toString("base64");
     service.model.always("Seen.");
-    for (const data of [`data:image/png;base64,${base64}`, base64.replace(/.{76}/g, "$&\r\n"), bytes.toString("base64url")]) {
+    for (const data of [
+      `data:image/png;base64,${base64}`,
+      base64.replace(/.{76}/g, "$&\r\n"),
+      bytes.toString("base64url"),
+    ]) {
       ok(await service.run(attaching(), { scan: { data, name: null } }));
       expect(imagesIn(service.model.calls.at(-1))).toEqual([bytes]);
     }
@@ -61,7 +65,8 @@ describe("a file input", () => {
     const chain = { type: "llm", inputs, prompt: "Note: {{claim.note}}", attachments: ["{{claim.photo}}"] };
     const bytes = photo();
     service.model.always("Seen.");
-    for (const given of [inline(bytes), null]) ok(await service.run(chain, { claim: { photo: given, note: { data: "x" } } }));
+    for (const given of [inline(bytes), null])
+      ok(await service.run(chain, { claim: { photo: given, note: { data: "x" } } }));
     expect(service.model.calls.map(imagesIn)).toEqual([[bytes], []]);
     expect(service.model.calls[1].text).toBe('Note: {"data":"x"}');
   });
@@ -80,7 +85,15 @@ describe("a file input", () => {
   it("fills the invoice example", async () => {
     const { spec, inputs } = exampleOf("invoice");
     const lines = [{ description: "Copy paper", amount: 100 }];
-    const invoice = { supplier: "Harbour", number: "2041", date: "2025-03-03", currency: "EUR", lines, net: 100, tax: 19 };
+    const invoice = {
+      supplier: "Harbour",
+      number: "2041",
+      date: "2025-03-03",
+      currency: "EUR",
+      lines,
+      net: 100,
+      tax: 19,
+    };
     service.model.script({ ...invoice, total: 119 }, { ...invoice, total: 191 });
     expect(ok(await service.run(spec, inputs)).outputs).toEqual({ invoice: { ...invoice, total: 119 }, adds_up: true });
     expect(service.model.calls[0].text).toContain("Harbour Paper Ltd");
@@ -120,7 +133,12 @@ describe("attachments", () => {
 describe("a file is refused with its cause, before the first model call of the run", () => {
   const whole = pdfOf("Some text.");
   it.each([
-    ["an image for a model without sight", inline(photo(), "a.png"), "invalid_input", /"a.png" is an image.*"blind".*accepts/],
+    [
+      "an image for a model without sight",
+      inline(photo(), "a.png"),
+      "invalid_input",
+      /"a.png" is an image.*"blind".*accepts/,
+    ],
     ["a scan", inline(drawnPdf([["0 0 m 9 9 l S"]])), "invalid_input", /no text.*accepts/],
     ["a PDF that is cut short", inline(whole.subarray(0, 200)), "invalid_input", /cut short/],
     ["a PNG that is cut short", inline(photo().subarray(0, 40)), "invalid_input", /cut short/],
@@ -140,7 +158,10 @@ describe("a file is refused with its cause, before the first model call of the r
 describe("a run with a file", () => {
   it("replays offline, after its upload is deleted", async () => {
     const { id } = await upload(service, pdfOf("Page one."));
-    const chain = { type: "parallel", branches: { text: { type: "read", with: { input: "{{scan}}" } }, seen: attaching() } };
+    const chain = {
+      type: "parallel",
+      branches: { text: { type: "read", with: { input: "{{scan}}" } }, seen: attaching() },
+    };
     service.model.script("Seen.");
     const run = ok(await service.run(chain, { scan: { file_id: id } }));
     ok(await service.send("DELETE", `/v1/files/${id}`));

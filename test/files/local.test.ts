@@ -6,7 +6,12 @@ import { photo } from "./samples.js";
 
 const env = { OPENAI_BASE_URL: "http://127.0.0.1:9/v1" };
 const read = { type: "read" } as const;
-const files = { "read.json": read, "in/a.txt": "Alpha", "in/b.txt": "Beta", "in/cases.csv": "Input,expected\na.txt,Alpha\nb.txt,Gamma\n" };
+const files = {
+  "read.json": read,
+  "in/a.txt": "Alpha",
+  "in/b.txt": "Beta",
+  "in/cases.csv": "Input,expected\na.txt,Alpha\nb.txt,Gamma\n",
+};
 
 describe("the library", () => {
   it("takes a file from a path or from bytes, and never takes a text for a path", async () => {
@@ -39,7 +44,11 @@ describe("the command line", () => {
   it.each([[["in/a.txt"]], [["-i", "input=in/a.txt"]], [["--file", "in/a.txt"]], [[]]])(
     "runs a chain on a file given as %j, or on standard input",
     async (args) => {
-      const { stdout } = await chainyard(["run", "read.json", "-q", ...args], { cwd: folderWith(files), env, stdin: "Alpha" });
+      const { stdout } = await chainyard(["run", "read.json", "-q", ...args], {
+        cwd: folderWith(files),
+        env,
+        stdin: "Alpha",
+      });
       expect(stdout.trim()).toBe("Alpha");
     },
     30_000,
@@ -49,6 +58,8 @@ describe("the command line", () => {
     const cwd = folderWith({ ...files, "in/bad.csv": "input\na.txt\nc.txt\n" });
     const { json } = await chainyard(["eval", "read.json", "in/cases.csv", "--json"], { cwd, env });
     expect(json.scores.match.mean).toBe(0.5);
-    expect((await chainyard(["eval", "read.json", "in/bad.csv"], { cwd, env })).stderr).toMatch(/3.*c\.txt cannot be read/);
+    expect((await chainyard(["eval", "read.json", "in/bad.csv"], { cwd, env })).stderr).toMatch(
+      /3.*c\.txt cannot be read/,
+    );
   }, 60_000);
 });

@@ -51,7 +51,9 @@ describe("an upload", () => {
       service.send("POST", "/v1/files", bytes, { headers: { "content-type": type } });
     expect(problem(await send(Buffer.alloc(0)), "invalid_input").detail).toContain("empty");
     expect(problem(await send(Buffer.alloc(1_000_001)), "too_large").detail).toContain("limits.document_bytes");
-    expect(problem(await sendForm(service, "/v1/files", { file: "x" }), "invalid_request").detail).toContain("one file");
+    expect(problem(await sendForm(service, "/v1/files", { file: "x" }), "invalid_request").detail).toContain(
+      "one file",
+    );
     const cut = '--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\nhal';
     for (const type of ["multipart/form-data; boundary=b", "multipart/form-data"])
       expect(problem(await send(cut, type), "invalid_request").detail).toContain("form");
@@ -97,7 +99,11 @@ describe("a file's content", () => {
     const [unused, used] = [await upload(service, photo()), await upload(service, photo())];
     ok(await service.run(sizeOf, { scan: { file_id: used.id } }));
     for (const { id } of [unused, used]) ok(await service.send("DELETE", `/v1/files/${id}`));
-    expect([await statusOf(used), await isStored(service, used), await isStored(service, unused)]).toEqual([404, true, false]);
+    expect([await statusOf(used), await isStored(service, used), await isStored(service, unused)]).toEqual([
+      404,
+      true,
+      false,
+    ]);
   });
 
   it("is erased with its user, wherever it is held, but for another user's copy", async () => {

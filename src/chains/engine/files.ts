@@ -1,10 +1,10 @@
-import { nameOf } from "../../connectors/models/policy/with-files.js";
-import type { Entry } from "./entry.js";
-import type { RunError } from "../../../schemas/run.js";
 import type { RunFile } from "../../../schemas/file.js";
+import type { RunError } from "../../../schemas/run.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { DocumentText } from "../../connectors/documents/document.js";
 import { type FilePart, filesIn, type Message } from "../../connectors/models/message.js";
+import { nameOf } from "../../connectors/models/policy/with-files.js";
+import type { Entry } from "./entry.js";
 
 /** The content of the files that a run holds. Like its resources, it is reached only from inside an effect. */
 export interface FileContents {

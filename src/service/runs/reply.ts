@@ -37,7 +37,8 @@ export async function takeAsReply(
     admitReply(order, run, (await readRequest(deps, row)).vars);
   const trace = await readTrace(deps, row);
   const question = row.status === "waiting" ? openAskOf(trace) : undefined;
-  const isLastReply = (said: { input: string }[]) => !order.files?.length && said.length > 1 && said.at(-1)?.input === message;
+  const isLastReply = (said: { input: string }[]) =>
+    !order.files?.length && said.length > 1 && said.at(-1)?.input === message;
   if (!question) {
     const isRepeat = row.status !== "waiting" && isLastReply(messagesTo({}, trace.entries));
     return isRepeat && (await deps.store.database.commit([joining])) === undefined ? goingOn(deps, row) : undefined;
