@@ -26,3 +26,8 @@ export function isJudging({ calls }: Step, hasCandidates: boolean): boolean {
     Date.parse(started_at) + duration_ms <= Date.parse(last.started_at);
   return hasCandidates || (attempts.some(({ reply }) => reply !== undefined) && attempts.every(endedBefore));
 }
+
+/** Whether its planner's last word was that nothing is left to do. A response may then fail before any call is made. */
+export function hasFinishedPlanning({ calls }: Step): boolean {
+  return /"actions"\s*:\s*\[\s*\]|"done"\s*:\s*true/.test(String(valuesOf(calls.at(-1)?.reply).text));
+}

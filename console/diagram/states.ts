@@ -1,5 +1,5 @@
 import type { Step } from "../../schemas/step.js";
-import { countPlans, isJudging } from "../api/model-calls.js";
+import { countPlans, hasFinishedPlanning, isJudging } from "../api/model-calls.js";
 
 // A chain's own state has its pointer as its key. These are the keys of its other states.
 
@@ -30,7 +30,7 @@ export function statesOf(steps: Step[]): Map<string, string> {
     // A chain that only holds the step which runs, waits or failed has been passed through.
     const isPassed = !telling.has(`${pointer}/fallback`) && unfinishedBelow.has(`${status}:${pointer}`);
     const own = isPassed ? "entered" : status;
-    const isClosing = hasComeToClosing(step, status, telling.has(`${pointer}/candidates/0`));
+    const isClosing = hasComeToClosing(step, own, telling.has(`${pointer}/candidates/0`));
     states.set(withFallback(pointer), step.status);
     states.set(pointer, own);
     states.set(opening(pointer), isClosing ? "succeeded" : own);
@@ -41,6 +41,7 @@ export function statesOf(steps: Step[]): Map<string, string> {
 }
 
 function hasComeToClosing(step: Step, status: string, hasCandidates: boolean): boolean {
-  if (step.type === "orchestrator") return countPlans(step) < step.calls.length;
+  if (step.type === "orchestrator")
+    return countPlans(step) < step.calls.length || (status === "failed" && hasFinishedPlanning(step));
   return status === "succeeded" || (step.type === "comparison" && isJudging(step, hasCandidates));
 }

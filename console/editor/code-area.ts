@@ -40,7 +40,7 @@ export function createCodeArea(text: string): CodeArea {
     const end = lines.join("\n").length;
     input.focus({ preventScroll: true });
     input.setSelectionRange(end - (lines.at(-1) ?? "").trimStart().length, end);
-    backdrop.children[lines.length - 1]?.scrollIntoView({ block: "nearest" });
+    backdrop.children[lines.length - 1]?.scrollIntoView({ block: "center" });
   }
 
   paint([]);

@@ -47,7 +47,7 @@ export function createEditor({ original, drafts, latest, at, nameField, nameToSa
   const discard = element("button", { type: "button", class: "small", click: () => startFrom(original) }, "Discard");
   const unsaved = element("span", { class: "unsaved", hidden: input.value === original }, "Unsaved draft", discard);
   const latestVersion = latest?.version ?? 0;
-  let base = drafts.read()?.base ?? latestVersion;
+  let base = unsaved.hidden ? latestVersion : (drafts.read()?.base ?? 0);
   /** The version that the person has been warned of, and may save over. */
   let warnedOf = base;
   let findings: Finding[] = [];
@@ -133,7 +133,7 @@ export function createEditor({ original, drafts, latest, at, nameField, nameToSa
     fill(warning);
     changed();
   });
-  if (latest && base !== latestVersion && !unsaved.hidden) warnOf(latest);
+  if (latest && base !== latestVersion) warnOf(latest);
   void check();
   if (at !== undefined) requestAnimationFrame(() => goTo(at));
   const source = element("div", { class: "panel source" }, form, area.view);

@@ -49,7 +49,7 @@ export function createFields(schemas: Values, required: unknown[], place: string
           return [];
         }
       });
-      return Object.fromEntries(entries);
+      return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
     },
     suggest(values) {
       for (const { name, suggest } of fields) if (Object.hasOwn(values, name)) suggest(values[name]);

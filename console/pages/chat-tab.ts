@@ -37,6 +37,7 @@ export async function chatTab(chain: StoredChain, ref: string, { query, signal }
     noteInAddress("conversation", id);
     fields.keepAs(formName());
     log.showTurn(message, run);
+    log.view.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 
   async function retry({ id: runId, had_effects }: Run) {

@@ -117,8 +117,8 @@ describe("a chat", () => {
 });
 
 describe("an orchestrator's run", () => {
-  async function openRun(spec) {
-    const { body } = await service.run(await service.define(spec), { input: "Where to?" });
+  async function openRun(spec, options = {}) {
+    const { body } = await service.run(await service.define(spec), { input: "Where to?" }, options);
     await tab.open(`/runs/${body.run_id ?? body.id}`);
   }
 
@@ -128,6 +128,12 @@ describe("an orchestrator's run", () => {
     await expect
       .poll(tab.cards)
       .toEqual(["plan, react: succeeded", "weather, transform: succeeded", "respond: not reached"]);
+  });
+
+  it("does not blame the plan for a response that the budget refuses", async () => {
+    service.model.script({ ...plan("Oslo"), done: true });
+    await openRun(agent(), { budget: { max_model_calls: 1 } });
+    await expect.poll(tab.cards).toContain("respond: failed");
   });
 
   it("blames a responder that fails, and shows each plan before the tools that it ran", async () => {

@@ -48,6 +48,7 @@ describe("a payment with no answer", () => {
     await open(pay());
     await tab.button("Run").click();
     await until(() => service.api.requests.length === 1);
+    await tab.button("Cancel run").waitFor();
     await tab.page.reload();
     await tab.button("Run").click();
     await tab.shows("#announcements", "still going");
