@@ -6332,6 +6332,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/OptimizationRequest"
+            example:
+              chain:
+                type: llm
+              dataset: example
+              budget:
+                max_model_calls: 20
       parameters:
         - schema:
             type: string

@@ -23,6 +23,7 @@ const bodies: Values = {
   searchKnowledge: { query: "How long do returns take?" },
   addCases: cases,
   startBatch: { chain: name, dataset: name },
+  startOptimization: { chain: { type: "llm" }, dataset: name, budget: { max_model_calls: 20 } },
   createKey: { name, scopes: ["run"], chains: [name] },
   createChatCompletion: { model: name, messages: [{ role: "user", content: "Ada" }] },
   arcadiaChat: { query: "Ada", app_name: name, response_mode: "blocking" },
