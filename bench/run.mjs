@@ -19,6 +19,7 @@ const others = [
   "files",
   "batches",
   "promptfoo",
+  "usage",
   "pressure",
   "rate-limit",
   "growth",
