@@ -763,6 +763,20 @@ components:
         - valid
         - errors
         - warnings
+    ClientToolCall:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        arguments:
+          type: string
+          description: A JSON object, as text
+      required:
+        - id
+        - name
+        - arguments
     Conversation:
       type: object
       properties:
@@ -1442,6 +1456,11 @@ components:
           description: Seconds since 1970
         model:
           type: string
+        references:
+          description: The passages that the answer is from
+          type: array
+          items:
+            $ref: "#/components/schemas/Reference"
         usage:
           allOf:
             - $ref: "#/components/schemas/OpenAiUsage"
@@ -1458,17 +1477,23 @@ components:
                   role:
                     type: string
                   content:
+                    nullable: true
+                    description: Null only beside tool calls
                     type: string
                   refusal:
                     nullable: true
                     type: string
+                  tool_calls:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/OpenAiToolCall"
                 required:
                   - role
                   - content
                   - refusal
               finish_reason:
                 type: string
-                description: stop, length or content_filter
+                description: stop, length, content_filter or tool_calls
             required:
               - index
               - message
@@ -1493,6 +1518,11 @@ components:
           description: Seconds since 1970
         model:
           type: string
+        references:
+          description: The passages that the answer is from
+          type: array
+          items:
+            $ref: "#/components/schemas/Reference"
         usage:
           allOf:
             - $ref: "#/components/schemas/OpenAiUsage"
@@ -1510,6 +1540,10 @@ components:
                     type: string
                   content:
                     type: string
+                  tool_calls:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/OpenAiToolCall"
               finish_reason:
                 nullable: true
                 type: string
@@ -1529,24 +1563,15 @@ components:
         model:
           type: string
           description: "A chain: `name`, `name@version` or `name@alias`"
-        messages:
-          minItems: 1
-          type: array
-          items:
-            $ref: "#/components/schemas/OpenAiMessage"
         stream:
           nullable: true
           type: boolean
-        stream_options:
-          nullable: true
-          type: object
-          properties:
-            include_usage:
-              nullable: true
-              type: boolean
-        "n":
-          nullable: true
-          type: integer
+        tools:
+          description: Functions that the caller runs. Only a chain with `client_tools` reads them
+        tool_choice:
+          description: Without `client_tools`, one that demands a call is refused
+        parallel_tool_calls:
+          description: "`false` asks for one call of the caller's tools at a time"
         user:
           description: The end user
           nullable: true
@@ -1586,6 +1611,23 @@ components:
         budget:
           allOf:
             - $ref: "#/components/schemas/Budget"
+        messages:
+          minItems: 1
+          type: array
+          items:
+            $ref: "#/components/schemas/OpenAiMessage"
+        stream_options:
+          nullable: true
+          type: object
+          properties:
+            include_usage:
+              nullable: true
+              type: boolean
+        "n":
+          nullable: true
+          type: integer
+        response_format:
+          description: A JSON format gets all the outputs as one object
       required:
         - model
         - messages
@@ -1595,11 +1637,56 @@ components:
       properties:
         type:
           type: string
-          description: "`text` or `refusal`; any other is refused"
+          description: "`text`, `refusal`, `image_url` or `file`, or the like of a response: `input_text`…"
         text:
           nullable: true
           type: string
         refusal:
+          nullable: true
+          type: string
+        image_url:
+          description: "A data: URL"
+          nullable: true
+          anyOf:
+            - type: string
+            - type: object
+              properties:
+                url:
+                  type: string
+              required:
+                - url
+        file:
+          nullable: true
+          type: object
+          properties:
+            file_id:
+              description: The id of an upload
+              nullable: true
+              type: string
+            file_data:
+              description: "The content, as base64 or as a data: URL"
+              nullable: true
+              type: string
+            file_url:
+              description: "Only a data: URL is taken"
+              nullable: true
+              type: string
+            filename:
+              nullable: true
+              type: string
+        file_id:
+          description: The id of an upload
+          nullable: true
+          type: string
+        file_data:
+          description: "The content, as base64 or as a data: URL"
+          nullable: true
+          type: string
+        file_url:
+          description: "Only a data: URL is taken"
+          nullable: true
+          type: string
+        filename:
           nullable: true
           type: string
       required:
@@ -1627,6 +1714,47 @@ components:
             - code
       required:
         - error
+    OpenAiInputItem:
+      type: object
+      properties:
+        type:
+          description: "`message`, `function_call`, `function_call_output` or `item_reference`"
+          nullable: true
+          type: string
+        id:
+          nullable: true
+          type: string
+        role:
+          nullable: true
+          type: string
+          enum:
+            - system
+            - developer
+            - user
+            - assistant
+        content:
+          nullable: true
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                $ref: "#/components/schemas/OpenAiContentPart"
+        call_id:
+          nullable: true
+          type: string
+        name:
+          nullable: true
+          type: string
+        arguments:
+          nullable: true
+          type: string
+        output:
+          nullable: true
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                $ref: "#/components/schemas/OpenAiContentPart"
     OpenAiMessage:
       type: object
       properties:
@@ -1721,6 +1849,266 @@ components:
       required:
         - object
         - data
+    OpenAiOutputItem:
+      type: object
+      properties:
+        type:
+          type: string
+          description: "`message` or `function_call`"
+        id:
+          type: string
+        status:
+          type: string
+        role:
+          type: string
+        content:
+          type: array
+          items:
+            type: object
+            properties:
+              type:
+                type: string
+              text:
+                type: string
+              annotations:
+                type: array
+                items: {}
+            required:
+              - type
+              - text
+              - annotations
+        call_id:
+          type: string
+        name:
+          type: string
+        arguments:
+          type: string
+      required:
+        - type
+        - id
+        - status
+    OpenAiResponse:
+      type: object
+      properties:
+        id:
+          type: string
+          description: "`resp_` and the run's id"
+        object:
+          type: string
+        created_at:
+          type: integer
+          format: int64
+          description: Seconds since 1970
+        model:
+          type: string
+        status:
+          type: string
+          description: "`completed` or `incomplete`; in a stream also `in_progress` and `failed`"
+        output:
+          type: array
+          items:
+            $ref: "#/components/schemas/OpenAiOutputItem"
+        references:
+          description: The passages that the answer is from
+          type: array
+          items:
+            $ref: "#/components/schemas/Reference"
+        error:
+          nullable: true
+          type: object
+          properties:
+            code:
+              type: string
+            message:
+              type: string
+          required:
+            - code
+            - message
+        incomplete_details:
+          nullable: true
+          type: object
+          properties:
+            reason:
+              type: string
+          required:
+            - reason
+        instructions:
+          nullable: true
+          type: string
+        metadata:
+          type: object
+          additionalProperties:
+            type: string
+        tools:
+          type: array
+          items: {}
+        tool_choice: {}
+        parallel_tool_calls:
+          type: boolean
+        store:
+          type: boolean
+        usage:
+          type: object
+          properties:
+            input_tokens:
+              type: integer
+            input_tokens_details:
+              type: object
+              properties:
+                cached_tokens:
+                  type: integer
+              required:
+                - cached_tokens
+            output_tokens:
+              type: integer
+            output_tokens_details:
+              type: object
+              properties:
+                reasoning_tokens:
+                  type: integer
+              required:
+                - reasoning_tokens
+            total_tokens:
+              type: integer
+          required:
+            - input_tokens
+            - input_tokens_details
+            - output_tokens
+            - output_tokens_details
+            - total_tokens
+      required:
+        - id
+        - object
+        - created_at
+        - model
+        - status
+        - output
+        - error
+        - incomplete_details
+        - instructions
+        - metadata
+        - tools
+        - tool_choice
+        - parallel_tool_calls
+        - store
+    OpenAiResponseEvent:
+      type: object
+      properties:
+        type:
+          type: string
+        sequence_number:
+          type: integer
+        delta:
+          type: string
+        response:
+          allOf:
+            - $ref: "#/components/schemas/OpenAiResponse"
+      required:
+        - type
+        - sequence_number
+      additionalProperties: {}
+    OpenAiResponseRequest:
+      type: object
+      properties:
+        model:
+          type: string
+          description: "A chain: `name`, `name@version` or `name@alias`"
+        stream:
+          nullable: true
+          type: boolean
+        tools:
+          description: Functions that the caller runs. Only a chain with `client_tools` reads them
+        tool_choice:
+          description: Without `client_tools`, one that demands a call is refused
+        parallel_tool_calls:
+          description: "`false` asks for one call of the caller's tools at a time"
+        user:
+          description: The end user
+          nullable: true
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        safety_identifier:
+          description: Stands in for `user`
+          nullable: true
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        metadata:
+          nullable: true
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+        inputs:
+          description: The chain's other inputs
+          type: object
+          additionalProperties: {}
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        input:
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                $ref: "#/components/schemas/OpenAiInputItem"
+        instructions:
+          description: System text
+          nullable: true
+          type: string
+        text:
+          nullable: true
+          type: object
+          properties:
+            format:
+              description: A JSON format gets all the outputs
+        previous_response_id:
+          description: "Refused: no state is kept"
+        conversation:
+          description: "Refused: no state is kept"
+      required:
+        - model
+        - input
+      description: Other fields are ignored
+    OpenAiToolCall:
+      type: object
+      properties:
+        index:
+          description: Given in a stream
+          type: integer
+        id:
+          type: string
+        type:
+          type: string
+        function:
+          type: object
+          properties:
+            name:
+              type: string
+            arguments:
+              type: string
+          required:
+            - name
+            - arguments
+      required:
+        - id
+        - type
+        - function
     OpenAiUsage:
       type: object
       properties:
@@ -1730,6 +2118,20 @@ components:
           type: integer
         total_tokens:
           type: integer
+        prompt_tokens_details:
+          type: object
+          properties:
+            cached_tokens:
+              type: integer
+          required:
+            - cached_tokens
+        completion_tokens_details:
+          type: object
+          properties:
+            reasoning_tokens:
+              type: integer
+          required:
+            - reasoning_tokens
       required:
         - prompt_tokens
         - completion_tokens
@@ -2018,6 +2420,9 @@ components:
           type: array
           items:
             type: string
+        client_tools:
+          description: "With `planner: native`, the `tools` of an OpenAI request are offered too. A call of one ends the run"
+          type: boolean
         planning:
           description: The planner's own model fields and `instructions`
           type: object
@@ -2610,8 +3015,13 @@ components:
           type: object
           additionalProperties: {}
         finish_reason:
-          description: "Given when the model did not finish the answer: length, content_filter, refusal or incomplete"
+          description: "Given when the answer is not finished: length, content_filter, refusal, incomplete or tool_calls"
           type: string
+        tool_calls:
+          description: The calls of an OpenAI client's own tools that ended the run, which then has no outputs
+          type: array
+          items:
+            $ref: "#/components/schemas/ClientToolCall"
         warnings:
           description: Model calls that were cut, filtered or refused, and files that were only partly read
           type: array
@@ -2678,6 +3088,10 @@ components:
         status:
           type: string
           description: One of running, waiting, succeeded, failed, cancelled; more may be added
+        action:
+          description: In a run of `ui-messages`, the tool call that the step is
+          type: object
+          additionalProperties: {}
         duration_ms:
           type: number
           format: double
@@ -2965,6 +3379,105 @@ components:
       required:
         - role
         - content
+    UiMessage:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        role:
+          type: string
+        parts:
+          type: array
+          items:
+            $ref: "#/components/schemas/UiMessagePart"
+      required:
+        - role
+        - parts
+    UiMessageChunk:
+      type: object
+      properties:
+        type:
+          type: string
+      required:
+        - type
+      additionalProperties: {}
+      description: An event of the AI SDK's UI message stream
+    UiMessagePart:
+      type: object
+      properties:
+        type:
+          type: string
+          description: Of the last message, `text` and `file` are read
+        text:
+          type: string
+        url:
+          description: "A file's content, as a data: URL"
+          type: string
+        mediaType:
+          type: string
+        filename:
+          type: string
+        toolCallId:
+          type: string
+      required:
+        - type
+    UiMessagesRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+          description: The chat's id, which is the conversation
+        messages:
+          description: "Only the last is read: the history is the conversation's"
+          type: array
+          items:
+            $ref: "#/components/schemas/UiMessage"
+        message:
+          description: Stands in for `messages`
+          allOf:
+            - $ref: "#/components/schemas/UiMessage"
+        trigger:
+          description: "`regenerate-message` asks for a new answer to the last message"
+          type: string
+        inputs:
+          description: The chain's other inputs
+          type: object
+          additionalProperties: {}
+        user:
+          description: The end user
+          type: string
+          minLength: 1
+          maxLength: 256
+          pattern: ^[^\u0000-\u001f]*$
+        vars:
+          description: Values that the caller vouches for, such as the signed-in customer
+          type: object
+          additionalProperties: {}
+        tokens:
+          description: "`{credential: token}`, for credentials with `bearer: caller`. They are kept only until the run ends"
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 16384
+            pattern: ^[\x21-\x7e]+$
+        budget:
+          allOf:
+            - $ref: "#/components/schemas/Budget"
+        metadata:
+          description: Strings that are echoed and searchable
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 512
+      required:
+        - id
+      description: What the AI SDK's `useChat` sends. Other fields are ignored
     UploadedFile:
       type: object
       properties:
@@ -6535,6 +7048,57 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/chains/{ref}/ui-messages:
+    post:
+      operationId: sendUiMessage
+      summary: Send a message as the AI SDK's useChat does
+      tags:
+        - runs
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UiMessagesRequest"
+            example:
+              id: example-page
+              messages:
+                - role: user
+                  parts:
+                    - type: text
+                      text: Ada
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: path
+          name: ref
+          required: true
+          description: "`name`, `name@3` or `name@alias`"
+          example: example
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/UiMessageChunk"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/models:
     get:
       operationId: listModels
@@ -6650,6 +7214,58 @@ paths:
             text/event-stream:
               schema:
                 $ref: "#/components/schemas/OpenAiCompletionChunk"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiError"
+  /v1/responses:
+    post:
+      operationId: createResponse
+      summary: Run a chain as an OpenAI response
+      tags:
+        - openai
+      description: "No conversation is kept: the earlier items are the history."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OpenAiResponseRequest"
+            example:
+              model: example
+              input: Ada
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: header
+          name: idempotency-key
+          required: false
+          description: For 24 hours, a repeat of the request gets the first run
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OpenAiResponse"
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/OpenAiResponseEvent"
         default:
           description: An error
           content:

@@ -1,18 +1,22 @@
 import type { FastifyReply } from "fastify";
-import type { RunEvent } from "../schemas/event.js";
+import type { RunEvent, StepEvent } from "../schemas/event.js";
 import { toJson } from "../schemas/json-text.js";
+import { type Reference, searchResultsSchema } from "../schemas/knowledge.js";
 import type { Run } from "../schemas/run.js";
 import { ChainyardError, toChainyardError } from "../src/base/errors.js";
+import { shownRun } from "../src/service/keys/shown.js";
 import type { RunOrder } from "../src/service/runs/order.js";
 import type { Runs } from "../src/service/runs/runs.js";
 import type { Started } from "../src/service/runs/started.js";
 import { clientOf } from "./client-of.js";
 import type { EventStream, EventStreams } from "./event-streams.js";
+import type { Caller } from "./platform/caller.js";
 import { failureOf } from "./run-replies.js";
 
 /** How a protocol writes one answer to an event stream. It ends with `succeeded` or with `failed`. */
 export interface AnswerWriter {
   text(piece: string): void;
+  step?(event: StepEvent): void;
   succeeded(run: Run): void;
   failed(error: ChainyardError): void;
 }
@@ -47,6 +51,12 @@ export class Answers {
     });
   }
 
+  /** A run that has answered this chain's user before, as the key is shown it. */
+  async earlier(caller: Caller, id: string, chain: string, user: string | undefined): Promise<Run | undefined> {
+    const run = await this.runs.ofOwner(caller.namespace, id, { chain, user: caller.userFor(user) });
+    return run?.status === "succeeded" ? shownRun(caller.rights, run) : undefined;
+  }
+
   private async start(reply: FastifyReply, order: RunOrder): Promise<Started> {
     const started = await this.runs.start(order, clientOf(reply));
     reply.header("x-run-id", started.run.id);
@@ -69,6 +79,12 @@ export function lackOfAnswer(run: Run): ChainyardError | undefined {
   return new ChainyardError("conflict", message, doNotRepeat);
 }
 
+/** The passages that an answer is from. Any chain may have an output of this name, so it counts only in retrieval's shape. */
+export function referencesOf({ outputs }: Run): Reference[] | undefined {
+  const found = outputs?.references ? searchResultsSchema.shape.data.safeParse(outputs.references).data : undefined;
+  return found?.length ? found : undefined;
+}
+
 function succeeded(run: Run): Run {
   const error = lackOfAnswer(run);
   if (error) throw error;
@@ -84,6 +100,7 @@ export function appendOnly(writer: AnswerWriter): (event: RunEvent) => void {
   let isHeld = false;
   return (event) => {
     if (event.type === "text.reset") isHeld = true;
+    else if (event.type === "step.started" || event.type === "step.finished") writer.step?.(event);
     else if (event.type === "delta" && !isHeld) {
       sent += event.text;
       writer.text(event.text);

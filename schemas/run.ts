@@ -53,6 +53,10 @@ const differenceSchema = z
   .object({ path: z.string().describe("The path of the step, or `/` for the whole run"), message: z.string() })
   .meta({ id: "Difference" });
 
+const clientToolCallSchema = z
+  .object({ id: z.string(), name: z.string(), arguments: z.string().describe("A JSON object, as text") })
+  .meta({ id: "ClientToolCall" });
+
 export const runSchema = z
   .object({
     id: z.string(),
@@ -81,7 +85,11 @@ export const runSchema = z
     finish_reason: z
       .string()
       .optional()
-      .describe("Given when the model did not finish the answer: length, content_filter, refusal or incomplete"),
+      .describe("Given when the answer is not finished: length, content_filter, refusal, incomplete or tool_calls"),
+    tool_calls: z
+      .array(clientToolCallSchema)
+      .optional()
+      .describe("The calls of an OpenAI client's own tools that ended the run, which then has no outputs"),
     warnings: z
       .array(runErrorSchema)
       .optional()
@@ -99,6 +107,7 @@ export const runSchema = z
 export const runPageSchema = pageSchemaOf(runSchema, "RunPage");
 
 export type Run = z.infer<typeof runSchema>;
+export type ClientToolCall = z.infer<typeof clientToolCallSchema>;
 export type RunError = z.infer<typeof runErrorSchema>;
 export type Difference = z.infer<typeof differenceSchema>;
 export type Usage = z.infer<typeof usageSchema>;

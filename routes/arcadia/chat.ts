@@ -5,13 +5,12 @@ import {
   arcadiaMessageSchema,
 } from "../../schemas/arcadia.js";
 import { toJson } from "../../schemas/json-text.js";
-import { searchResultsSchema } from "../../schemas/knowledge.js";
 import type { Run } from "../../schemas/run.js";
 import { runHeadersSchema } from "../../schemas/run-request.js";
 import type { ChainyardError } from "../../src/base/errors.js";
 import type { Files } from "../../src/service/files/files.js";
 import type { RunOrder } from "../../src/service/runs/order.js";
-import { type Answers, type AnswerWriter, errorText } from "../answers.js";
+import { type Answers, type AnswerWriter, errorText, referencesOf } from "../answers.js";
 import type { EventStream } from "../event-streams.js";
 import type { Server } from "../platform/server.js";
 
@@ -52,7 +51,7 @@ export function arcadiaChatRoute(server: Server, answers: Answers, files: Files)
         return reply;
       }
       const run = await answers.whole(reply, order);
-      return { ...headOf(run, inOldSpelling), message: run.text ?? "", references: referencesOf(run) };
+      return { ...headOf(run, inOldSpelling), message: run.text ?? "", references: arcadiaReferences(run) };
     },
   );
 }
@@ -71,18 +70,15 @@ function eventWriter(stream: EventStream, head: Head): AnswerWriter {
   return {
     text: (message) => send({ ...head, message }),
     succeeded(run) {
-      const references = referencesOf(run);
+      const references = arcadiaReferences(run);
       if (references || !run.text) send({ ...head, message: "", references });
     },
     failed: (error) => stream.send(toJson(arcadiaError(error)), "error"),
   };
 }
 
-/** Any chain may have an output of this name, so it counts only in retrieval's shape. */
-function referencesOf({ outputs }: Run): ArcadiaMessage["references"] {
-  const found = searchResultsSchema.shape.data.safeParse(outputs?.references ?? []).data;
-  if (!found?.length) return undefined;
-  return found.map(({ content, score, document, page }) => ({
+function arcadiaReferences(run: Run): ArcadiaMessage["references"] {
+  return referencesOf(run)?.map(({ content, score, document, page }) => ({
     content,
     score,
     file_name: document,

@@ -1,31 +1,38 @@
 import { toJson } from "../../schemas/json-text.js";
 import type { Completion, CompletionChunk, OpenAiUsage } from "../../schemas/openai.js";
 import type { Run } from "../../schemas/run.js";
-import type { AnswerWriter } from "../answers.js";
+import { type AnswerWriter, referencesOf } from "../answers.js";
 import type { EventStream } from "../event-streams.js";
+import { contentOf, type Format, finishReasonOf, secondsOf, tokensOf } from "./answer.js";
 import { openAiError } from "./openai-error.js";
 
-export function completionOf(run: Run, model: string): Completion {
-  const message = { role: "assistant", content: run.text ?? "", refusal: null };
+export function completionOf(run: Run, model: string, format: Format): Completion {
+  const tool_calls = toolCallsOf(run);
+  const content = contentOf(run, format) || (tool_calls ? null : "");
+  const message = { role: "assistant", content, refusal: null, tool_calls };
   return {
     ...headOf(run, "chat.completion", model),
     choices: [{ index: 0, message, finish_reason: finishReasonOf(run) }],
+    references: referencesOf(run),
     usage: usageOf(run),
   };
 }
 
-/** Writes the role, the text, the finish reason, the usage if it was asked for, and `[DONE]`. */
+/** Writes the role, the text, the tool calls, the finish reason, the usage if it was asked for, and `[DONE]`. */
 export function chunkWriter(stream: EventStream, run: Run, model: string, withUsage: boolean): AnswerWriter {
   const head = headOf(run, "chat.completion.chunk", model);
   const send = (chunk: CompletionChunk) => stream.send(toJson(chunk));
-  const sendDelta = (delta: CompletionChunk["choices"][number]["delta"], finish_reason: string | null = null) =>
-    send({ ...head, choices: [{ index: 0, delta, finish_reason }] });
+  const sendDelta = (delta: CompletionChunk["choices"][number]["delta"]) =>
+    send({ ...head, choices: [{ index: 0, delta, finish_reason: null }] });
 
   sendDelta({ role: "assistant", content: "" });
   return {
     text: (content) => sendDelta({ content }),
     succeeded(finished) {
-      sendDelta({}, finishReasonOf(finished));
+      for (const [index, call] of toolCallsOf(finished)?.entries() ?? [])
+        sendDelta({ tool_calls: [{ index, ...call }] });
+      const choices = [{ index: 0, delta: {}, finish_reason: finishReasonOf(finished) }];
+      send({ ...head, choices, references: referencesOf(finished) });
       const usage = withUsage && usageOf(finished);
       if (usage) send({ ...head, choices: [], usage });
       stream.send("[DONE]");
@@ -35,22 +42,23 @@ export function chunkWriter(stream: EventStream, run: Run, model: string, withUs
   };
 }
 
-export function secondsOf(time: string): number {
-  return Math.floor(Date.parse(time) / 1000);
-}
-
 function headOf({ id, created_at }: Run, object: string, model: string) {
   return { id: `chatcmpl-${id}`, object, created: secondsOf(created_at), model };
 }
 
-function finishReasonOf({ finish_reason = "stop" }: Run): string {
-  if (finish_reason === "incomplete") return "length";
-  return finish_reason === "refusal" ? "content_filter" : finish_reason;
+function toolCallsOf({ tool_calls }: Run) {
+  return tool_calls?.map(({ id, ...called }) => ({ id, type: "function", function: called }));
 }
 
-/** Missing usage is not zero, unless no model was called. */
-function usageOf({ usage }: Run): OpenAiUsage | undefined {
-  if (usage.model_calls > 0 && usage.input_tokens === undefined && usage.output_tokens === undefined) return undefined;
-  const { input_tokens: prompt_tokens = 0, output_tokens: completion_tokens = 0 } = usage;
-  return { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens };
+function usageOf(run: Run): OpenAiUsage | undefined {
+  const tokens = tokensOf(run);
+  if (!tokens) return undefined;
+  const { input, output, total, cached, reasoning } = tokens;
+  return {
+    prompt_tokens: input,
+    completion_tokens: output,
+    total_tokens: total,
+    prompt_tokens_details: cached === undefined ? undefined : { cached_tokens: cached },
+    completion_tokens_details: reasoning === undefined ? undefined : { reasoning_tokens: reasoning },
+  };
 }

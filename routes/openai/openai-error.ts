@@ -14,6 +14,11 @@ export function openAiError(error: ChainyardError): OpenAiError {
   return { error: { message: errorText(error), type, param: parameterOf(error), code: error.code } };
 }
 
+/** An OpenAI client that asks for what has no route, such as a stored response, can read only this shape. */
+export function openAiErrorAt(url: string): typeof openAiError | undefined {
+  return /^\/v1\/(models|responses|chat|completions|embeddings)([/?]|$)/.test(url) ? openAiError : undefined;
+}
+
 /** `/messages/0/role` is `messages[0].role` there. An invalid chain's faults point into its spec instead. */
 function parameterOf({ code, details }: ChainyardError): string | null {
   const pointer = code === "invalid_chain" ? undefined : details.errors?.[0]?.path;

@@ -1,7 +1,5 @@
 import { z } from "zod";
 import type { ChainSummary } from "../../schemas/chain.js";
-import { toJson } from "../../schemas/json-text.js";
-import { chainRefSchema } from "../../schemas/names.js";
 import {
   completionChunkSchema,
   completionRequestSchema,
@@ -11,17 +9,22 @@ import {
   type OpenAiModel,
   openAiErrorSchema,
 } from "../../schemas/openai.js";
+import { responseEventSchema, responseRequestSchema, responseSchema } from "../../schemas/openai-responses.js";
 import { runHeadersSchema } from "../../schemas/run-request.js";
-import { ChainyardError } from "../../src/base/errors.js";
 import type { Catalog } from "../../src/service/catalog/catalog.js";
 import { requireChains } from "../../src/service/keys/rights.js";
-import type { RunOrder } from "../../src/service/runs/order.js";
+import type { ChatOrder } from "../../src/service/runs/chat-order.js";
 import type { Answers } from "../answers.js";
 import type { Server } from "../platform/server.js";
 import { runnableChains } from "../runnable-chains.js";
-import { chunkWriter, completionOf, secondsOf } from "./completion.js";
+import { uiMessagesRoute } from "../ui-messages/ui-messages-route.js";
+import { contentOf, inFormat, readFormat, secondsOf } from "./answer.js";
+import { chunkWriter, completionOf } from "./completion.js";
 import { openAiError } from "./openai-error.js";
-import { readMessages } from "./read-messages.js";
+import { readChatMessage } from "./read-content.js";
+import { readItems } from "./read-items.js";
+import { readOrder, refOf, userOf } from "./read-order.js";
+import { ResponseWriter, readMessageId, responseOf } from "./response.js";
 
 const tags = ["openai"];
 /** Chat clients list the models before they send anything, so the scope that runs a chain also lists them. */
@@ -29,6 +32,8 @@ const config = { access: "run", subject: "order", renderError: openAiError } as 
 
 /** Each stored chain as a model of OpenAI's API. */
 export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers): void {
+  uiMessagesRoute(server, answers);
+
   server.get(
     "/v1/models",
     {
@@ -86,32 +91,54 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
       config,
     },
     async ({ caller, body, headers }, reply) => {
-      const { model, inputs, vars, tokens, budget } = body;
-      const order: RunOrder = {
+      const { model } = body;
+      const format = readFormat(body.response_format);
+      const order: ChatOrder = {
+        ...readOrder(body, body.messages.map(readChatMessage), "/messages"),
         namespace: caller.namespace,
-        chain: refOf(model),
-        ...readMessages(body.messages),
-        inputs,
-        vars,
-        tokens,
-        budget,
-        user: body.user ?? body.safety_identifier ?? undefined,
-        metadata: body.metadata ?? undefined,
         idempotencyKey: headers["idempotency-key"],
       };
-      if (!body.stream) return completionOf(await answers.whole(reply, order), model);
+      if (!body.stream) return completionOf(await answers.whole(reply, order), model, format);
       const withUsage = body.stream_options?.include_usage === true;
-      await answers.stream(reply, order, (stream, run) => chunkWriter(stream, run, model, withUsage));
+      await answers.stream(reply, order, (stream, run) => inFormat(chunkWriter(stream, run, model, withUsage), format));
       return reply;
     },
   );
-}
 
-/** Clients expect 404 for any model that is not there, such as `meta/llama:8b`. */
-function refOf(model: string): string {
-  if (chainRefSchema.safeParse(model).success) return model;
-  const message = `There is no chain ${toJson(model.slice(0, 200))}. GET /v1/models lists them.`;
-  throw new ChainyardError("not_found", message);
+  server.post(
+    "/v1/responses",
+    {
+      schema: {
+        operationId: "createResponse",
+        summary: "Run a chain as an OpenAI response",
+        description: "No conversation is kept: the earlier items are the history.",
+        tags,
+        headers: runHeadersSchema,
+        body: responseRequestSchema,
+        response: { 200: responseSchema, default: openAiErrorSchema },
+        responseMedia: { "text/event-stream": responseEventSchema },
+      },
+      config,
+    },
+    async ({ caller, body, headers }, reply) => {
+      const format = readFormat(body.text?.format);
+      const messages = await readItems(body, async (itemId) => {
+        const item = readMessageId(itemId);
+        const run = item && (await answers.earlier(caller, item.runId, refOf(body.model), userOf(body)));
+        return run && contentOf(run, item?.format);
+      });
+      const order: ChatOrder = {
+        ...readOrder(body, messages, "/input"),
+        namespace: caller.namespace,
+        idempotencyKey: headers["idempotency-key"],
+      };
+      if (!body.stream) return responseOf(await answers.whole(reply, order), body, format);
+      await answers.stream(reply, order, (stream, run) =>
+        inFormat(new ResponseWriter(stream, run, body, format), format),
+      );
+      return reply;
+    },
+  );
 }
 
 function modelOf(id: string, { created_at, description }: ChainSummary, namespace: string): OpenAiModel {

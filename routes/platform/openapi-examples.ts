@@ -26,6 +26,8 @@ const bodies: Values = {
   startOptimization: { chain: { type: "llm" }, dataset: name, budget: { max_model_calls: 20 } },
   createKey: { name, scopes: ["run"], chains: [name] },
   createChatCompletion: { model: name, messages: [{ role: "user", content: "Ada" }] },
+  createResponse: { model: name, input: "Ada" },
+  sendUiMessage: { id: `${name}-page`, messages: [{ role: "user", parts: [{ type: "text", text: "Ada" }] }] },
   arcadiaChat: { query: "Ada", app_name: name, response_mode: "blocking" },
   mcp: { jsonrpc: "2.0", id: 1, method: "tools/list" },
 };

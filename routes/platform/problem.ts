@@ -6,6 +6,7 @@ import { toJson } from "../../schemas/json-text.js";
 import type { Limits } from "../../schemas/limits.js";
 import type { Problem } from "../../schemas/problem.js";
 import { type ChainyardError, statusOf, titleOf } from "../../src/base/errors.js";
+import { openAiErrorAt } from "../openai/openai-error.js";
 import { fromFastify, fromParser } from "./http-errors.js";
 
 /** The one place where an error becomes a response. */
@@ -20,7 +21,7 @@ export function errorHandlerOf(limits: Limits, log: Logger) {
     }
     if (reply.raw.headersSent) return void reply.raw.destroy();
 
-    const render = request.routeOptions.config?.renderError;
+    const render = request.routeOptions.config?.renderError ?? openAiErrorAt(request.url);
     // Closing on a client that is still sending resets the connection before it has read why.
     if (!request.raw.complete) reply.removeHeader("connection");
     reply

@@ -36,6 +36,10 @@ export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes an
     .default("react")
     .describe("How it plans. `native` uses the model's own tool calling"),
   attachments: attachmentsField,
+  client_tools: z
+    .boolean()
+    .optional()
+    .describe("With `planner: native`, the `tools` of an OpenAI request are offered too. A call of one ends the run"),
   planning: roleSchema.optional().describe("The planner's own model fields and `instructions`"),
   responding: roleSchema.optional().describe("The responder's own model fields and `instructions`"),
   max_steps: z.int().min(1).max(100).default(10).describe("Planning rounds"),

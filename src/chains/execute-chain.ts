@@ -6,7 +6,7 @@ import type { CheckedChain } from "./compiler/chain.js";
 import { pick } from "./compiler/declared.js";
 import { openAskOf, pendingApprovalOf } from "./decide-approval.js";
 import { rootContext } from "./engine/context.js";
-import { toRunError } from "./engine/entry.js";
+import { mayHaveArrived, toRunError } from "./engine/entry.js";
 import type { Execution } from "./engine/execution.js";
 import { unseenFileWarnings } from "./engine/files.js";
 import { Waiting } from "./engine/waiting.js";
@@ -14,7 +14,7 @@ import { Waiting } from "./engine/waiting.js";
 export type RestedRun = Run & { status: RunStatus };
 
 export type Outcome =
-  | { status: "succeeded"; text: string; outputs: Values }
+  | { status: "succeeded"; text: string; outputs?: Values }
   | { status: "waiting"; questions: Waiting["questions"]; text: string | undefined }
   | { status: "failed"; error: ChainyardError };
 
@@ -61,7 +61,8 @@ export async function executeChain(
 }
 
 /** A question to the user is the run's text for now, after whatever the run has said already. */
-function waitFor({ questions }: Waiting, { answer }: Execution): Outcome {
+function waitFor({ questions }: Waiting, { answer, clientTools }: Execution): Outcome {
+  if (questions.length === 0 && clientTools?.hasCalls) return { status: "succeeded", text: answer.text };
   const asked = openAskOf({ questions });
   if (asked) answer.complete([answer.text, asked.message].filter(Boolean).join("\n\n"));
   return { status: "waiting", questions, text: asked && answer.text };
@@ -73,9 +74,18 @@ export function runAtRest(run: Run, execution: Execution, outcome: Outcome): Res
   if (outcome.status === "waiting")
     return { ...rested, status: "waiting", text: outcome.text, waiting_for: outcome.questions.map(pendingApprovalOf) };
   const finished_at = new Date().toISOString();
-  if (outcome.status === "succeeded") return { ...rested, ...outcome, finished_at };
+  if (outcome.status === "succeeded") return { ...rested, ...outcome, ...handOver(run.id, execution), finished_at };
   const status = outcome.error.code === "cancelled" ? "cancelled" : "failed";
   return { ...rested, status, error: toRunError(outcome.error), text: execution.answer.text || undefined, finished_at };
+}
+
+/** What a run shows that has stopped for its caller's tools. */
+function handOver(
+  runId: string,
+  { clientTools, journal }: Execution,
+): Partial<Pick<Run, "finish_reason" | "tool_calls">> {
+  if (!clientTools?.hasCalls) return {};
+  return { finish_reason: "tool_calls", tool_calls: clientTools.handOver(runId, journal.entries.some(mayHaveArrived)) };
 }
 
 function timedOut(allowedMs: number, limitMs: number): ChainyardError {

@@ -168,6 +168,12 @@ export const routeCalls = ({
   "GET /v1/models": { scopes: ["run"], anywhere: true },
   "GET /v1/models/:id": { scopes: ["run"], path: "/v1/models/greeter" },
   "POST /v1/chat/completions": { scopes: ["run"], body: { model: "greeter", messages } },
+  "POST /v1/responses": { scopes: ["run"], body: { model: "greeter", input: "hello" } },
+  "POST /v1/chains/:ref/ui-messages": {
+    scopes: ["run"],
+    path: "/v1/chains/greeter/ui-messages",
+    body: { id: "page", messages: [{ role: "user", parts: [{ type: "text", text: "hello" }] }] },
+  },
   "POST /chat": { scopes: ["run"], body: { query: "hello", app_name: "greeter", response_mode: "blocking" } },
   "POST /chat/conversations/file": { scopes: ["run"], ...arcadiaUpload },
   "POST /v1/imports/arcadia": { scopes: ["write"], body: manifest, anywhere: true },

@@ -177,7 +177,11 @@ describe("messages", () => {
   });
 
   it.each([
-    ["messages[0].content[1]", /image_url.*only text/, { messages: [user([...parts("See"), { type: "image_url" }])] }],
+    [
+      "messages[0].content[1]",
+      /input_audio.*only text/,
+      { messages: [user([...parts("See"), { type: "input_audio" }])] },
+    ],
     ["messages", /ends with the assistant's/, { messages: [user("Hi"), assistant("Well,")] }],
     ["messages[0].role", /user/, { messages: [{ role: "robot", content: "Hi" }] }],
     ["messages", /at least|empty/, { messages: [] }],

@@ -53,6 +53,8 @@ export interface CheckedChain extends Chain {
   windows: ReadonlyMap<string, number>;
   usesState: boolean;
   files: FileUses;
+  /** Whether anything in it offers the caller's own tools to a model. */
+  takesClientTools: boolean;
   /** The inputs that a caller may give. It must be run with no others. */
   inputNames: string[];
   /** Refuses a run that would fail for want of an input. */

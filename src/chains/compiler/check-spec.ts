@@ -36,7 +36,7 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
     const complaint = `may make ${chain.maxModelCalls} model calls, but a run ends at limits.run_model_calls (${run_model_calls}).`;
     findings.warn("", "budget_exceeded", complaint);
   }
-  const { errors, warnings, size, depth, windows, usesState, files } = findings;
+  const { errors, warnings, size, depth, windows, usesState, files, takesClientTools } = findings;
   if (errors.length > 0) return { errors, warnings };
   const schemas = {
     inputSchema: inputSchemaOf(requirements),
@@ -54,6 +54,7 @@ export function checkSpec(spec: unknown, kinds: Kinds, environment: Environment)
       windows,
       usesState,
       files,
+      takesClientTools,
       admit: admissionOf(requirements),
     },
   };

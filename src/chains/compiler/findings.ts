@@ -17,6 +17,7 @@ export class Findings {
   /** Whether anything reads `run.state`, or changes it. */
   usesState = false;
   readonly files = new FileUses();
+  takesClientTools = false;
   /** The paths that templates have read so far of `steps`, `inputs` and `error`. */
   readonly scopeReads: string[][] = [];
   /** Some of the names that chains in the spec give, to suggest for a misspelt one. */

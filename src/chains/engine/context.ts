@@ -1,3 +1,4 @@
+import type { StepAction } from "../../../schemas/event.js";
 import type { Models } from "../../connectors/models/model.js";
 import type { Execution } from "./execution.js";
 import { type HistoryView, rootMemory } from "./history.js";
@@ -21,6 +22,8 @@ export interface Context {
   readonly streamsAnswer: boolean;
   /** Whether this is inside a `ref`, whose pointers lead into another spec. */
   readonly insideRef: boolean;
+  /** The tool call that this very step is, where its events are to say so. */
+  readonly action?: { call: StepAction; shows(output: unknown): boolean };
 }
 
 const wholeConversation: HistoryView = { thread: "", memory: rootMemory };
@@ -52,6 +55,7 @@ export function enter(
     path: context.path === "/" ? `/${label}` : `${context.path}/${label}`,
     position: childPosition(context.position, id),
     streamsAnswer: false,
+    action: undefined,
     ...changes,
   };
 }

@@ -8,6 +8,7 @@ import type { ChainyardError } from "../../base/errors.js";
 import type { Message } from "../../connectors/models/message.js";
 import type { Caller } from "../../connectors/models/model.js";
 import { Answer } from "./answer.js";
+import { ClientTools, type ClientTurn } from "./client-tools.js";
 import { ConversationState } from "./conversation-state.js";
 import { mayHaveHadEffect } from "./entry.js";
 import { type FileContents, noFiles } from "./files.js";
@@ -48,6 +49,9 @@ export interface RunFacts extends BatchFacts {
   /** The files of its message, likewise. */
   files?: readonly RunFile[];
   budget?: Budget;
+  client?: ClientTurn;
+  /** Whether the events of a tool's step say what it was given and gave. */
+  showsActions?: boolean;
 }
 
 export interface ExecutionOptions {
@@ -82,6 +86,7 @@ export class Execution {
   readonly spending: Spending;
   readonly unsafeCalls: UnsafeCalls;
   readonly gate: Gate;
+  readonly clientTools: ClientTools | undefined;
   /** What chains with their own memory add to it if the run succeeds, by step, so that a retry replaces its last try. */
   readonly remembered = new Map<string, Exchange & { thread: string }>();
   /** The tool calls that later turns of a thread will see, by step likewise. */
@@ -112,6 +117,7 @@ export class Execution {
     this.spending = new Spending(entries, facts.budget, resources.limits.run_model_calls);
     this.unsafeCalls = new UnsafeCalls(entries);
     this.gate = new Gate(resources.limits.run_concurrency);
+    this.clientTools = facts.client && new ClientTools(facts.client);
     setMaxListeners(0, this.controller.signal);
   }
 

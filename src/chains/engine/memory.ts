@@ -85,7 +85,8 @@ export function conversationMessages(
   context: Context,
   { system, examples, prompt, files, withToolCalls }: Prompt,
 ): Message[] {
-  const callers = seesCaller(context) ? context.execution.facts.system : undefined;
+  const { clientTools, facts } = context.execution;
+  const callers = seesCaller(context) ? (clientTools?.request ?? facts).system : undefined;
   const instructions = system && callers ? `${system}\n\n${callers}` : system || callers;
   const messages: Message[] = instructions ? [{ role: "system", content: instructions }] : [];
   if (examples) for (const example of examples) messages.push(example);

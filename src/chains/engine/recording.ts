@@ -10,6 +10,8 @@ import type { StepRecord } from "./step-trace.js";
 export interface ReplayRules {
   offline?: boolean;
   allow_effects?: boolean;
+  /** It takes the recorded run further: these rules hold until `reachEnd`, and after that any call may be made. */
+  continues?: boolean;
 }
 
 /** What a replay needs of the run that it replays. A replay that waits stores it, so its fields are a stored format. */
@@ -28,7 +30,7 @@ export class Recording {
 
   private constructor(
     readonly recorded: RecordedRun,
-    readonly rules: ReplayRules,
+    public rules: ReplayRules,
   ) {
     this.hasUnresolvedModels = recorded.entries.some(({ type, model }) => type === "model" && !model);
   }
@@ -67,6 +69,11 @@ export class Recording {
     };
   }
 
+  /** Says that the place where the recorded run stopped has been reached. */
+  reachEnd(): void {
+    if (this.rules.continues) this.rules = { allow_effects: true };
+  }
+
   /** The recorded call that answers this one, or nothing where it may be made. Otherwise the replay has diverged. */
   take(call: CallEntry): CallEntry | undefined {
     const lists = [this.unused.get(identityOf(call)) ?? [], this.withUnresolvedModel(call)];
@@ -76,7 +83,8 @@ export class Recording {
     const [entry] = same.splice(Math.max(0, same.findIndex(isInPlace)), 1);
     if (entry?.cut_short) this.doomed.findLast(({ scope }) => call.key.startsWith(scope))?.end();
     if (entry || !(this.rules.offline || (call.unsafe && !this.rules.allow_effects))) return entry;
-    const why = this.rules.offline ? "the replay is offline" : "it is unsafe and allow_effects is not set";
+    let why = this.rules.offline ? "the replay is offline" : "it is unsafe and allow_effects is not set";
+    if (this.rules.continues) why = "the run that called the tools cannot go on without it. Send a new message";
     throw new ChainyardError(
       "replay_diverged",
       `This ${call.type} call was not recorded, and ${why}. ${this.contrastWithNearest(call)}`,

@@ -1,4 +1,4 @@
-import type { RunEvent } from "../../../schemas/event.js";
+import type { RunEvent, StepAction } from "../../../schemas/event.js";
 import type { Values } from "../../../schemas/json.js";
 import type { RunError } from "../../../schemas/run.js";
 import type { StepStatus } from "../../../schemas/step.js";
@@ -12,6 +12,7 @@ export interface StepRecord extends Packable {
   path: string;
   type: string;
   pointer: string | undefined;
+  action?: StepAction;
   status: StepStatus;
   inputs: Values;
   outputs: Values | undefined;
@@ -32,12 +33,13 @@ export class StepTrace {
     private readonly clock: ReplayClock,
   ) {}
 
-  open(key: string, path: string, type: string, pointer: string | undefined): StepRecord {
+  open(key: string, path: string, type: string, pointer: string | undefined, action?: StepAction): StepRecord {
     const step: StepRecord = {
       key,
       path,
       type,
       pointer,
+      action,
       status: "running",
       inputs: {},
       outputs: undefined,
@@ -60,10 +62,10 @@ export class StepTrace {
   }
 }
 
-export function startedEvent({ path, type }: StepRecord): RunEvent {
-  return { type: "step.started", path, kind: type };
+export function startedEvent({ path, type, action }: StepRecord): RunEvent {
+  return { type: "step.started", path, kind: type, action };
 }
 
-export function finishedEvent({ path, type, status, duration_ms, error }: StepRecord): RunEvent {
-  return { type: "step.finished", path, kind: type, status, duration_ms, error };
+export function finishedEvent({ path, type, status, duration_ms, error, action }: StepRecord): RunEvent {
+  return { type: "step.finished", path, kind: type, status, duration_ms, error, action };
 }

@@ -32,7 +32,7 @@ export async function runStep(definition: StepDefinition, given: Values, context
   const turn = giveWay(context);
   if (turn) await turn;
   const pointer = context.insideRef ? undefined : definition.pointer;
-  const step = trace.open(context.position.key, context.path, definition.type, pointer);
+  const step = trace.open(context.position.key, context.path, definition.type, pointer, context.action?.call);
   observer?.stepOpened(step);
   try {
     const prepared = suspendable(() => definition.prepare(given, context), context.signal);
@@ -44,6 +44,7 @@ export async function runStep(definition: StepDefinition, given: Values, context
     const nextTurn = giveWay(context);
     if (nextTurn) await nextTurn;
     journal.keep(step, "outputs", result.outputs);
+    if (context.action?.shows(result.main)) step.action = { ...context.action.call, output: result.main };
     trace.close(step, "succeeded");
     return result;
   } catch (thrown) {

@@ -20,6 +20,7 @@ export function ref(spec: RefSpec, compiler: CompileContext): CompiledKind {
   compiler.require(new Map(Array.from(chain.requirements, ([name, requirement]) => [name, readHere(requirement)])));
   compiler.findings.usesState ||= chain.usesState;
   compiler.findings.files.add(chain.files);
+  compiler.findings.takesClientTools ||= chain.takesClientTools;
   for (const [thread, window] of chain.windows) {
     if (thread !== "") once(() => compiler.findings.claimThread(thread, compiler.pointer, compiler.scope.underMap));
     compiler.findings.readHistory(thread || compiler.scope.thread, window);

@@ -31,7 +31,7 @@ export class LiveRun {
     streams: boolean,
   ) {
     const { namespace, run, entries, request, tokens } = assignment;
-    const { vars = {}, system, files, budget, costLimits } = request;
+    const { vars = {}, system, files, budget, costLimits, client, showsActions } = request;
     const resources = costLimits
       ? { ...deps.resources, models: deps.keys.costLimits.applyTo(deps.resources.models, costLimits) }
       : deps.resources;
@@ -50,6 +50,8 @@ export class LiveRun {
         system,
         files,
         budget,
+        client,
+        showsActions,
       },
       {
         resources,
@@ -109,7 +111,8 @@ export class LiveRun {
     }
     const run = runAtRest(this.assignment.run, this.execution, outcome);
     const { recording } = this.execution;
-    if (recording) run.differences = await differencesOf(recording.recorded, { ...run, ...this.trace });
+    if (recording && !request.replay?.continues)
+      run.differences = await differencesOf(recording.recorded, { ...run, ...this.trace });
     if (outcome.status === "waiting") return this.wait(run, outcome.questions);
     return outcome.status === "succeeded" ? this.succeed(run, outcome.text) : this.fail(run, outcome.error);
   }

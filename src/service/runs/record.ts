@@ -5,6 +5,7 @@ import type { CostLimit } from "../../../schemas/rights.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Budget, Tokens, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
+import type { ClientTurn } from "../../chains/engine/client-tools.js";
 import type { BatchFacts } from "../../chains/engine/execution.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { RunRow } from "../store/runs.js";
@@ -28,6 +29,9 @@ export interface RunRequest {
   /** History and system text that the caller brought, in place of a conversation's. */
   history?: Threads;
   system?: string;
+  /** The caller's own tools, and their results so far. */
+  client?: ClientTurn;
+  showsActions?: boolean;
   /** The state that a replay's recorded run found. */
   state?: Values;
   batch?: BatchFacts;

@@ -11,20 +11,23 @@ import { admitOrder } from "../keys/admit-order.js";
 import { shownEvent, shownRefusal, shownRun } from "../keys/shown.js";
 import { deleteRun } from "../store/run-writes.js";
 import { answerApproval } from "./approvals.js";
+import type { ChatOrder } from "./chat-order.js";
 import { type Client, patientClient } from "./client.js";
+import { runOfOwner } from "./client-turn.js";
 import { endFromOutside } from "./end-from-outside.js";
 import { cancelled, type Executor } from "./executor.js";
 import { Feed, type RunReader } from "./feed.js";
 import { giveFeedback } from "./feedback.js";
-import { identityOf } from "./live-run.js";
 import type { RunOrder } from "./order.js";
-import { readRequest, readRun, readTrace } from "./read-run.js";
-import { found, runOf } from "./record.js";
+import { readRequest, readRun } from "./read-run.js";
+import { found } from "./record.js";
+import { replayOrder } from "./replay-order.js";
+import { placeMessage } from "./resend.js";
 import type { RunDeps } from "./run-deps.js";
 import { startRun } from "./start-run.js";
 import type { Started } from "./started.js";
 import { showStep, stepsOf } from "./steps.js";
-import { dropOnceDelivered, requireStored } from "./unstored.js";
+import { dropOnceDelivered } from "./unstored.js";
 import type { Watcher } from "./watcher.js";
 
 /** How long another replica is given to cancel a run itself, which keeps the whole trace. */
@@ -39,10 +42,14 @@ export class Runs {
   ) {}
 
   /** Accepts a run. Follow it with `outcome` or `stream`, or leave it. */
-  async start(asked: RunOrder, client: Client): Promise<Started> {
+  async start(asked: ChatOrder, client: Client): Promise<Started> {
     const { key } = client;
-    const order = key ? admitOrder(key, asked) : asked;
-    const started = await startRun(this.deps, this.executor, order, client).catch((error: unknown) => {
+    const order: ChatOrder = key ? admitOrder(key, asked) : asked;
+    const placed = order.named
+      ? await placeMessage(this.deps, order, order.named, (id) => this.stop(order.namespace, id))
+      : order;
+    if ("run" in placed) return { ...placed, run: shownRun(key, placed.run) };
+    const started = await startRun(this.deps, this.executor, placed, client).catch((error: unknown) => {
       throw shownRefusal(key, error);
     });
     const { live, done } = started.executing ?? {};
@@ -170,36 +177,17 @@ export class Runs {
     return giveFeedback(this.deps, this.watcher, namespace, id, feedback);
   }
 
-  /** The order that runs a recorded run again: the same inputs, vars and history, and no conversation. */
   async replayOrder(
     namespace: string,
     id: string,
     { chain, offline, allow_effects, tokens }: ReplayRequest,
   ): Promise<RunOrder> {
-    const { runs, catalog } = this.deps;
-    const row = found(await runs.whole(id), namespace, id);
-    if (!isAtRest(row.status))
-      throw new ChainyardError("conflict", `The run is still ${row.status}. Replay it once it has ended.`);
-    const [run, request] = [runOf(row), await readRequest(this.deps, row)];
-    requireStored(run);
-    const runnable = await (chain === undefined
-      ? catalog.reopen(namespace, { stored: run.chain, spec: request.spec })
-      : catalog.runnable(namespace, chain));
-    const trace = await readTrace(this.deps, row);
-    const rules = { offline, allow_effects, as: request.replay?.as ?? identityOf(run) };
-    return {
-      namespace,
-      chain: chain ?? "",
-      inputs: request.inputs,
-      files: request.files,
-      vars: request.vars,
-      tokens,
-      user: run.user,
-      history: trace.history ?? request.history,
-      state: trace.state ?? request.state,
-      system: request.system,
-      replay: { of: id, runnable, rules },
-    };
+    return { ...(await replayOrder(this.deps, namespace, id, { chain, offline, allow_effects })), tokens };
+  }
+
+  /** The run, if it is of this chain and this user. */
+  ofOwner(namespace: string, id: string, owner: { chain: string; user: string | undefined }): Promise<Run | undefined> {
+    return runOfOwner(this.deps, namespace, id, owner);
   }
 
   /** What has another run reuse this one's calls, and make those that differ. It is nothing where this one is gone. */

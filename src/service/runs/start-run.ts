@@ -11,7 +11,9 @@ import { joinConversation } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
 import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
+import type { ChatOrder } from "./chat-order.js";
 import type { Client } from "./client.js";
+import { withClientTools } from "./client-turn.js";
 import { cancelled, type Executor } from "./executor.js";
 import { admitFilesOf, idempotencyOf, inputsOf, type RunOrder } from "./order.js";
 import { readRun } from "./read-run.js";
@@ -26,17 +28,24 @@ type Idempotency = NewRun["idempotency"];
 export const keyLifeMs = 24 * 60 * 60 * 1000;
 
 /** Accepts a run, or refuses it before it has cost anything. It is on disk first if it reveals its id or claims something. */
-export async function startRun(deps: RunDeps, executor: Executor, order: RunOrder, client: Client): Promise<Started> {
-  const idempotency = idempotencyOf(order);
-  const repeated = idempotency && (await earlierRun(deps, order, idempotency));
+export async function startRun(
+  deps: RunDeps,
+  executor: Executor,
+  { offer, named, ...given }: ChatOrder,
+  client: Client,
+): Promise<Started> {
+  const idempotency = idempotencyOf(given);
+  const repeated = idempotency && (await earlierRun(deps, given, idempotency));
   if (repeated) return repeated;
 
-  if (order.key?.costLimits) await deps.keys.costLimits.requireLeft(order.key.costLimits);
-  if (order.webhook) deps.webhooks.check(order.webhook, order.namespace);
-  const conversation = order.conversation && (order.conversation.id ?? newId());
-  const runnable =
-    (order.batch ?? order.replay)?.runnable ??
-    (await deps.catalog.route(order.namespace, order.chain, order.user ?? conversation));
+  if (given.key?.costLimits) await deps.keys.costLimits.requireLeft(given.key.costLimits);
+  if (given.webhook) deps.webhooks.check(given.webhook, given.namespace);
+  const conversation = given.conversation && (given.conversation.id ?? newId());
+  const routed =
+    (given.batch ?? given.replay)?.runnable ??
+    (await deps.catalog.route(given.namespace, given.chain, given.user ?? conversation));
+  const order = offer ? await withClientTools(deps, given, offer, routed.chain) : given;
+  const runnable = (order.batch ?? order.replay)?.runnable ?? routed;
   const reply = () => takeAsReply(deps, executor, order, runnable, idempotency);
   let request: RunRequest;
   let intake: FileIntake | undefined;
@@ -97,7 +106,7 @@ function execute(
   );
 }
 
-function requestFor(order: RunOrder, admitted: AdmittedParts, { chain, spec }: Runnable): RunRequest {
+function requestFor(order: ChatOrder, admitted: AdmittedParts, { chain, spec }: Runnable): RunRequest {
   const { vars, budget, webhook, message, system } = order;
   const { files, history } = admitted;
   // All of the caller's inputs are kept, since a replay on another version may take more of them.
@@ -114,6 +123,8 @@ function requestFor(order: RunOrder, admitted: AdmittedParts, { chain, spec }: R
     files,
     history,
     system,
+    client: order.client,
+    showsActions: order.showsActions,
     state: order.state,
     replay: order.replay?.rules,
     batch: order.batch?.facts,

@@ -76,6 +76,17 @@ export function saveState(namespace: string, id: string, state: Values): Stateme
   };
 }
 
+/** Hides the messages of a range of runs from all later readers, in every thread. */
+export function replaceTurns(namespace: string, conversation: string, firstRun: string, lastRun: string): Statement {
+  return {
+    sql: `update messages set replaced_at = (
+            select max(position) from messages as same
+            where same.namespace = messages.namespace and same.conversation_id = messages.conversation_id and same.thread = messages.thread)
+          where namespace = ? and conversation_id = ? and run_id between ? and ? and replaced_at is null`,
+    parameters: [namespace, conversation, firstRun, lastRun],
+  };
+}
+
 /** Only the run whose turn it is writes, so the next position is never contested. */
 export function appendMessage(
   { namespace, conversation, thread }: MemoryThread,
@@ -152,7 +163,7 @@ export function conversationStore(database: Database) {
     async messagesAfter({ namespace, conversation, thread }: MemoryThread, position: number, limit: number) {
       const query = {
         columns: `${messageColumns}, attached, ${longContent}`,
-        from: `messages where ${ofThread} and position > ? order by position`,
+        from: `messages where ${ofThread} and position > ? and replaced_at is null order by position`,
         parameters: [namespace, conversation, thread, position],
         bytes: `octet_length(content) + coalesce((select octet_length(content) ${ofBlob}), 0)`,
       };
@@ -160,7 +171,8 @@ export function conversationStore(database: Database) {
       return { ...page, rows: page.rows.map(withContent) };
     },
 
-    /** Newest first. It reads no more than these rows, however long the conversation is. */
+    /** Newest first. It reads no more than these rows, however long the conversation is.
+     * Up to a position that a run once read to, it gives what that run found, even if that has since been replaced. */
     async lastMessages(
       { namespace, conversation, thread }: MemoryThread,
       count: number,
@@ -169,8 +181,9 @@ export function conversationStore(database: Database) {
     ) {
       const rows = await database.all<Stored<Pick<MessageRow, "position" | "content"> & { attached: string | null }>>(
         `select position, content, attached, ${longContent} from messages
-         where ${ofThread} and position <= ? and run_id <> ? order by position desc limit ?`,
-        [namespace, conversation, thread, lastPosition, exceptRun, count],
+         where ${ofThread} and position <= ? and (replaced_at is null or replaced_at >= ?) and run_id <> ?
+         order by position desc limit ?`,
+        [namespace, conversation, thread, lastPosition, lastPosition, exceptRun, count],
       );
       return rows.map(withContent);
     },

@@ -86,12 +86,20 @@ function resolveInputs({ written, sources }: Action, ended: Ended, notebook: Not
 }
 
 async function attempt(
-  { tool }: Action,
+  { tool, written }: Action,
   given: Values,
-  { mostAttempts }: Round,
+  { mostAttempts, notebook }: Round,
   context: Context,
 ): Promise<Pick<Note, "result" | "error">> {
-  const changes = { streamsAnswer: context.streamsAnswer, history: withoutMemory(context.history) };
+  const { facts, clock } = context.execution;
+  const action =
+    facts.showsActions && !clock.isInThePast
+      ? {
+          call: { id: context.position.key, tool: tool.name, inputs: written },
+          shows: (output: unknown) => !tool.piped && !notebook.isLong(output),
+        }
+      : undefined;
+  const changes = { action, streamsAnswer: context.streamsAnswer, history: withoutMemory(context.history) };
   const run = (inner: Context) => tool.chain.run(given, enter(inner, tool.name, tool.index, changes));
   try {
     return { result: await retrying(context, mostAttempts, run, ({ details }) => details.transient === true) };

@@ -29,6 +29,9 @@ const actionSchema = {
 export function orchestrator(spec: OrchestratorSpec, compiler: CompileContext): CompiledKind {
   const readBrief = checkBrief(spec, compiler);
   const tools = checkTools(spec, compiler);
+  if (spec.client_tools && spec.planner !== "native")
+    compiler.error("client_tools", "invalid_field", "needs the model's own tool calling. Set planner: native.");
+  compiler.findings.takesClientTools ||= spec.client_tools === true;
   const serve = (spec.planner === "native" ? checkNative : checkPlanAndRespond)(spec, tools, compiler);
   const directAnswers = [...tools.values()]
     .filter((tool) => tool.returnsDirect)

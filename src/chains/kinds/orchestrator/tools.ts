@@ -47,7 +47,8 @@ export function checkTools(spec: OrchestratorSpec, compiler: CompileContext): To
     return tools;
   }
 
-  if (tools.size === 0) compiler.warn("tools", "missing_field", "is empty, so the planner has nothing to use.");
+  if (tools.size === 0 && !spec.client_tools)
+    compiler.warn("tools", "missing_field", "is empty, so the planner has nothing to use.");
   checkToolNames(spec, tools, compiler);
   checkDependenciesEnd(tools, compiler);
   return tools;

@@ -13,6 +13,7 @@ import { migration as keys } from "./012-keys.js";
 import { migration as files } from "./013-files.js";
 import { migration as optimizations } from "./014-optimizations.js";
 import { migration as production } from "./015-production.js";
+import { migration as replacedTurns } from "./016-replaced-turns.js";
 import type { Migration } from "./migration.js";
 
 export const migrations: Migration[] = [
@@ -31,4 +32,5 @@ export const migrations: Migration[] = [
   files,
   optimizations,
   production,
+  replacedTurns,
 ];

@@ -27,15 +27,16 @@ export class Response {
     if (!this.context.execution.clock.isInThePast) this.show();
   }
 
-  /** Starts afresh: what was said before a question to the user belongs to the turn that asked it. */
+  /** Starts afresh: what was said before a question to the user, or a call of the caller's tool, has been delivered. */
   beginTurn(): void {
     this.text = "";
     if (this.context.streamsAnswer) this.context.execution.answer.retract();
   }
 
   /** Brings the run's answer up to date, since replies that come from the journal are not streamed. */
-  private show(): void {
-    if (this.context.streamsAnswer) this.context.execution.answer.complete(this.text);
+  show(): void {
+    const { answer, clientTools } = this.context.execution;
+    if (this.context.streamsAnswer && !clientTools?.isBehind) answer.complete(this.text);
   }
 
   private get gap(): string {

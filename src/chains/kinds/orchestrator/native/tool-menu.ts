@@ -14,8 +14,9 @@ export class ToolMenu {
   private readonly plain: ToolDefinition[];
 
   constructor(tools: Tools) {
-    for (const tool of tools.values()) this.byName.set(this.freeName(tool.name), tool);
-    this.opener = this.freeName("read_stored_results");
+    const isTaken = (name: string) => this.byName.has(name);
+    for (const tool of tools.values()) this.byName.set(freeName(tool.name, isTaken), tool);
+    this.opener = freeName("read_stored_results", isTaken);
     this.plain = this.definitions((schema) => (saysNothing(schema) ? { ...schema, ...anyValue } : schema));
   }
 
@@ -52,14 +53,14 @@ export class ToolMenu {
     ];
     return sentences.filter(Boolean).join("\n") || undefined;
   }
+}
 
-  private freeName(wanted: string): string {
-    const base = wanted.replace(/[^\w-]+/g, "_").replace(/^(?![A-Za-z_])/, "_");
-    for (let count = 1; ; count += 1) {
-      const suffix = count === 1 ? "" : `_${count}`;
-      const name = base.slice(0, longestName - suffix.length) + suffix;
-      if (!this.byName.has(name)) return name;
-    }
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  const base = wanted.replace(/[^\w-]+/g, "_").replace(/^(?![A-Za-z_])/, "_");
+  for (let count = 1; ; count += 1) {
+    const suffix = count === 1 ? "" : `_${count}`;
+    const name = base.slice(0, longestName - suffix.length) + suffix;
+    if (!isTaken(name)) return name;
   }
 }
 

@@ -10,6 +10,8 @@ import { outcomeOf } from "../quote-notes.js";
 export interface ToolRound {
   reply: ModelReply;
   notes: Note[];
+  /** The results of the caller's own tools by their calls' ids, and what the user said after them. */
+  fromClient?: { results: Map<string, string>; said: string | undefined };
 }
 
 /** The fields that stand for a result which is in the datapipe. */
@@ -17,10 +19,24 @@ type InPlaceOfStored = (note: Note) => Values;
 
 /** The rounds so far, as the next call repeats them. */
 export function transcriptOf(rounds: ToolRound[], notebook: Notebook, inPlaceOfStored: InPlaceOfStored): Message[] {
-  return rounds.flatMap(({ reply, notes }): Message[] => [
-    asMessage(reply),
-    { role: "tool", content: toolCallsOf(reply).map((call) => resultOf(call, notes, notebook, inPlaceOfStored)) },
+  return rounds.flatMap((round) => {
+    const content = toolCallsOf(round.reply).map((call) => resultOf(call, round, notebook, inPlaceOfStored));
+    const messages: Message[] = [asMessage(round.reply), { role: "tool", content }];
+    if (round.fromClient?.said) messages.push({ role: "user", content: round.fromClient.said });
+    return messages;
+  });
+}
+
+/** What the caller has sent since the request, as one line of JSON each, for a call that has no tools. */
+export function quoteClient(reported: Message[], rounds: ToolRound[]): string[] {
+  const earlier = reported.flatMap(({ role, content }) => (role === "tool" ? content : []));
+  const since = rounds.flatMap(({ reply, fromClient }) => [
+    ...toolCallsOf(reply)
+      .filter(({ id }) => fromClient?.results.has(id))
+      .map(({ id, name, arguments: inputs }) => ({ tool: name, inputs, result: fromClient?.results.get(id) })),
+    ...(fromClient?.said ? [{ user: fromClient.said }] : []),
   ]);
+  return [...earlier.map(({ name, text }) => ({ tool: name, result: text })), ...since].map((line) => toJson(line));
 }
 
 /**
@@ -42,10 +58,12 @@ export function forLaterTurns(transcript: Message[]): Message[] {
 
 function resultOf(
   { id, name }: ToolCallPart,
-  notes: Note[],
+  { notes, fromClient }: ToolRound,
   notebook: Notebook,
   inPlaceOfStored: InPlaceOfStored,
 ): ToolResultPart {
+  const given = fromClient?.results.get(id);
+  if (given !== undefined) return { type: "tool_result", id, name, text: given };
   const note = notes.find((each) => each.id === id);
   // Only the call that opens the stored results is no action.
   if (!note)
