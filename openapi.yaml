@@ -7048,57 +7048,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-  /v1/chains/{ref}/ui-messages:
-    post:
-      operationId: sendUiMessage
-      summary: Send a message as the AI SDK's useChat does
-      tags:
-        - runs
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: "#/components/schemas/UiMessagesRequest"
-            example:
-              id: example-page
-              messages:
-                - role: user
-                  parts:
-                    - type: text
-                      text: Ada
-      parameters:
-        - schema:
-            type: string
-            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
-          in: path
-          name: ref
-          required: true
-          description: "`name`, `name@3` or `name@alias`"
-          example: example
-        - schema:
-            type: string
-            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
-          in: header
-          name: namespace
-          required: false
-          description: The namespace to act in, for a key that is not bound to one
-      security:
-        - bearer: []
-      x-scope: run
-      responses:
-        "200":
-          description: OK
-          content:
-            text/event-stream:
-              schema:
-                $ref: "#/components/schemas/UiMessageChunk"
-        default:
-          description: An error
-          content:
-            application/problem+json:
-              schema:
-                $ref: "#/components/schemas/Problem"
   /v1/models:
     get:
       operationId: listModels
@@ -7272,6 +7221,57 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/OpenAiError"
+  /v1/chains/{ref}/ui-messages:
+    post:
+      operationId: sendUiMessage
+      summary: Send a message as the AI SDK's useChat does
+      tags:
+        - runs
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UiMessagesRequest"
+            example:
+              id: example-page
+              messages:
+                - role: user
+                  parts:
+                    - type: text
+                      text: Ada
+      parameters:
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}(@([1-9][0-9]{0,8}|[A-Za-z][A-Za-z0-9._-]{0,63}))?$
+          in: path
+          name: ref
+          required: true
+          description: "`name`, `name@3` or `name@alias`"
+          example: example
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: run
+      responses:
+        "200":
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                $ref: "#/components/schemas/UiMessageChunk"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /chat:
     post:
       operationId: arcadiaChat

@@ -26,6 +26,7 @@ import { healthRoutes } from "./platform/health.js";
 import { RunReplies } from "./run-replies.js";
 import { runRoutes } from "./runs.js";
 import { startRunRoutes } from "./start-runs.js";
+import { uiMessagesRoute } from "./ui-messages/ui-messages-route.js";
 import { usageRoute } from "./usage.js";
 import { webhookRoutes } from "./webhooks.js";
 
@@ -55,6 +56,7 @@ export async function createApp(settings: Settings, services: Services, log: Log
   optimizationRoutes(server, services.optimizations);
   consoleRoutes(server);
   openAiRoutes(server, services.catalog, answers);
+  uiMessagesRoute(server, answers);
   arcadiaChatRoute(server, answers, services.files);
   arcadiaFileRoute(server, services.files, settings.limits);
   arcadiaImportRoute(server, services.importArcadia, settings.limits);

@@ -17,7 +17,6 @@ import type { ChatOrder } from "../../src/service/runs/chat-order.js";
 import type { Answers } from "../answers.js";
 import type { Server } from "../platform/server.js";
 import { runnableChains } from "../runnable-chains.js";
-import { uiMessagesRoute } from "../ui-messages/ui-messages-route.js";
 import { contentOf, inFormat, readFormat, secondsOf } from "./answer.js";
 import { chunkWriter, completionOf } from "./completion.js";
 import { openAiError } from "./openai-error.js";
@@ -32,8 +31,6 @@ const config = { access: "run", subject: "order", renderError: openAiError } as 
 
 /** Each stored chain as a model of OpenAI's API. */
 export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers): void {
-  uiMessagesRoute(server, answers);
-
   server.get(
     "/v1/models",
     {
