@@ -77,16 +77,20 @@ function scoresOf({
 function createResults(id: string) {
   const view = element("div");
   let shown: string | undefined;
+  let [asked, answered] = [0, 0];
   async function show(batch: Batch) {
     const now = JSON.stringify([batch.status, batch.counts]);
     if (now === shown || (!hasEnded(batch) && view.matches(":focus-within"))) return;
     shown = now;
+    const turn = ++asked;
     const table = await pagedTable(
       { path: route`/batches/${id}/results` },
       columns,
       "Its cases have been erased.",
     ).catch((error) => problemView(problemOf(error)));
-    if (now === shown) fill(view, table);
+    if (turn < answered) return;
+    answered = turn;
+    fill(view, table);
   }
   return { view, show };
 }

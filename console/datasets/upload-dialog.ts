@@ -13,6 +13,7 @@ export function askForCases(page: AbortSignal, existing?: string): void {
   const name = element("input", { value: existing, autocomplete: "off" });
   const file = element("input", { type: "file" });
   const adding = checkbox("Add its cases to those of the latest version");
+  let addedTo: number | undefined;
   file.addEventListener("change", () => {
     name.value ||= file.files?.[0]?.name.replace(/\.\w+$/, "").replace(/[^\w.-]+/g, "-") ?? "";
   });
@@ -21,8 +22,12 @@ export function askForCases(page: AbortSignal, existing?: string): void {
     required(file);
     const chosen = existing ?? required(name);
     const path = route`/datasets/${chosen}`;
-    const isTaken = existing === undefined && (await find(path)) !== undefined;
-    if (isTaken && !confirm(`"${chosen}" exists. Store this as its next version?`)) return;
+    const latest = await find<Dataset>(path);
+    if (latest && existing === undefined && !confirm(`"${chosen}" exists. Store this as its next version?`)) return;
+    // After a lost reply, the cases may be in it already.
+    addedTo ??= latest?.version;
+    const again = `Version ${latest?.version} has been stored since the first try, and may have these cases. Add them again?`;
+    if (adding.input.checked && latest?.version !== addedTo && !confirm(again)) return;
     const cases = file.files?.[0];
     const response = await (adding.input.checked
       ? request("POST", `${path}/cases`, cases)

@@ -43,6 +43,20 @@ describe("a data set", () => {
     expect((await service.send("GET", "/v1/datasets/my-colours")).status).toBe(404);
   });
 
+  it("does not get the same cases twice after a lost reply", async () => {
+    await tab.open(`/datasets/${await storeCases("twice")}`);
+    await tab.button("New version").click();
+    await tab.field("File").setInputFiles(fileOf("more.csv", "input,expected\nsnow,white\n"));
+    await tab.field("Add its cases to those of the latest version").check();
+    await loseNextReply(tab, "**/cases");
+    await tab.button("Upload").click();
+    await tab.shows("dialog .problem", "cannot be reached");
+    const asked = tab.page.waitForEvent("dialog").then((question) => question.dismiss());
+    await Promise.all([asked, tab.button("Upload").click()]);
+    await tab.page.locator("dialog").waitFor({ state: "detached" });
+    expect((await service.get("/v1/datasets/twice")).cases).toBe(4);
+  });
+
   it("with a bad row is refused with its line, and the dialog stays", async () => {
     await tab.open("/datasets");
     await tab.button("New data set").click();
