@@ -22,6 +22,7 @@ const others = [
   "usage",
   "pressure",
   "rate-limit",
+  "keys",
   "growth",
   "endurance",
   "chart",

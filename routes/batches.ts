@@ -39,6 +39,7 @@ export function batchRoutes(server: Server, batches: Batches): void {
     const batch = await batches.start({
       ...body,
       namespace: caller.namespace,
+      keyId: caller.rights.id,
       idempotencyKey: headers["idempotency-key"],
     });
     return reply.code(202).header("location", `/v1/batches/${batch.id}`).send(batch);

@@ -28,6 +28,7 @@ export function optimizationRoutes(server: Server, optimizations: Optimizations)
     const started = await optimizations.start({
       ...body,
       namespace: caller.namespace,
+      keyId: caller.rights.id,
       idempotencyKey: headers["idempotency-key"],
     });
     return reply.code(202).header("location", `/v1/optimizations/${started.id}`).send(started);

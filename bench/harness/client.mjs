@@ -2,14 +2,15 @@ import { createParser } from "eventsource-parser";
 import { Pool } from "undici";
 
 export const apiKey = "a-key-for-the-benchmark";
-const headers = { "content-type": "application/json", authorization: `Bearer ${apiKey}` };
+const headersWith = (key) => ({ "content-type": "application/json", authorization: `Bearer ${key}` });
+const usualHeaders = headersWith(apiKey);
 
 /** A client that keeps its connections, and throws on any status that is not a success. */
 export function createClient(url) {
   const pool = new Pool(url);
 
   /** A payload with a media type is sent as it is, and any other as JSON. */
-  async function open(method, path, payload, type) {
+  async function open(method, path, payload, type, headers = usualHeaders) {
     const sent = type
       ? { headers: { ...headers, "content-type": type }, body: payload }
       : { headers, body: JSON.stringify(payload) };
@@ -20,6 +21,9 @@ export function createClient(url) {
 
   return {
     send: async (...request) => (await open(...request)).json(),
+
+    sendAs: async (key, method, path, payload) =>
+      (await open(method, path, payload, undefined, headersWith(key))).json(),
 
     /** Hands each event's data to `onData`, until the stream ends. */
     async stream(path, payload, onData) {

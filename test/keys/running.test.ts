@@ -30,6 +30,13 @@ describe("a key with only the scope run", () => {
   });
 });
 
+test("a batch's runs are tied to the key that started it", async () => {
+  const [chain, app] = [await service.define(echo), await service.holder({ scopes: ["run", "read"] })];
+  const { id } = ok(await app.send("POST", "/v1/batches", { chain, cases: [{ input: "hi" }] }));
+  await app.get(`/v1/batches/${id}?wait_ms=25000`);
+  expect((await app.get(`/v1/runs?chain=${chain}`)).data).toMatchObject([{ batch_id: id, key_id: app.id }]);
+});
+
 describe("a key with chains", () => {
   test("runs every version of a name, and only the named one of an alias", async () => {
     const [open, pinned] = [await service.define(echo), await service.define(echo)];
@@ -90,6 +97,21 @@ describe("a key that is bound to a user", () => {
     expect((await later.get(`/v1/conversations?chain=${name}`)).data).toHaveLength(1);
     problem(await later.send("GET", `/v1/conversations/${conversation_id}/messages?step=own`), "forbidden");
     problem(await later.send("GET", "/v1/conversations?user=bob"), "forbidden");
+  });
+
+  test("uploads and uses its own files, and gives feedback on its own runs", async () => {
+    const name = await service.define({ type: "llm" });
+    const [ada, bob] = [await service.holder({ user: "ada" }), await service.holder({ user: "bob" })];
+    const text = { headers: { "content-type": "text/plain" } };
+    const file = ok(await ada.send("POST", "/v1/files?name=receipt.txt", "A receipt", text));
+    service.model.script("Thanks.");
+    const { id } = ok(await ada.chat(name, "Here it is.", { files: [{ file_id: file.id }] }));
+    ok(await ada.send("POST", `/v1/runs/${id}/feedback`, { score: true }));
+    expect((await ada.send("GET", `/v1/files/${file.id}/content`)).text).toBe("A receipt");
+
+    problem(await bob.send("GET", `/v1/files/${file.id}`), "not_found");
+    problem(await bob.chat(name, "Read it.", { files: [{ file_id: file.id }] }), "not_found");
+    problem(await bob.send("POST", `/v1/runs/${id}/feedback`, { score: false }), "not_found");
   });
 
   test("does not see that user's runs and conversations of other chains", async () => {

@@ -59,7 +59,11 @@ describe("a run with store: false", () => {
     const files = [{ name: `${short}.txt`, data: Buffer.from(long).toString("base64") }];
     service.model.always("Read.");
     ok(await service.chat(name, "Read this.", { ...unstored, files }));
-    ok(await service.run(gives({ output: "Read." }, { inputs: { doc: "file" } }), { doc: files[0] }, unstored));
+    const reading = gives({ output: "{{doc.bytes}}" }, { inputs: { doc: { type: "file" } } });
+    const { id } = ok(
+      await service.send("POST", "/v1/files?name=notes.txt", long, { headers: { "content-type": "text/plain" } }),
+    );
+    for (const doc of [files[0], { file_id: id }]) ok(await service.run(reading, { doc }, unstored));
     await expectNothingLeft();
   });
 

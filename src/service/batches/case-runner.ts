@@ -166,6 +166,7 @@ export class CaseRunner {
       history: history && [["", exchangesOf(history)]],
       user: this.row.user_id ?? undefined,
       metadata: plan.metadata,
+      key: { id: plan.keyId, scopes: [] },
       batch: {
         id: batch.id,
         runnable,

@@ -17,6 +17,7 @@ export type PinnedChain = Omit<Runnable, "chain">;
 /** All that is needed to go on with a batch. */
 export interface BatchPlan
   extends Pick<BatchRequest, "dataset" | "model" | "baseline" | "budget" | "webhook" | "metadata"> {
+  keyId?: string;
   chain: PinnedChain;
   /** The stored version that was asked for, of which `chain` may be a copy with stand-ins. */
   named?: Run["chain"];

@@ -21,6 +21,8 @@ export interface BatchOrder extends Omit<BatchRequest, "cases" | "baseline"> {
   cases?: readonly unknown[] | AsyncIterable<PlacedCase>;
   baseline?: string | readonly CaseResult[];
   idempotencyKey?: string;
+  /** The key that its runs are counted under. */
+  keyId?: string;
 }
 
 /** Makes a batch whose cases have been admitted into an optimization, or refuses it. */
@@ -31,12 +33,13 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: C
   const kind = convert ? "optimization" : "batch";
   const { batches, store } = deps;
   const { namespace, idempotencyKey: key } = order;
-  const digest = key === undefined ? "" : digestOfValue({ ...order, kind, tokens: undefined });
+  const digest = key === undefined ? "" : digestOfValue({ ...order, kind, tokens: undefined, keyId: undefined });
   const earlier = () => (key === undefined ? undefined : earlierBatch(deps, namespace, key, digest));
   const repeated = await earlier();
   if (repeated) return repeated;
 
   const { plan, chains } = await planBatch(deps, namespace, order);
+  plan.keyId = order.keyId;
   if (order.baseline === undefined) admitTokens(chains.chain.chain, order.tokens);
   const { cases, dataset } = await sourceOf(deps, order);
   const baseline =

@@ -19,7 +19,7 @@ const toldCodes = new Set(["chain_failed", "cancelled", "interrupted", "budget_e
 
 export function shownRun(key: Rights | undefined, run: Run): Run {
   if (key?.user === undefined) return run;
-  const { outputs, error, warnings, waiting_for } = run;
+  const { outputs, error, warnings, waiting_for, feedback } = run;
   const mayApprove = key.scopes.includes("approve");
   return {
     ...run,
@@ -27,6 +27,8 @@ export function shownRun(key: Rights | undefined, run: Run): Run {
     error: error && shownFailure(error),
     warnings: warnings?.map(({ code }) => ({ code, message: "The run's trace has the details." })),
     differences: undefined,
+    // The remarks may be a reviewer's.
+    feedback: feedback && { score: feedback.score },
     waiting_for: waiting_for?.map((pending) =>
       pending.type === "approval" && !mayApprove
         ? { id: pending.id, type: pending.type, path: "", message: "", outputs: {} }
@@ -50,5 +52,14 @@ export function shownRefusal(key: Rights | undefined, error: unknown): unknown {
 
 function shownFailure({ path, ...error }: RunError): RunError {
   if (toldCodes.has(error.code)) return error;
-  return { ...error, message: `${titleOf(error.code)}. The run's trace has the details.` };
+  return { ...error, message: `${titleOf(error.code)}. ${adviceOn(error) ?? "The run's trace has the details."}` };
+}
+
+/** The user's own token is the one cause that the user can mend. */
+function adviceOn({ code, message }: RunError): string | undefined {
+  if (code === "missing_input" && message.startsWith("The credential ")) return message;
+  const isRefusal = code === "tool_failed" && /^\S+ \S+ was answered with status 401\b/.test(message);
+  return isRefusal
+    ? 'An API answered with status 401. If it takes a token from "tokens", send a fresh one.'
+    : undefined;
 }

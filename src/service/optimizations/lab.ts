@@ -123,7 +123,7 @@ export class Lab {
   ): Promise<TrialBatch | undefined> {
     const budget = this.allowance.budgetLeaving(kept);
     if (!budget) return undefined;
-    const { concurrency, callsForACase, metadata } = this.job.plan;
+    const { concurrency, callsForACase, metadata, keyId } = this.job.plan;
     const columns = { inputNames: chain.inputNames, outputNames: [...chain.outputShape.outputs.keys()] };
     const plan = {
       ...own,
@@ -133,6 +133,7 @@ export class Lab {
       concurrency,
       callsForACase,
       metadata,
+      keyId,
       budget,
     };
     const batch = await this.job.batches.run({ ...order, plan });

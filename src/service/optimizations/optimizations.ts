@@ -14,6 +14,7 @@ import { splitCases } from "./split-cases.js";
 
 export interface OptimizationOrder extends OptimizationRequest {
   namespace: string;
+  keyId?: string;
   idempotencyKey?: string;
 }
 

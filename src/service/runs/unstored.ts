@@ -22,6 +22,8 @@ export function withoutContent<Ended extends Run>(run: Ended): Ended {
     text: undefined,
     outputs: undefined,
     differences: undefined,
+    // It has a column of its own.
+    feedback: undefined,
     error: error && { ...error, message: `${titleOf(error.code)}.` },
     warnings: [{ code: "not_stored", message: "The run had store: false, and its content has been dropped." }],
   };
