@@ -48,13 +48,18 @@ def is_right(case, prediction, trace=None):
 
 # Each candidate runs the validation cases, after about eight calls to bootstrap. The first three candidates are fixed ones.
 candidates = given["calls"] // (len(validation) + 8)
-search = dspy.BootstrapFewShotWithRandomSearch(
-    is_right, num_candidate_programs=max(0, candidates - 3), num_threads=1, max_errors=1000
-)
 with contextlib.redirect_stdout(sys.stderr):
+    search = dspy.BootstrapFewShotWithRandomSearch(
+        is_right, num_candidate_programs=max(0, candidates - 3), num_threads=1, max_errors=1000
+    )
     best = search.compile(dspy.Predict(Route), trainset=training, valset=validation)
     search_calls, started = len(model.history), time.time()
     results = dspy.Evaluate(devset=held_out, metric=is_right, num_threads=1, max_errors=1000)(best).results
+
+# DSPy scores an error as 0, which would hand Chainyard a lead that it has not earned.
+unanswered = sum("intent" not in prediction for _, prediction, _ in results)
+if unanswered > len(results) / 10:
+    sys.exit(f"DSPy got no usable answer for {unanswered} of {len(results)} held-out cases, so there is nothing to compare.")
 
 calls = model.history[search_calls:]
 after = {
