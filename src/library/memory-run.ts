@@ -22,8 +22,8 @@ import {
   withoutFiles,
 } from "../service/files/admit-files.js";
 import { RunFiles, textCache } from "../service/files/run-files.js";
-import { identityOf } from "../service/runs/live-run.js";
 import { inputsOf } from "../service/runs/order.js";
+import { runIdentityOf } from "../service/runs/record.js";
 import { showStep, stepsOf } from "../service/runs/steps.js";
 import { newId, timeOf } from "../service/store/time-ids.js";
 import { asJson } from "./named-chains.js";
@@ -142,7 +142,7 @@ export class MemoryRun {
       this.execution?.journal.texts,
     );
     this.execution = new Execution(
-      { namespace: localNamespace, run: identityOf(run), vars, tokens, startedAt: timeOf(run.id), files, budget },
+      { namespace: localNamespace, run: runIdentityOf(run), vars, tokens, startedAt: timeOf(run.id), files, budget },
       { resources, journal, streams: !!onEvent, files: this.files },
     );
     this.execution.state.found = this.request.state ?? {};

@@ -2,12 +2,8 @@ import type { Logger } from "pino";
 import type { Settings } from "../../schemas/settings.js";
 import { ChainyardError } from "../base/errors.js";
 import type { Resources } from "../chains/engine/resources.js";
-import { openDocumentReader } from "../connectors/documents/document-reader.js";
-import { openOutbound } from "../connectors/http/outbound.js";
-import { openMcpClients } from "../connectors/mcp/mcp-clients.js";
 import type { Models } from "../connectors/models/model.js";
 import { openModels } from "../connectors/models/open-models.js";
-import { openSandbox } from "../connectors/sandbox/sandbox.js";
 import type { ImportArcadia } from "./arcadia/arcadia-import.js";
 import { arcadiaImporter } from "./arcadia/arcadia-importer.js";
 import { Batches } from "./batches/batches.js";
@@ -21,6 +17,7 @@ import { Files } from "./files/files.js";
 import { textCache } from "./files/run-files.js";
 import { Keys } from "./keys/keys.js";
 import { type Knowledge, openKnowledge } from "./knowledge/knowledge.js";
+import { closeConnectors, openConnectors } from "./open-connectors.js";
 import { Optimizations } from "./optimizations/optimizations.js";
 import { abandonRuns } from "./runs/abandon-runs.js";
 import { Changes } from "./runs/changes.js";
@@ -85,20 +82,11 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
   const { limits } = settings;
   const store = await openStore(settings, log);
   const telemetry = await openTelemetry(settings, log);
-  const models = standIns.models ?? openModels(settings, log, telemetry);
-  const reader = openDocumentReader(limits);
+  const connectors = openConnectors(settings, standIns.models ?? openModels(settings, log, telemetry));
+  const { models, documents: reader } = connectors;
   const knowledge = openKnowledge({ database: store.database, cluster: store.cluster, models, reader, settings, log });
   const examples = new Examples(casesInStore(store.database), models, settings);
-  const resources: Resources = {
-    limits,
-    models,
-    documents: reader,
-    knowledge,
-    examples,
-    outbound: openOutbound(settings),
-    sandbox: openSandbox(settings),
-    mcp: openMcpClients(settings),
-  };
+  const resources: Resources = { ...connectors, limits, knowledge, examples };
   const chains = chainStore(store.database);
   const versions = datasetStore(store.database);
   const source: SpecSource = {
@@ -189,10 +177,7 @@ export async function openServices(settings: Settings, log: Logger, standIns: St
     },
 
     async close() {
-      const { outbound, sandbox, mcp } = resources;
-      await Promise.allSettled(
-        [models, outbound, sandbox, mcp, reader, knowledge, examples].map((resource) => resource.close()),
-      );
+      await Promise.allSettled([closeConnectors(connectors), knowledge.close(), examples.close()]);
       await Promise.all([store.close(), telemetry.close()]);
     },
   };

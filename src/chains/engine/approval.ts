@@ -2,7 +2,6 @@ import type { Context } from "./context.js";
 import { answerFrom, recall } from "./effect.js";
 import type { CallEntry, Decision, Question } from "./entry.js";
 import { nextEffectKey } from "./position.js";
-
 import { Waiting } from "./waiting.js";
 
 /** A person's decision. Until it is in the journal the run waits; it then runs again, and finds it there. */

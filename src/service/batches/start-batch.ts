@@ -4,7 +4,7 @@ import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import { admitTokens } from "../../chains/compiler/tokens.js";
 import { casesOf, type PlacedCase, rowsOfList } from "../datasets/row.js";
-import { keyConflict, keyLifeMs } from "../runs/start-run.js";
+import { keyConflict, keyLifeMs } from "../runs/idempotency.js";
 import { type BatchRow, queueBatch, takeKey } from "../store/batches.js";
 import { newId, timeOf } from "../store/time-ids.js";
 import { admitCases } from "./admit-cases.js";

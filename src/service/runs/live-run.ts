@@ -3,7 +3,7 @@ import { type ChainyardError, toChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { differencesOf } from "../../chains/engine/differences.js";
 import { type Entry, isSettled } from "../../chains/engine/entry.js";
-import { Execution, type RunFacts } from "../../chains/engine/execution.js";
+import { Execution } from "../../chains/engine/execution.js";
 import type { Exchange } from "../../chains/engine/history.js";
 import { Journal } from "../../chains/engine/journal.js";
 import { Recording } from "../../chains/engine/recording.js";
@@ -14,7 +14,7 @@ import { timeOf } from "../store/time-ids.js";
 import type { RunObserver } from "../telemetry/run-observer.js";
 import { historyTexts, readHistory, successWrites, turnWrites } from "./history.js";
 import { readRecordedRun, type Trace } from "./read-run.js";
-import { found } from "./record.js";
+import { found, runIdentityOf } from "./record.js";
 import { enqueue, enqueueIfQueued, type RunDeps } from "./run-deps.js";
 import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
 import { turnsOf } from "./turns.js";
@@ -35,7 +35,7 @@ export class LiveRun {
     const resources = costLimits
       ? { ...deps.resources, models: deps.keys.costLimits.applyTo(deps.resources.models, costLimits) }
       : deps.resources;
-    const identity = request.replay?.as ?? identityOf(run);
+    const identity = request.replay?.as ?? runIdentityOf(run);
     this.writer = new RunWriter(deps, assignment);
     this.observer = deps.telemetry.observe(assignment);
     const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes, assignment.texts);
@@ -190,12 +190,4 @@ function filesOf(deps: RunDeps, { namespace, run, intake }: Assignment): RunFile
   const { id, conversation_id: conversation } = run;
   const ofConversation = conversation === undefined ? [] : [{ by: "conversation_id", id: conversation } as const];
   return new RunFiles(deps, namespace, intake?.admitted, [{ by: "run_id", id }, ...ofConversation]);
-}
-
-/** What templates read as `run`. A field that has no value is absent, so that `has` can tell. */
-export function identityOf({ id, user, conversation_id }: Run): RunFacts["run"] {
-  const identity: RunFacts["run"] = { id };
-  if (user !== undefined) identity.user = user;
-  if (conversation_id !== undefined) identity.conversation_id = conversation_id;
-  return identity;
 }

@@ -1,7 +1,6 @@
 import type { Values } from "../../../schemas/json.js";
 import type { Rights } from "../../../schemas/rights.js";
 import type { RunOptions } from "../../../schemas/run-request.js";
-import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { inputNames, mainInputOf } from "../../chains/compiler/required-inputs.js";
@@ -38,15 +37,6 @@ export interface RunOrder extends RunOptions {
   replay?: { of: string; runnable: Runnable; rules: RunRequest["replay"] };
   /** Makes it a batch's run. `link` is a condition of the commit that stores it. */
   batch?: { id: string; runnable: Runnable; facts: RunRequest["batch"]; link(runId: string): Statement };
-}
-
-/** How the caller takes the answer is no part of what was asked, so a repeat may take it another way, or have fresh tokens. */
-export function idempotencyOf(order: RunOrder): { key: string; digest: string } | undefined {
-  if (order.idempotencyKey === undefined) return undefined;
-  const { response_mode, on_disconnect, tokens, idempotencyKey, key, uploaded, ...asked } = order;
-  const { chain, replay } = asked;
-  const identity = replay ? { chain, of: replay.of, rules: replay.rules } : asked;
-  return { key: idempotencyKey, digest: digestOfValue(identity) };
 }
 
 /** The order's inputs with its message among them. A chain that takes no input at all has no use for the message. */

@@ -6,7 +6,7 @@ import type { Run } from "../../../schemas/run.js";
 import type { Budget, Tokens, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { ClientTurn } from "../../chains/engine/client-tools.js";
-import type { BatchFacts } from "../../chains/engine/execution.js";
+import type { BatchFacts, RunFacts } from "../../chains/engine/execution.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { RunRow } from "../store/runs.js";
 import type { Origin } from "../telemetry/subject.js";
@@ -36,7 +36,7 @@ export interface RunRequest {
   state?: Values;
   batch?: BatchFacts;
   /** A replay's templates see the first run's identity and date, so that its calls can come out identical. */
-  replay?: ReplayRules & { as: { id: string; user?: string; conversation_id?: string } };
+  replay?: ReplayRules & { as: RunFacts["run"] };
 }
 
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
@@ -49,6 +49,14 @@ export function runOf({ run, status, hold, feedback }: RunRow): Run {
   // The first release knew only approvals, and stored no type.
   for (const pending of stored.waiting_for ?? []) pending.type ??= "approval";
   return stored;
+}
+
+/** What templates read as `run`. A field that has no value is absent, so that `has` can tell. */
+export function runIdentityOf({ id, user, conversation_id }: Run): RunFacts["run"] {
+  const identity: RunFacts["run"] = { id };
+  if (user !== undefined) identity.user = user;
+  if (conversation_id !== undefined) identity.conversation_id = conversation_id;
+  return identity;
 }
 
 export function tokensOf({ tokens }: { tokens: string | null }): Tokens | undefined {

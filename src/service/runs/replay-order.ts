@@ -2,9 +2,8 @@ import { isAtRest } from "../../../schemas/run.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { ChatOrder } from "./chat-order.js";
-import { identityOf } from "./live-run.js";
 import { readRequest, readTrace } from "./read-run.js";
-import { found, runOf } from "./record.js";
+import { found, runIdentityOf, runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { requireStored } from "./unstored.js";
 
@@ -36,6 +35,6 @@ export async function replayOrder(
     state: trace.state ?? request.state,
     system: request.system,
     client: request.client,
-    replay: { of: id, runnable, rules: { ...rules, as: request.replay?.as ?? identityOf(run) } },
+    replay: { of: id, runnable, rules: { ...rules, as: request.replay?.as ?? runIdentityOf(run) } },
   };
 }
