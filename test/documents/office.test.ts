@@ -1,3 +1,4 @@
+import { strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { docx, paragraph, pptx, run, sheetRow, table, xlsx } from "./files.js";
 import { lines, read } from "./read.js";
@@ -146,6 +147,14 @@ describe("XLSX", () => {
     ]);
   });
 
+  it("reads print headers and footers once, without their codes and page numbers", async () => {
+    const header = '&amp;L&amp;"Arial,Bold"&amp;12&amp;KFF0000R&amp;&amp;D draft&amp;C&amp;A';
+    const margins = `<oddHeader>${header}</oddHeader><evenHeader>${header}</evenHeader>
+      <oddFooter>&amp;LPrices exclude tax&amp;RPage &amp;P of &amp;N</oddFooter>`;
+    const sheet = `<sheetData>${sheetRow(1, ["Saw"])}</sheetData><headerFooter>${margins}</headerFooter>`;
+    expect(await lines(xlsx({ Tools: sheet }))).toEqual(["# Tools", "R&D draft", "Prices exclude tax", "Saw"]);
+  });
+
   it("warns of hidden sheets, and of formulas with no result", async () => {
     const file = xlsx({ Sums: sheetRow(1, ["Total", "<c><f>1+1</f></c>"]), _Old: sheetRow(1, ["x"]) });
     expect((await read(file)).warnings).toEqual([
@@ -159,6 +168,20 @@ describe("PPTX", () => {
   const line = (text, properties = "") => `<a:p><a:pPr>${properties}</a:pPr><a:r><a:t>${text}</a:t></a:r></a:p>`;
   const shape = (content, y = 0, placeholder = "") =>
     `<p:sp><p:nvSpPr><p:nvPr>${placeholder}</p:nvPr></p:nvSpPr><a:xfrm><a:off x="0" y="${y}"/></a:xfrm><p:txBody>${content}</p:txBody></p:sp>`;
+
+  it("reads a slide's comments, of the older and the newer kind", async () => {
+    const body = (text) => `<m:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></m:txBody>`;
+    const comments = `<p:cmLst><p:cm><p:text>Too low</p:text></p:cm>
+      <m:cm><m:replyLst><m:reply>${body("Yes")}</m:reply></m:replyLst>${body("With tax?")}</m:cm></p:cmLst>`;
+    const link = '<Relationships><Relationship Type="http://x/comments" Target="said.xml"/></Relationships>';
+    const parts = { "ppt/_rels/slide0.xml.rels": strToU8(link), "ppt/said.xml": strToU8(comments) };
+    expect(await lines(zipSync({ ...unzipSync(pptx([""])), ...parts }))).toEqual([
+      "# Slide 1",
+      "Comment: Too low",
+      "Comment: With tax?",
+      "Comment: Yes",
+    ]);
+  });
 
   it("reads each slide as a page, from the top down, with its numbers, powers and tables", async () => {
     const numbered = '<a:buAutoNum type="alphaLcParenR" startAt="2"/>';

@@ -34,6 +34,20 @@ describe("HTML", () => {
     ]);
   });
 
+  it("warns of pictures, but not of icons", async () => {
+    const page =
+      '<p>Fees<img src="/a/fees.png?v=2" alt=""><img src=dot.gif width=1><img src=line.png role=presentation>';
+    expect((await read(page, "a.html")).warnings).toEqual(["Pictures were not read: fees.png."]);
+  });
+
+  it("warns of text outside <main>, but not of navigation or scripts", async () => {
+    const page = (more) => `<title>T</title><nav>Home</nav><div><main>Fees</main>${more}</div><script>go()</script>`;
+    expect((await read(page(""), "a.html")).warnings).toEqual([]);
+    expect((await read(page("<aside>Prices <b>exclude</b> tax</aside>"), "a.html")).warnings).toEqual([
+      `Text outside the page's <main> was not read: "Prices exclude tax".`,
+    ]);
+  });
+
   it("warns of a frame", async () => {
     expect((await read('<p>Fees<iframe src="/fees?x=1"></iframe>', "a.html")).warnings).toEqual([
       "Frames were not read: /fees.",
@@ -159,4 +173,19 @@ describe("e-mail", () => {
 it("warns of characters that could not be decoded", async () => {
   const cut = Buffer.concat([Buffer.from("退货期限为三十天"), Buffer.from([0xe4])]);
   expect((await read(cut)).warnings).toEqual(["Some characters could not be decoded."]);
+});
+
+describe("a few words with no charset", () => {
+  it.each(["Dvořák", "Gdańsk", "kočka", "Győr", "město", "Petrović", "Timişoara", "Łódź"])(
+    "%s is read right, or with a warning",
+    async (word) => {
+      const { text, warnings } = await read(iconv.encode(word, "windows-1250"), "a.txt");
+      expect(`${text} ${warnings}`).toMatch(new RegExp(`^${word} $|may be in windows-1250`));
+    },
+  );
+
+  it.each(["café", "Größe", "¿Qué año?", "España", "Genève", "très bien à Liège", "Tromsø", "informações", "però"])(
+    "%s is read as Windows-1252 with no warning",
+    async (text) => expect(await read(iconv.encode(text, "windows-1252"), "a.txt")).toEqual({ text, warnings: [] }),
+  );
 });

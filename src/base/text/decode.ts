@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import { detectCharset, detectUtf16 } from "./detect-charset.js";
+import type { OnDoubt } from "./detect-code-page.js";
 
 /** UTF-32's little-endian mark starts with UTF-16's, so it comes first. */
 const byteOrderMarks: [charset: string, mark: number[]][] = [
@@ -12,7 +13,7 @@ const byteOrderMarks: [charset: string, mark: number[]][] = [
 ];
 
 /** Reads bytes as text: by their BOM, else by the declared charset, else as UTF-8, else by detection. Never throws. */
-export function decodeText(bytes: Uint8Array, charset?: string): string {
+export function decodeText(bytes: Uint8Array, charset?: string, onDoubt?: OnDoubt): string {
   const buffer = Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   for (const [marked, mark] of byteOrderMarks) {
     if (buffer[0] === mark[0] && mark.every((byte, index) => buffer[index] === byte)) {
@@ -26,7 +27,7 @@ export function decodeText(bytes: Uint8Array, charset?: string): string {
     if (wide !== undefined) return decodeAs(buffer, wide);
   }
   if (declared !== undefined) return decodeAs(buffer, declared);
-  return decodeAs(buffer, isUtf8(buffer) ? "utf-8" : detectCharset(buffer, decodeAs));
+  return decodeAs(buffer, isUtf8(buffer) ? "utf-8" : detectCharset(buffer, decodeAs, onDoubt));
 }
 
 /** The charset that a label means on the web (`latin1` is windows-1252). UTF-8 and unknown labels are not trusted. */

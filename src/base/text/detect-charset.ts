@@ -1,4 +1,4 @@
-import { bestLatin, bestScript } from "./detect-code-page.js";
+import { bestLatin, bestScript, type OnDoubt } from "./detect-code-page.js";
 
 const sampleBytes = 8192;
 
@@ -53,7 +53,7 @@ export function detectUtf16(bytes: Buffer): "utf-16le" | "utf-16be" | undefined 
  * Guesses the charset of bytes that are not valid UTF-8, by which reading gives the most ordinary words.
  * Statistical detectors need whole paragraphs; this also tells a name or a table cell.
  */
-export function detectCharset(bytes: Buffer, decode: Decode): string {
+export function detectCharset(bytes: Buffer, decode: Decode, onDoubt?: OnDoubt): string {
   const sample = sampleOf(bytes);
   if (isDamagedUtf8(sample)) return "utf-8";
   const script = bestScript(sample, decode);
@@ -62,7 +62,7 @@ export function detectCharset(bytes: Buffer, decode: Decode): string {
     const score = scoreOf(decode(sample, candidate.charset), candidate, decode);
     if (score > bestScore) [best, bestScore] = [candidate.charset, score];
   }
-  return best || bestLatin(sample, decode);
+  return best || bestLatin(sample, decode, onDoubt);
 }
 
 /** Starts just before the first byte that is not ASCII, at an even offset. */

@@ -2,6 +2,9 @@ import { createRequire } from "node:module";
 
 type Decode = (bytes: Buffer, charset: string) => string;
 
+/** Is told of a code page that fits a text as well as Windows-1252, in which it was read. */
+export type OnDoubt = (charset: string) => void;
+
 /** The code pages of other scripts, each with its languages' most frequent letters. */
 const scripts: [charsets: string[], letter: RegExp, frequent: string][] = [
   [["windows-1251", "koi8-u", "cp866", "iso-8859-5"], /[а-яёіїєґўјљњћђџ]/, "оеаинтсрвлкмдпуі"],
@@ -23,6 +26,8 @@ const latin: [charset: string, alphabets: string[]][] = [
   ["macintosh", western],
   ["cp852", central],
 ];
+/** Accents where Western languages hardly have them, as in "Gdañsk", "koèka", "Gyõr", "mìsto" and "Petroviæ". */
+const misspelt = /ñ(?![aeiouáéíóú])|[aeo][èø]|è[aiou]|õ(?!e)|[ìòù]\p{L}|[aeiouy]æ|\p{L}[ºþ]\p{L}/iu;
 const punctuation = /[\s«»„“”‘’–—…€£§°•№©®™·،؛؟]/;
 
 /** The code page of another script that gives the most ordinary words, with a score of up to 1. */
@@ -56,26 +61,34 @@ export function bestScript(sample: Buffer, decode: Decode): [charset: string, sc
  * Windows-1252, unless another code page gives the letters of one language where that does not. A list of names from
  * several Western countries can do so by chance, so there must also be signs inside words, or a statistical match.
  */
-export function bestLatin(sample: Buffer, decode: Decode): string {
+export function bestLatin(sample: Buffer, decode: Decode, onDoubt?: OnDoubt): string {
   const usual = decode(sample, "windows-1252");
   const usualShare = shareIn(western, usual);
-  const better = latin
+  const fitting = latin
     .map(([charset, alphabets]) => ({ charset, share: shareIn(alphabets, decode(sample, charset)) }))
-    .filter(({ share }) => share > usualShare && share >= 0.8)
+    .filter(({ share }) => share >= Math.max(usualShare, 0.8))
     .sort((a, b) => b.share - a.share);
-  if (better.length === 0) return "windows-1252";
+  const better = fitting.filter(({ share }) => share > usualShare).map(({ charset }) => charset);
+  const [best] = better;
+  if (best && (hasSignsInWords(usual) || better.includes(statisticalMatch(sample)))) return best;
+  const rival = fitting.find(({ charset }) => decode(sample, charset) !== usual);
+  if (rival && (best || misspelt.test(usual))) onDoubt?.(rival.charset);
+  return "windows-1252";
+}
+
+function hasSignsInWords(usual: string): boolean {
   const odd =
     usual.match(/\p{L}[^\0-\x7fÀ-ÖØ-öø-ÿŒœŠšŽž\s’‘“–—…´·°•®™©€£\u00ad]\p{Ll}|\p{L}Ÿ\p{Ll}|[a-z][ŠŽ]|[ýþð]/gu)?.length ??
     0;
-  if (odd * 25 > (usual.match(/[\u0080-\uffff]/g)?.length ?? 0)) return better[0]?.charset ?? "windows-1252";
+  return odd * 25 > (usual.match(/[\u0080-\uffff]/g)?.length ?? 0);
+}
+
+/** It is empty where the sample is too short to tell. */
+function statisticalMatch(sample: Buffer): string {
+  if (sample.length <= 40) return "";
   const chardet: typeof import("chardet") = createRequire(import.meta.url)("chardet");
-  const guess = chardet
-    .detect(sample)
-    ?.toLowerCase()
-    .replace("iso-8859-9", "windows-1254")
-    .replace("iso-8859-2", "windows-1250");
-  const isConfirmed = better.some(({ charset }) => charset === guess) && sample.length > 40;
-  return (isConfirmed && better[0]?.charset) || "windows-1252";
+  const guess = chardet.detect(sample)?.toLowerCase() ?? "";
+  return guess.replace("iso-8859-9", "windows-1254").replace("iso-8859-2", "windows-1250");
 }
 
 /** The largest share of a text's characters beyond ASCII that one of the alphabets has. */

@@ -11,6 +11,7 @@ import {
   unreadable,
   unsupported,
   type Workbook,
+  warnOfCharset,
 } from "./document.js";
 import { readJson } from "./formats/json.js";
 import { readPlainText } from "./formats/plain-text.js";
@@ -67,16 +68,19 @@ function readContents(file: DocumentFile, format: Format, context: ReadContext, 
 async function readFormat(file: DocumentFile, format: Format, context: ReadContext, depth: number): Promise<Contents> {
   switch (format) {
     case "text":
-      return { blocks: readPlainText(textOf(file)) };
+      return { blocks: readPlainText(textOf(file, context)) };
     case "json":
-      return { blocks: readJson(textOf(file)) };
+      return { blocks: readJson(textOf(file, context)) };
     case "markdown":
-      return { blocks: (await import("./formats/markdown.js")).readMarkdown(textOf(file), context) };
+      return { blocks: (await import("./formats/markdown.js")).readMarkdown(textOf(file, context), context) };
     case "csv":
-      return { blocks: (await import("./formats/csv.js")).readCsv(textOf(file), context) };
+      return { blocks: (await import("./formats/csv.js")).readCsv(textOf(file, context), context) };
     case "html":
       return {
-        blocks: (await import("./formats/html/html.js")).readHtml(textOf(file, charsetOfPage(file.bytes)), context),
+        blocks: (await import("./formats/html/html.js")).readHtml(
+          textOf(file, context, charsetOfPage(file.bytes)),
+          context,
+        ),
       };
     case "docx":
       return { blocks: (await import("./formats/docx/docx.js")).readDocx(file.bytes, context) };
@@ -96,10 +100,14 @@ async function readFormat(file: DocumentFile, format: Format, context: ReadConte
   }
 }
 
-function textOf({ bytes, contentType = "" }: DocumentFile, ownCharset?: string): string {
+function textOf({ bytes, contentType = "" }: DocumentFile, context: ReadContext, ownCharset?: string): string {
   // ISO-2022-JP is all ASCII, and shows only in its escapes.
   const japanese = Buffer.from(bytes.subarray(0, 8192)).includes("\x1b$B") ? "iso-2022-jp" : undefined;
-  const text = decodeText(bytes, charsetParameter.exec(contentType)?.[1] ?? ownCharset ?? japanese);
+  const text = decodeText(
+    bytes,
+    charsetParameter.exec(contentType)?.[1] ?? ownCharset ?? japanese,
+    warnOfCharset(context),
+  );
   const start = text.slice(0, 8192);
   if ((start.match(controls)?.filter((found) => found.length === 1).length ?? 0) > 2 + start.length / 20) {
     throw unsupported(`The file is binary, in a format that cannot be read. Send ${readableFormats}.`);

@@ -1,7 +1,7 @@
 import PostalMime, { type Address, type Attachment } from "postal-mime";
 import { ChainyardError } from "../../../base/errors.js";
 import { decodeText } from "../../../base/text/decode.js";
-import { type Block, type DocumentFile, heading, paragraph, type ReadContext } from "../document.js";
+import { type Block, type DocumentFile, heading, paragraph, type ReadContext, warnOfCharset } from "../document.js";
 import { readHtml } from "./html/html.js";
 import { readPlainText } from "./plain-text.js";
 
@@ -23,7 +23,9 @@ export async function readEmail(
   const messages = lines.startsWith("From ") ? lines.split(mailboxSeparator).filter(Boolean) : [lines];
   const blocks: Block[][] = [];
   for (const message of messages) {
-    const mail = await PostalMime.parse(withKnownCharset(Buffer.from(message, "latin1")), { rfc822Attachments: true });
+    const mail = await PostalMime.parse(withKnownCharset(Buffer.from(message, "latin1"), context), {
+      rfc822Attachments: true,
+    });
     const sent = mail.headers.find(({ key }) => key === "date")?.value;
     const fields = { From: names(mail.from && [mail.from]), To: names(mail.to), Cc: names(mail.cc), Date: sent };
     const envelope = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
@@ -36,8 +38,10 @@ export async function readEmail(
 }
 
 /** A message that names no charset, or that an editor saved again as UTF-16, is decoded as any text is. */
-function withKnownCharset(message: Buffer): Buffer | string {
-  return /charset|binary/i.test(message.toString("latin1")) ? message : decodeText(message);
+function withKnownCharset(message: Buffer, context: ReadContext): Buffer | string {
+  return /charset|binary/i.test(message.toString("latin1"))
+    ? message
+    : decodeText(message, undefined, warnOfCharset(context));
 }
 
 async function attachmentBlocks(attachment: Attachment, context: ReadContext, read: ReadAttachment): Promise<Block[]> {

@@ -8,7 +8,7 @@ const sameHeight = 228_600;
 
 const placeholderOf = (shape: XmlElement) => shape.children[0]?.child("nvPr", "ph")?.attributes;
 
-/** Each slide is a page: its title, its shapes from the top down, and the speaker's notes. */
+/** Each slide is a page: its title, its shapes from the top down, the speaker's notes and its comments. */
 export function readPptx(bytes: Uint8Array, context: ReadContext): Contents {
   const main = openPackage(bytes, "ppt/presentation.xml", context.unpackedBytes);
   const slides = main.xml().child("sldIdLst")?.children ?? [];
@@ -44,9 +44,8 @@ function slideBlocks(slide: XmlElement, page: number, context: DrawingContext): 
       ? [heading(1, lines.join(" ").replace(/\s+/g, " "))]
       : lines.map(paragraph);
   };
-  const blocks = [...blocksOf(slide.child("cSld", "spTree") ?? slide), ...notesOf(context.part)].filter(
-    ({ text }) => text,
-  );
+  const shapes = blocksOf(slide.child("cSld", "spTree") ?? slide);
+  const blocks = [...shapes, ...notesOf(context.part), ...commentsOf(context.part)].filter(({ text }) => text);
   const title = blocks.find(({ kind }) => kind === "heading");
   // Without a heading of its own, a slide would stand under the title of the one before.
   return blocks.length === 0
@@ -84,4 +83,17 @@ function notesOf(slide: Part): Block[] {
   const shapes = slide.relatedXml("notesSlide").all("sp");
   const lines = shapes.filter((shape) => placeholderOf(shape)?.type === "body").flatMap((shape) => shapeLines(shape));
   return lines.length > 0 ? [paragraph(`Notes: ${lines.join("\n")}`)] : [];
+}
+
+/** An older comment is plain text. A newer one has paragraphs, and its replies are stored before them. */
+function commentsOf(slide: Part): Block[] {
+  return slide
+    .related("comments")
+    .flatMap((part) => part.xml().all("cm"))
+    .flatMap((comment) => [comment, ...comment.all("reply")])
+    .flatMap((comment) => {
+      const body = comment.child("txBody");
+      const text = body ? shapeLines(body).join("\n") : comment.child("text")?.text;
+      return text ? paragraph(`Comment: ${text}`) : [];
+    });
 }

@@ -3,6 +3,7 @@ import { listNumber } from "../../structure/list-numbers.js";
 import { type Cell, mergedTableBlocks } from "../../structure/table.js";
 import { attribute, childrenOf, type Element, findAll, isElement, type Node, parseHtml, rawText } from "./dom.js";
 import { isUnread, markerOf, replacementText } from "./inline.js";
+import { warnOfFrame, warnOfPicture, warnOfTextOutside } from "./left-out.js";
 import { inlineClassStyles } from "./style-sheets.js";
 
 const breaking =
@@ -26,6 +27,7 @@ export function readHtml(html: string, context: ReadContext): Block[] {
     (element) => !isUnread(element),
   );
   const inMain = blocksOf(mains, context);
+  if (inMain.length > 0) warnOfTextOutside(root, new Set(mains), context);
   const blocks = inMain.length > 0 ? inMain : blocksOf([root], context);
   const title = findAll(childrenOf(root)[0] ?? root, named(/^title$/))
     .map(rawText)[0]
@@ -64,15 +66,11 @@ class Flow {
   #addElement(element: Element): void {
     const { tagName } = element;
     const replacement = tagName === "br" ? "\n" : replacementText(element);
+    if (tagName === "img") warnOfPicture(element, this.context);
     if (replacement !== undefined) this.#text += replacement;
-    else if (/^(iframe|frame|embed)$/.test(tagName)) this.#warnOfFrame(element);
+    else if (/^(iframe|frame|embed)$/.test(tagName)) warnOfFrame(element, this.context);
     else if (breaking.test(tagName) || isMain(element)) this.#addBlock(element);
     else this.#addInline(element);
-  }
-
-  #warnOfFrame(frame: Element): void {
-    const source = attribute(frame, "src")?.replace(/[?#].*/, "");
-    if (source && attribute(frame, "height") !== "0") this.context.warn("Frames were not read", source);
   }
 
   #addInline(element: Element): void {

@@ -6,12 +6,14 @@ import { subscript, superscript, writeScripts } from "../../structure/scripts.js
 
 const [mostRows, mostColumns] = [1_048_576, 16_384];
 
+interface ReadSheet extends Sheet {
+  part: Part;
+  /** Its XML without the rows. */
+  root: XmlElement;
+}
+
 /** The visible sheets, with numbers as the sheet shows them or as a program would parse them. */
-export function readWorkbook(
-  bytes: Uint8Array,
-  numbers: "shown" | "plain",
-  context: ReadContext,
-): (Sheet & { part: Part })[] {
+export function readWorkbook(bytes: Uint8Array, numbers: "shown" | "plain", context: ReadContext): ReadSheet[] {
   const main = openPackage(bytes, "xl/workbook.xml", context.unpackedBytes);
   const root = main.xml();
   const cellText = cellReader(main, root, numbers);
@@ -19,7 +21,7 @@ export function readWorkbook(
     const part = main.byId(id);
     if (state !== "visible") context.warn("Hidden sheets were not read", name);
     else if (!part) context.warn("These sheets are missing from the file", name);
-    else return [{ name, part, rows: readRows(part, name, cellText, context) }];
+    else return [{ name, part, ...readRows(part, name, cellText, context) }];
     return [];
   });
 }
@@ -54,7 +56,12 @@ function cellReader(main: Part, root: XmlElement, numbers: "shown" | "plain"): (
   };
 }
 
-function readRows(part: Part, sheet: string, cellText: (cell: XmlElement) => string, context: ReadContext): string[][] {
+function readRows(
+  part: Part,
+  sheet: string,
+  cellText: (cell: XmlElement) => string,
+  context: ReadContext,
+): Pick<ReadSheet, "rows" | "root"> {
   const rows: string[][] = [];
   const put = (row: number, column: number, text: string) => {
     if (!(row >= 0 && row < mostRows && column < mostColumns))
@@ -90,7 +97,7 @@ function readRows(part: Part, sheet: string, cellText: (cell: XmlElement) => str
       for (let column = from.column; column <= to.column; column++) put(row, column, text);
     }
   }
-  return rows;
+  return { rows, root };
 }
 
 function placeOf(address: string): { row: number; column: number } {

@@ -2,12 +2,17 @@ import { type Block, heading, paragraph, type ReadContext } from "../../document
 import { drawingBlocks } from "../../office/drawing.js";
 import type { Part } from "../../office/package.js";
 import { sheetBlocks } from "../../structure/sheet.js";
+import { printHeadersOf } from "./print-headers.js";
 import { readWorkbook, richText } from "./workbook.js";
 
-/** Each sheet under its name: its tables, its text boxes and charts, and the notes on its cells. */
+/** Each sheet under its name: its print headers and footers, its tables, its text boxes and charts, and the notes on its cells. */
 export function readXlsx(bytes: Uint8Array, context: ReadContext): Block[] {
-  return readWorkbook(bytes, "shown", context).flatMap(({ name, rows, part }) => {
-    const blocks = [...sheetBlocks(rows.map(asTitle), context), ...extrasOf(part, name, context)];
+  return readWorkbook(bytes, "shown", context).flatMap(({ name, rows, part, root }) => {
+    const blocks = [
+      ...printHeadersOf(root, name, context),
+      ...sheetBlocks(rows.map(asTitle), context),
+      ...extrasOf(part, name, context),
+    ];
     return blocks.some(({ text }) => text) ? [heading(1, name), ...blocks] : [];
   });
 }
