@@ -61,7 +61,11 @@ export async function executeChain(
 }
 
 /** A question to the user is the run's text for now, after whatever the run has said already. */
-function waitFor({ questions }: Waiting, { answer, clientTools }: Execution): Outcome {
+function waitFor(waiting: Waiting, { answer, clientTools, shownQuestion }: Execution): Outcome {
+  // The user may be writing a reply, so no question that has come up since goes before the one that they saw.
+  const questions = waiting.questions.toSorted(
+    (a, b) => Number(b.key === shownQuestion) - Number(a.key === shownQuestion),
+  );
   if (questions.length === 0 && clientTools?.hasCalls) return { status: "succeeded", text: answer.text };
   const asked = openAskOf({ questions });
   if (asked) answer.complete([answer.text, asked.message].filter(Boolean).join("\n\n"));

@@ -6,7 +6,7 @@ import { allEvents, gives, ok, problem, textOf, until } from "../support/client.
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 
-const service = useService();
+const service = useService(() => ({ file: { models: { scripted: { max_concurrency: 1 } } } }));
 const ask = (message = "Which order?", more = {}) => ({ type: "ask", message, ...more });
 
 /** A conversation with a chain of this spec. */
@@ -101,6 +101,33 @@ describe("a question", () => {
     expect((await chat.messages()).slice(0, 5)).toEqual(["Hi", "A?", "1", "B?", "2"]);
   });
 
+  test("gets its reply even where an approval has since opened another", async () => {
+    const chat = await talkTo({ type: "parallel", branches: { a: pipeline(approval(), ask("A?")), b: ask("B?") } });
+    const { id, text, waiting_for } = await chat.say("Hi");
+    expect([text, (await approve(service, id, { id: waiting_for[0].id })).text]).toEqual(["B?", "B?"]);
+    expect((await chat.say("for b")).text).toBe("A?");
+    expect((await chat.say("for a")).outputs).toMatchObject({ a: "for a", b: "for b" });
+  });
+
+  test("has its waiting caller go before background work at a busy model", async () => {
+    const chat = await talkTo(pipeline(ask(), llm()));
+    const { id } = await chat.say("Hi");
+    const slow = held();
+    service.model.script(slow.reply, "Second.", "Third.");
+    const atTheModel = (runId) =>
+      until(async () => (await service.get(`/v1/runs/${runId}/steps`)).data.some(({ type }) => type === "llm"));
+    const queued = [];
+    for (const input of ["first", "background"]) {
+      queued.push(ok(await service.run(llm(), { input }, { response_mode: "background" })).id);
+      await atTheModel(queued.at(-1));
+    }
+    const replied = chat.say("reply");
+    await atTheModel(id);
+    slow.release("First.");
+    await Promise.all([replied, ...queued.map((each) => service.settled(each))]);
+    expect(service.model.calls.map(({ text }) => text)).toEqual(["first", "reply", "background"]);
+  });
+
   test("is answered by /resume outside a conversation", async () => {
     const { id } = ok(await service.run(ask("{{input}}?"), { input: "Size" }));
     problem(await service.send("POST", `/v1/runs/${id}/resume`, { outputs: { output: 7 } }), "invalid_input");
@@ -174,6 +201,14 @@ describe("state", () => {
     expect((await chat.read()).state).toEqual({});
     await chat.say("b");
     expect((await chat.read()).state).toEqual({ fell: true });
+  });
+
+  test("keeps nothing of a comparison's candidate that failed", async () => {
+    const noting = (name) => gives({ output: "x" }, { remember: { [name]: true } });
+    const candidates = [pipeline(noting("failed"), { type: "fail" }), noting("worked")];
+    const chat = await talkTo({ type: "comparison", strategy: "vote", min_attempts: 1, candidates });
+    await chat.say("a");
+    expect((await chat.read()).state).toEqual({ worked: true });
   });
 
   test("is checked with the spec, and bounded", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { application } from "../protocols/manifests.js";
+import { held } from "../runs/specs.js";
 import { ok } from "../support/client.js";
 import { useService } from "../support/service.js";
 import { imagesIn, inline, isStored, models, photo, sendForm, sent, upload } from "./samples.js";
@@ -66,6 +67,24 @@ describe("a message's files", () => {
     expect(imagesIn(service.model.calls[0])).toEqual([bytes]);
     const { data } = await service.get(`/v1/conversations/${conversation_id}/messages`);
     expect(data.map(({ files }) => files?.length)).toEqual([undefined, undefined, 1, undefined]);
+  });
+
+  it("tell a copy of that reply from a new message", async () => {
+    const steps = [
+      { type: "ask", message: "Your receipt, please." },
+      { type: "llm", prompt: "Check it.", memory: {} },
+    ];
+    const name = await service.define({ type: "pipeline", steps });
+    const { id, conversation_id } = ok(await service.chat(name, "A refund."));
+    const send = async (bytes, more = {}) =>
+      ok(await service.chat(name, "Here.", { conversation_id, files: [inline(bytes)], ...more }));
+    const [bytes, slow] = [photo(), held()];
+    service.model.script(slow.reply);
+    await send(bytes, { response_mode: "background" });
+    const other = send(photo());
+    const copy = await send(bytes, { response_mode: "background" });
+    slow.release("Fine.");
+    expect([copy.id === id, (await other).id === id]).toEqual([true, false]);
   });
 
   it("can be remembered for a later turn", async () => {

@@ -27,8 +27,8 @@ export class ConversationState {
     throw new ChainyardError("too_large", message);
   }
 
-  /** Drops what was remembered by the work under a key, once that work has failed. */
+  /** Drops what was remembered by the work at or under a key, once that work has failed. */
   withdraw(key: string): void {
-    this.changes = this.changes.filter((change) => !change.key.startsWith(`${key}/`));
+    this.changes = this.changes.filter((change) => !`${change.key}/`.startsWith(`${key}/`));
   }
 }

@@ -60,7 +60,7 @@ export interface ExecutionOptions {
   journal: Journal;
   /** Whether someone may read the answer while it is written. */
   streams: boolean;
-  /** Whether it was taken from the queue, so that no caller is waiting. */
+  /** Whether no caller is waiting for it. */
   background?: boolean;
   observer?: Observer;
   files?: FileContents;
@@ -92,6 +92,8 @@ export class Execution {
   /** The tool calls that later turns of a thread will see, by step likewise. */
   readonly toolCalls = new Map<string, { thread: string; messages: Message[] }>();
   readonly state = new ConversationState();
+  /** The key of the question that the user was last shown. It is set before the first step. */
+  shownQuestion: string | undefined;
   /** How many replies of the user it has taken in. Each begins a new turn. */
   replies = 0;
   /** The conversation so far, and the calls of the run that this one replays. They are set before the first step. */

@@ -113,9 +113,9 @@ export class Executor {
   }
 
   /** What the queue calls. A run that is not queued, or that another replica claims first, is left alone. */
-  async executeQueued(id: string): Promise<void> {
+  async executeQueued(id: string, { background = true } = {}): Promise<void> {
     while (this.starting.has(id)) await this.find(id);
-    const executing = await this.whileStarting(id, () => this.claim(id));
+    const executing = await this.whileStarting(id, () => this.claim(id, background));
     await executing?.done.catch(() => {});
   }
 
@@ -138,7 +138,7 @@ export class Executor {
     await Promise.allSettled([...cancelAll(), ...justStarted]);
   }
 
-  private async claim(id: string): Promise<Executing | undefined> {
+  private async claim(id: string, background: boolean): Promise<Executing | undefined> {
     const { runs, store, changes } = this.deps;
     const row = await runs.whole(id);
     if (row?.status !== "queued") return undefined;
@@ -154,7 +154,7 @@ export class Executor {
       tokens: tokensOf(row),
       epoch: row.epoch + 1,
       durable: true,
-      background: true,
+      background,
       stored: true,
       texts,
       earlier,

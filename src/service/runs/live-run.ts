@@ -135,6 +135,7 @@ export class LiveRun {
       if (chain.usesState) this.writer.appender.state = await conversations.state(namespace, run.conversation_id);
     } else if (request.history) this.execution.history = new Map(request.history);
     this.execution.state.found = this.writer.appender.state ?? request.state ?? {};
+    this.execution.shownQuestion = earlier?.questions.find((entry) => entry.request.type === "ask")?.key;
     if (request.replay && run.replay_of !== undefined) {
       const recorded =
         earlier?.replayed ??

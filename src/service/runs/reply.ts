@@ -1,14 +1,16 @@
+import type { RunFile } from "../../../schemas/file.js";
 import { ChainyardError } from "../../base/errors.js";
 import { decideApproval, openAskOf } from "../../chains/decide-approval.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { admitReply } from "../keys/admit-order.js";
 import { joinConversation } from "../store/conversations.js";
-import { claimReplyKey, type NewRun } from "../store/run-writes.js";
+import { claimReplyKey } from "../store/run-writes.js";
 import type { RunRow } from "../store/runs.js";
 import { answerStatements } from "./approvals.js";
 import type { Executor } from "./executor.js";
+import { type Idempotency, keyLifeMs } from "./idempotency.js";
 import { admitFilesOf, type RunOrder } from "./order.js";
-import { readRequest, readRun, readTrace } from "./read-run.js";
+import { readRequest, readRun, readTrace, type Trace } from "./read-run.js";
 import { runOf } from "./record.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 import type { Started } from "./started.js";
@@ -23,7 +25,7 @@ export async function takeAsReply(
   executor: Executor,
   order: RunOrder,
   { stored, chain }: Runnable,
-  idempotency: NewRun["idempotency"],
+  idempotency: Idempotency | undefined,
 ): Promise<Started | undefined> {
   const { namespace, message = "", user } = order;
   const conversation = order.conversation?.id;
@@ -37,34 +39,42 @@ export async function takeAsReply(
     admitReply(order, run, (await readRequest(deps, row)).vars);
   const trace = await readTrace(deps, row);
   const question = row.status === "waiting" ? openAskOf(trace) : undefined;
-  const isLastReply = (said: { input: string }[]) =>
-    !order.files?.length && said.length > 1 && said.at(-1)?.input === message;
+  const admitFiles = () => admitFilesOf(deps, { ...order, inputs: undefined }, chain);
+  const isLastReply = async ({ entries }: Trace) => {
+    const last = messagesTo({}, entries).slice(1).at(-1);
+    if (last?.input !== message) return false;
+    return !order.files?.length || digestsOf((await admitFiles()).files) === digestsOf(last.files);
+  };
   if (!question) {
-    const isRepeat = row.status !== "waiting" && isLastReply(messagesTo({}, trace.entries));
+    const isRepeat = row.status !== "waiting" && (await isLastReply(trace));
     return isRepeat && (await deps.store.database.commit([joining])) === undefined ? goingOn(deps, row) : undefined;
   }
 
   const inBackground = order.response_mode === "background";
   if (!inBackground) executor.requireRoom();
-  const { files, intake } = await admitFilesOf(deps, { ...order, inputs: undefined }, chain);
+  const { files, intake } = await admitFiles();
   const answered = decideApproval(trace, { id: question.id, outputs: { output: message } }, undefined);
   if (answered.reply && files) answered.reply.files = files;
   const unmet = await deps.store.database.commit([
     joining,
     ...answerStatements(row, answered, order.tokens),
     ...(intake?.keepFor({ namespace, by: "run_id", id: row.id }) ?? []),
-    ...(idempotency ? [claimReplyKey(namespace, idempotency, row.id)] : []),
+    ...(idempotency ? [claimReplyKey(namespace, idempotency, row.id, Date.now() - keyLifeMs)] : []),
   ]);
   if (unmet === "foreign") throw foreignConversation(conversation);
   if (unmet === undefined) {
     // Its caller is waiting, so it does not queue behind background work.
     if (inBackground) enqueue(deps, row.id);
-    else executor.executeQueued(row.id).catch(() => enqueue(deps, row.id));
+    else executor.executeQueued(row.id, { background: false }).catch(() => enqueue(deps, row.id));
     return goingOn(deps, row, trace.epoch);
   }
   const now = await deps.runs.whole(row.id);
-  const wasTheSame = now && isLastReply(messagesTo({}, (await readTrace(deps, now)).entries));
+  const wasTheSame = now && (await isLastReply(await readTrace(deps, now)));
   return wasTheSame ? goingOn(deps, row, trace.epoch) : undefined;
+}
+
+function digestsOf(files: RunFile[] = []): string {
+  return files.map(({ sha256 }) => sha256).join();
 }
 
 export function foreignConversation(id: string | undefined): ChainyardError {

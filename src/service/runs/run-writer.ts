@@ -29,7 +29,7 @@ export interface Assignment {
   intake?: FileIntake;
   epoch: number;
   durable: boolean;
-  /** It was taken from the queue. */
+  /** No caller is waiting for it. */
   background?: boolean;
   /** Whether it has a row yet. A plain blocking run gets one only at its end. */
   stored: boolean;

@@ -29,7 +29,8 @@ export async function startRun(
   client: Client,
 ): Promise<Started> {
   const idempotency = idempotencyOf(given);
-  const repeated = idempotency && (await runWithKey(deps, given, idempotency));
+  const repeat = () => idempotency && runWithKey(deps, given, idempotency);
+  const repeated = idempotency && (await repeat());
   if (repeated) return repeated;
 
   if (given.key?.costLimits) await deps.keys.costLimits.requireLeft(given.key.costLimits);
@@ -40,7 +41,8 @@ export async function startRun(
     (await deps.catalog.route(given.namespace, given.chain, given.user ?? conversation));
   const order = offer ? await withClientTools(deps, given, offer, routed.chain) : given;
   const runnable = (order.batch ?? order.replay)?.runnable ?? routed;
-  const reply = () => takeAsReply(deps, executor, order, runnable, idempotency);
+  // A copy of the reply may have been taken while this one was being read.
+  const reply = async () => (await takeAsReply(deps, executor, order, runnable, idempotency)) ?? repeat();
   let request: RunRequest;
   let intake: FileIntake | undefined;
   try {
@@ -62,7 +64,7 @@ export async function startRun(
     const started = await (order.response_mode === "background"
       ? queue(deps, assignment, idempotency, order.batch?.link(assignment.run.id))
       : execute(deps, executor, assignment, idempotency, runnable, order.response_mode === "streaming"));
-    const outcome = started ?? (idempotency && (await runWithKey(deps, order, idempotency)));
+    const outcome = started ?? (await repeat());
     if (outcome) return outcome;
     // A message answers only a question that had been asked when it came.
     const replied = hasWaited ? undefined : await reply();

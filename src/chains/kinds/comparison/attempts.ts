@@ -9,6 +9,7 @@ import { supply } from "../../compiler/required-inputs.js";
 import { canRecover } from "../../engine/attempts.js";
 import { concurrently } from "../../engine/concurrently.js";
 import { type Context, enter, inLane } from "../../engine/context.js";
+import { childPosition } from "../../engine/position.js";
 import { callsForAnObject } from "../../engine/repair.js";
 import type { Result } from "../../engine/step.js";
 import type { ExamplePrompt } from "../../prompts/examples.js";
@@ -41,6 +42,7 @@ export function checkAttempts(spec: ComparisonSpec, task: Task, compiler: Compil
           return [await make(inputs, index, inner, examples)];
         } catch (error) {
           if (!canRecover(inner, error)) throw error;
+          inner.execution.state.withdraw(childPosition(inner.position, index).key);
           if (spare-- > 0) return [];
           const message = `Fewer than ${least} of the ${makers.length} attempts can succeed. The last failure: ${error.message}`;
           throw new ChainyardError(error.code, message, error.details);
