@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import Libsql from "libsql";
 import { describe, expect, test } from "vitest";
+import { calling, orchestrator } from "../orchestrator/plans.js";
 import { allEvents, eventsOf, gives, ok, problem, textOf, until } from "../support/client.js";
 import { administer } from "../support/database.js";
 import { chunk, openStream } from "../support/model-server.js";
@@ -64,6 +65,15 @@ describe("a run with store: false", () => {
       await service.send("POST", "/v1/files?name=notes.txt", long, { headers: { "content-type": "text/plain" } }),
     );
     for (const doc of [files[0], { file_id: id }]) ok(await service.run(reading, { doc }, unstored));
+    await expectNothingLeft();
+  });
+
+  test("leaves no call of its caller's tools", async () => {
+    const model = await service.define(orchestrator({}, { planner: "native", client_tools: true }));
+    service.model.script(calling(["note", { text: short }]));
+    const tools = [{ type: "function", function: { name: "note" } }];
+    const request = { model, tools, messages: [{ role: "user", content: "Note it" }] };
+    expect((await service.as("clinic-key").send("POST", "/v1/chat/completions", request)).text).toContain(short);
     await expectNothingLeft();
   });
 

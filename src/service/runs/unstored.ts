@@ -21,6 +21,7 @@ export function withoutContent<Ended extends Run>(run: Ended): Ended {
     ...run,
     text: undefined,
     outputs: undefined,
+    tool_calls: undefined,
     differences: undefined,
     // It has a column of its own.
     feedback: undefined,
