@@ -53,7 +53,11 @@ export class Answers {
 
   /** A run that has answered this chain's user before, as the key is shown it. */
   async earlier(caller: Caller, id: string, chain: string, user: string | undefined): Promise<Run | undefined> {
-    const run = await this.runs.ofOwner(caller.namespace, id, { chain, user: caller.userFor(user) });
+    const run = await this.runs.ofOwner(caller.namespace, id, {
+      chain,
+      user: caller.userFor(user),
+      key: caller.rights,
+    });
     return run?.status === "succeeded" ? shownRun(caller.rights, run) : undefined;
   }
 

@@ -23,7 +23,7 @@ export async function readItems(
       if (text === undefined)
         throw refusal(
           path,
-          "names no stored answer of this chain and user. Send its text, as `store: false` has clients do.",
+          "names no stored answer of this chain, key and user. Send its text, as `store: false` has clients do.",
         );
       messages.push({ role: "assistant", text });
     } else if (type === "function_call") {

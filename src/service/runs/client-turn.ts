@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { parseChainRef } from "../../../schemas/names.js";
+import type { Rights } from "../../../schemas/rights.js";
 import type { Run } from "../../../schemas/run.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
@@ -39,21 +40,30 @@ export async function withClientTools(
   return { ...order, message: undefined, files: undefined, ...again, chain: order.chain, client };
 }
 
-/** The run, if it is of this chain and this user, and its content is kept. */
+/** Who names an earlier run in a request. */
+export interface Owner {
+  chain: string;
+  user: string | undefined;
+  key: Rights | undefined;
+}
+
+/** The run, if it is of this chain and this user, the key may read it, and its content is kept. */
 export async function runOfOwner(
   deps: RunDeps,
   namespace: string,
   id: string,
-  { chain, user }: { chain: string; user: string | undefined },
+  { chain, user, key }: Owner,
 ): Promise<Run | undefined> {
   const row = await deps.runs.get(id);
   const run = row?.namespace === namespace ? runOf(row) : undefined;
-  return run?.store !== false && run?.user === user && run?.chain?.name === parseChainRef(chain).name ? run : undefined;
+  if (!run || run.store === false || run.user !== user || run.chain?.name !== parseChainRef(chain).name)
+    return undefined;
+  return !key || key.user !== undefined || key.scopes.includes("read") || run.key_id === key.id ? run : undefined;
 }
 
 /** The run that made these calls for this very caller, and the order that goes over it again. */
-async function earlierRun(deps: RunDeps, { namespace, chain, user, vars = {} }: ChatOrder, id: string) {
-  const calls = (await runOfOwner(deps, namespace, id, { chain: String(chain), user }))?.tool_calls;
+async function earlierRun(deps: RunDeps, { namespace, chain, user, key, vars = {} }: ChatOrder, id: string) {
+  const calls = (await runOfOwner(deps, namespace, id, { chain: String(chain), user, key }))?.tool_calls;
   const again = calls && (await replayOrder(deps, namespace, id, { offline: true, continues: true }));
   return again && isDeepStrictEqual(again.vars ?? {}, vars) ? { calls, again } : undefined;
 }
@@ -61,7 +71,7 @@ async function earlierRun(deps: RunDeps, { namespace, chain, user, vars = {} }: 
 function cannotGoOn(hasFiles = false): ChainyardError {
   const why = hasFiles
     ? "a file cannot follow its tools' results. Send the file once it has answered"
-    : "it is no longer stored, or is not of this chain, user and vars. Send a new message without these tool calls";
+    : "it is no longer stored, or is not of this chain, key, user and vars. Send a new message without these tool calls";
   const message = `The run that called these tools had made an unsafe call, so only it can go on, but ${why}.`;
   return new ChainyardError("conflict", message, { hadEffects: true });
 }

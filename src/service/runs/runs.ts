@@ -13,7 +13,7 @@ import { deleteRun } from "../store/run-writes.js";
 import { answerApproval } from "./approvals.js";
 import type { ChatOrder } from "./chat-order.js";
 import { type Client, patientClient } from "./client.js";
-import { runOfOwner } from "./client-turn.js";
+import { type Owner, runOfOwner } from "./client-turn.js";
 import { endFromOutside } from "./end-from-outside.js";
 import { cancelled, type Executor } from "./executor.js";
 import { Feed, type RunReader } from "./feed.js";
@@ -185,8 +185,8 @@ export class Runs {
     return { ...(await replayOrder(this.deps, namespace, id, { chain, offline, allow_effects })), tokens };
   }
 
-  /** The run, if it is of this chain and this user. */
-  ofOwner(namespace: string, id: string, owner: { chain: string; user: string | undefined }): Promise<Run | undefined> {
+  /** The run, if it is of this chain and this user, and the key may read it. */
+  ofOwner(namespace: string, id: string, owner: Owner): Promise<Run | undefined> {
     return runOfOwner(this.deps, namespace, id, owner);
   }
 
