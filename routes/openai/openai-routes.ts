@@ -85,7 +85,7 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
         response: { 200: completionSchema, default: openAiErrorSchema },
         responseMedia: { "text/event-stream": completionChunkSchema },
       },
-      config,
+      config: { ...config, takesFiles: true },
     },
     async ({ caller, body, headers }, reply) => {
       const { model } = body;
@@ -115,7 +115,7 @@ export function openAiRoutes(server: Server, catalog: Catalog, answers: Answers)
         response: { 200: responseSchema, default: openAiErrorSchema },
         responseMedia: { "text/event-stream": responseEventSchema },
       },
-      config,
+      config: { ...config, takesFiles: true },
     },
     async ({ caller, body, headers }, reply) => {
       const format = readFormat(body.text?.format);

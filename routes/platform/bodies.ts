@@ -5,6 +5,7 @@ import type { Limits } from "../../schemas/limits.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../src/base/errors.js";
 import { decodeText } from "../../src/base/text/decode.js";
 import { type ParseOptions, parseData, parseLargeData } from "../../src/base/text/parse-data.js";
+import { bodyLimitWithFiles, readBodyWithFiles } from "./file-bodies.js";
 import type { Server } from "./server.js";
 import { mayHoldLargeDocument, readSpecElsewhere } from "./spec-bodies.js";
 
@@ -13,11 +14,12 @@ const formType = "application/x-www-form-urlencoded";
 /** Every body is JSON or YAML, in any charset and compression, unless its route asks for the bytes. */
 export function readBodies(server: Server, limits: Limits): void {
   const read = (request: FastifyRequest, bytes: Buffer): unknown => {
-    const { rawBody, bodyFormat, takesSpec } = request.routeOptions.config;
+    const { rawBody, bodyFormat, takesSpec, takesFiles } = request.routeOptions.config;
     const type = request.raw.headers["content-type"] ?? "";
     if (rawBody) return bytes;
-    if (!takesSpec || !mayHoldLargeDocument(bytes, limits))
-      return parseBody(bytes, type, bodyFormat, limits.json_depth);
+    const parse = () => parseBody(bytes, type, bodyFormat, limits.json_depth);
+    if (takesFiles && bytes.length > limits.request_bytes) return readBodyWithFiles(bytes, limits, parse);
+    if (!takesSpec || !mayHoldLargeDocument(bytes, limits)) return parse();
     return readSpecElsewhere(bytes, { charset: charsetOf(type), format: formatOf(type) }, limits);
   };
 
@@ -42,6 +44,7 @@ export function readBodies(server: Server, limits: Limits): void {
 
   server.addHook("onRoute", (route) => {
     if (route.config?.takesSpec) route.bodyLimit = limits.request_bytes + limits.openapi_bytes;
+    if (route.config?.takesFiles) route.bodyLimit = bodyLimitWithFiles(limits);
   });
 
   // No parser runs for a request with neither a body nor a type.

@@ -30,9 +30,12 @@ export function fromFastify(error: unknown, request: FastifyRequest, limits: Lim
 function tooLarge({ routeOptions: { bodyLimit, config }, headers }: FastifyRequest, limits: Limits): ChainyardError {
   const names = [config.rawBody ? "document_bytes" : "request_bytes", "request_bytes", "spec_bytes"] as const;
   const name = names.find((candidate) => limits[candidate] === bodyLimit);
-  const limit = config.takesSpec ? "limits.request_bytes and limits.openapi_bytes" : name && `limits.${name}`;
+  const extra = config.takesSpec ? "openapi_bytes" : config.takesFiles && "document_bytes";
+  const limit = extra ? `limits.request_bytes and limits.${extra}` : name && `limits.${name}`;
   const body = headers["content-encoding"] ? "The body, decompressed," : "The body";
-  return new ChainyardError("too_large", `${body} is larger than ${bodyLimit} bytes${limit ? ` (${limit})` : ""}.`);
+  const message = `${body} is larger than ${bodyLimit} bytes${limit ? ` (${limit})` : ""}.`;
+  const advice = config.subject === "order" ? " Upload a large file with POST /v1/files, and give its file_id." : "";
+  return new ChainyardError("too_large", message + advice);
 }
 
 export function unknownRoute({ method, url, server }: FastifyRequest): ChainyardError {

@@ -20,6 +20,8 @@ declare module "fastify" {
     rawBody?: boolean;
     /** The body may hold a spec, and so an OpenAPI document beyond `limits.request_bytes`. */
     takesSpec?: boolean;
+    /** Its messages may hold files as data: URLs, which do not count against `limits.request_bytes`. */
+    takesFiles?: boolean;
     /** The body is read as this, whatever its Content-Type says. */
     bodyFormat?: "json" | "yaml";
     /** The body of an error in a foreign protocol's shape. Its status and headers stay the same. */

@@ -20,7 +20,7 @@ export function uiMessagesRoute(server: Server, answers: Answers): void {
         body: uiRequestSchema,
         responseMedia: { "text/event-stream": uiChunkSchema },
       },
-      config: { access: "run", subject: "order" },
+      config: { access: "run", subject: "order", takesFiles: true },
     },
     async ({ caller, params, body }, reply) => {
       const { id: conversation, messages = [], message, trigger, ...options } = body;
