@@ -137,6 +137,18 @@ describe("an evaluation pays nobody", () => {
     expect(service.api.requests).toEqual([]);
   });
 
+  test("a write is refused even where it is idempotent, and a search by POST is made", async () => {
+    const search = { ...pay(), idempotent: true };
+    const put = { ...search, method: "PUT" };
+    const keyed = [{ headers: { "Idempotency-Key": "{{input}}" } }, { idempotency_header: "Request-Key" }];
+    for (const chain of [put, ...keyed.map((key) => ({ ...search, ...key }))])
+      expect(await errorsOf({ chain, cases: numbered(1) })).toMatchObject([{ code: "request_not_allowed" }]);
+    await batches.run({ chain: echo, cases: numbered(1), scorers: { put } });
+    expect(service.api.requests).toEqual([]);
+    await batches.run({ chain: search, cases: numbered(1) });
+    expect(service.api.requests).toHaveLength(1);
+  });
+
   test("an approval fails its case", async () => {
     const chain = { type: "approval", message: "{{input}}" };
     expect(await errorsOf({ chain, cases: numbered(1) })).toMatchObject([{ code: "request_not_allowed" }]);
