@@ -141,6 +141,18 @@ describe("by keyword", () => {
     ]);
   });
 
+  it("reads headers as a batch does, so that a case is not its own example under another name", async () => {
+    service.model.always("ok");
+    const dataset = await store("Town,Full Name,Expected\nLyon,Ann,first\nRome,Bob,second\n");
+    const chain = { type: "llm", prompt: "{{full_name}} of {{town}}", examples: { dataset } };
+    const { id } = ok(await send("POST", "/v1/batches", { chain, dataset, concurrency: 1 }));
+    await service.get(`/v1/batches/${id}?wait_ms=20000`);
+    expect(service.model.calls.map(contentsOf)).toEqual([
+      ["Bob of Rome", "second", "Ann of Lyon"],
+      ["Ann of Lyon", "first", "Bob of Rome"],
+    ]);
+  });
+
   it("runs in the library, on cases that it is given", async () => {
     const spec = { type: "choice", choices, examples: { dataset: "inbox@7" }, by: "examples" };
     expect((await runHere(spec, { input: "parcel" }, { env: {}, datasets: { inbox: messages } })).text).toBe(

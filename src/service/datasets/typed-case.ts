@@ -45,7 +45,7 @@ export function typedValues(
 }
 
 /** A header such as "Customer Name" stands for `customer_name`, unless another column has that very name. */
-function withNamesOf(values: Values, known: ReadonlyMap<string, unknown>): Values {
+export function withNamesOf(values: Values, known: ReadonlyMap<string, unknown>): Values {
   if (Object.keys(values).every((name) => known.has(name))) return values;
   const loosely = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "");
   const lacking = new Map(

@@ -7,7 +7,7 @@ import { jsonTypeOf } from "../../chains/json-schema/json-types.js";
 import { comparedText } from "../../chains/prompts/nearest-examples.js";
 import type { EmbeddingModel } from "../../connectors/models/model.js";
 import { rank, type Scored } from "../../connectors/search/rank.js";
-import { typedCell, typedValues } from "../datasets/typed-case.js";
+import { typedCell, typedValues, withNamesOf } from "../datasets/typed-case.js";
 import type { CaseList } from "./case-list.js";
 import { type CaseIndex, checkLength } from "./index-cases.js";
 
@@ -51,10 +51,11 @@ export async function findExamples(
 }
 
 /** By its inputs and not its id, so that a copy under another id, or in another file, is known too. */
-function isEvaluated({ inputs }: Case, { evaluated, query, inputs: compared }: ExampleSearch): boolean {
+function isEvaluated(one: Case, { evaluated, query, inputs: compared }: ExampleSearch): boolean {
   if (!evaluated) return false;
+  const inputs = withNamesOf(one.inputs, new Map(Object.entries(evaluated)));
   const shared = Object.keys(evaluated).filter((name) => Object.hasOwn(inputs, name));
-  if (shared.length === 0) return comparedText(inputs, compared) === query;
+  if (shared.length === 0) return comparedText(withNamesOf(inputs, compared), compared) === query;
   return shared.every((name) => {
     const [own, given] = [inputs[name], evaluated[name]];
     // A file has several forms, so it may be the same one.
@@ -66,9 +67,9 @@ function isEvaluated({ inputs }: Case, { evaluated, query, inputs: compared }: E
 function typed({ id, inputs, expected }: Case, search: ExampleSearch): Omit<FoundExample, "score"> {
   return {
     id,
-    inputs: typedValues(inputs, (name) => search.inputs.get(name)),
+    inputs: typedValues(withNamesOf(inputs, search.inputs), (name) => search.inputs.get(name)),
     expected: isObject(expected)
-      ? typedValues(expected, (name) => search.outputs?.get(name))
+      ? typedValues(withNamesOf(expected, search.outputs ?? new Map()), (name) => search.outputs?.get(name))
       : typedCell(expected, search.main),
   };
 }

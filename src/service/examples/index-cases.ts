@@ -5,6 +5,7 @@ import { comparedText } from "../../chains/prompts/nearest-examples.js";
 import type { EmbeddingModel } from "../../connectors/models/model.js";
 import { calibrate } from "../../connectors/search/calibrate.js";
 import { MemoryIndex } from "../../connectors/search/memory-index.js";
+import { withNamesOf } from "../datasets/typed-case.js";
 import type { CaseList } from "./case-list.js";
 
 /** The cases that have an `expected`, by their ids in `index`. Their text stays in the list, so that erasing it is enough. */
@@ -30,7 +31,7 @@ export async function indexCases(
   for (let page = await list.after(0); page.length > 0; page = await list.after(page.at(-1)?.position ?? 0)) {
     const usable = page
       .filter((one) => one.case.expected !== undefined)
-      .map(({ position, case: { id, inputs: values } }) => ({ id, position, text: comparedText(values, inputs) }));
+      .map(({ position, case: { id, inputs: values } }) => ({ id, position, text: comparedText(withNamesOf(values, inputs), inputs) }));
     const vectors = embedding && (await vectorsOf(usable, list, embedding, signal));
     for (const { id, position, text } of usable) {
       await yieldIfDue(built);
