@@ -51,6 +51,11 @@ describe("a file as people save it reads as a clean one", () => {
     expect(await casesIn("workbook")).toEqual([{ id: "1", inputs: { input: "Hello" }, expected: "greeting" }]);
   });
 
+  test("a formula that was saved without its result is refused, and not taken for an empty cell", async () => {
+    const Cases = sheetRow(1, ["input", "expected"]) + sheetRow(2, ["Hello", "<c><f>UPPER(A2)</f><v/></c>"]);
+    expect(problem(await put("formulas", xlsx({ Cases })), "invalid_request").detail).toContain("B2");
+  });
+
   test("a single column may hold commas", async () => {
     ok(await put("single", "input\nYes, please\nNo, thanks\n"));
     expect((await casesIn("single")).map(({ inputs }) => inputs.input)).toEqual(["Yes, please", "No, thanks"]);

@@ -40,6 +40,8 @@ export interface Sheet {
   name: string;
   /** `rows[0][0]` is A1. An empty row is `[]`, and a row ends at its last value. A merged cell fills all that it covers. */
   rows: string[][];
+  /** The first cell whose formula was saved without its result. */
+  uncomputed?: string;
 }
 
 export interface Workbook {

@@ -45,6 +45,10 @@ async function sheetRows(bytes: Buffer, reader: SheetReader): Promise<TableRow[]
     sheets.find(({ rows }) =>
       rows.slice(0, 20).some((cells) => cells.length > 1 && cells.some((cell) => /^\s*expected(\.|\s*$)/i.test(cell))),
     ) ?? sheets.find(({ rows }) => rows.some((cells) => cells.length > 0));
+  if (sheet?.uncomputed) {
+    const message = `The formula at ${sheet.uncomputed} of the sheet "${sheet.name}" was saved without its result. Open the file in a spreadsheet program, and save it again.`;
+    throw new ChainyardError("invalid_request", message);
+  }
   return sheet?.rows.map((cells, index) => ({ cells, place: `row ${index + 1} of the sheet "${sheet.name}"` })) ?? [];
 }
 

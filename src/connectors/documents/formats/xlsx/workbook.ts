@@ -61,7 +61,7 @@ function readRows(
   sheet: string,
   cellText: (cell: XmlElement) => string,
   context: ReadContext,
-): Pick<ReadSheet, "rows" | "root"> {
+): Omit<ReadSheet, "name" | "part"> {
   const rows: string[][] = [];
   const put = (row: number, column: number, text: string) => {
     if (!(row >= 0 && row < mostRows && column < mostColumns))
@@ -73,6 +73,7 @@ function readRows(
     cells[column] = text;
   };
   let row = -1;
+  let uncomputed: string | undefined;
   const root = part.xml((element) => {
     if (element.name !== "row") return false;
     row = element.attributes.r ? Number(element.attributes.r) - 1 : row + 1;
@@ -83,6 +84,7 @@ function readRows(
       const text = cellText(cell);
       if (text) put(row, column, text);
       else if (cell.child("f") && type !== "str") {
+        uncomputed ??= address ?? `row ${row + 1}`;
         context.warn("Formulas that were saved without their results were not read", `${sheet}!${address ?? row + 1}`);
       }
     }
@@ -97,7 +99,7 @@ function readRows(
       for (let column = from.column; column <= to.column; column++) put(row, column, text);
     }
   }
-  return { rows, root };
+  return { rows, root, uncomputed };
 }
 
 function placeOf(address: string): { row: number; column: number } {
