@@ -81,6 +81,7 @@ export const batchSchema = z
     max_model_calls: z.int().describe("The most that one pass over its cases can make, its scorers included"),
     scores: z.record(z.string(), scoreSummarySchema),
     comparison: z.record(z.string(), comparisonSchema).optional().describe("With the baseline, for each shared scorer"),
+    warnings: z.array(runErrorSchema).optional().describe("The models whose calls `budget.max_cost` could not count"),
     error: runErrorSchema.optional().describe("Why it ended before its last case"),
     metadata: runSchema.shape.metadata,
     created_at: timeSchema,

@@ -12,7 +12,7 @@ import { exitCodeOf } from "../batches/exit-code.js";
 import { type CasesOptions, withWorkbench } from "../batches/local-batch.js";
 import { optimizationLines } from "../batches/optimization-report.js";
 import { requireWritable } from "../batches/result-files.js";
-import { note, printJson, say } from "../terminal/print.js";
+import { printJson, say } from "../terminal/print.js";
 import { ProgressBar } from "../terminal/progress-bar.js";
 import { storeScorers } from "./evaluate.js";
 
@@ -41,7 +41,6 @@ export async function optimize(spec: string, cases: string, options: OptimizeOpt
     if (isWritten) writeFileSync(out, specText(written, out));
     if (options.json) printJson({ ...ended, spec: written });
     else if (isWritten) for (const line of optimizationLines(ended, { out, cases }, Date.now() - startedAt)) say(line);
-    for (const { message } of ended.warnings ?? []) note(`warning: ${message}`);
     return exitCodeOf(ended, []);
   });
 }

@@ -104,6 +104,12 @@ describe("a budget is for the batch as a whole", () => {
     expect([error.message, usage.model_calls]).toEqual([expect.stringContaining("max_tokens"), 7]);
   });
 
+  test("it says once that its cost cannot be counted", async () => {
+    service.model.always(rightAnswer);
+    const { warnings } = await batches.run({ chain: llm, cases: numbered(3), budget: { max_cost: 1 } });
+    expect(warnings).toMatchObject([{ code: "unpriced_model" }]);
+  });
+
   test("its time ends the cases that are going", async () => {
     service.model.always(hang);
     const batch = await batches.run({ chain: llm, cases: numbered(2), budget: { timeout_ms: 200 } });

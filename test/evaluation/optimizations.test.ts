@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { gives, ok, problem, until } from "../support/client.js";
-import { errorReply, hang } from "../support/model-server.js";
+import { chunk, done as end, errorReply, event, hang, streamReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 import { numbered, question } from "./batching.js";
 import { bracketed, imitate, isTeacher, optimizationsOf } from "./optimizing.js";
@@ -66,6 +66,17 @@ test.each([
   expect([done.status, done.spec, done.usage.model_calls]).toEqual([status, llm, service.model.calls.length]);
   expect(service.model.calls.length).toBeLessThanOrEqual(mostCalls);
   if (mostCalls < 20) expect((done.error ?? done.warnings[0]).code).toBe("budget_exceeded");
+});
+
+test("a dear teacher leaves enough of the budget to measure what the examples gained", async () => {
+  const usage = { prompt_tokens: 500, completion_tokens: 500 };
+  const lesson = streamReply(chunk("Try harder.", "stop"), event({ choices: [], usage }), end);
+  service.model.always((call) => (isTeacher(call) ? lesson : /[13579]/.test(question(call)) ? "No" : imitate(call)));
+  const done = await optimizations.run({ chain: llm, cases: bracketed(30), budget: { max_tokens: 3500, max_cost: 1 } });
+  expect(service.model.calls.filter(isTeacher)).toHaveLength(1);
+  expect(done).toMatchObject({ status: "succeeded", warnings: [{ code: "unpriced_model" }] });
+  expect(done.after.mean).toBeGreaterThan(0);
+  expect(done.usage.input_tokens + done.usage.output_tokens).toBeLessThanOrEqual(3500);
 });
 
 test("it goes on after a restart to the same result, and makes no call twice", async () => {

@@ -16,7 +16,7 @@ import { type BatchChains, reopenChains } from "./plan-batch.js";
 import { type BatchPlan, batchOf, errorOf, planOf, tallyOf } from "./record.js";
 import { SharedBudget } from "./shared-budget.js";
 import { cancelRuns, stopBatch } from "./stop-batch.js";
-import { addUsage, countCase, isWorse, type Tally } from "./tally.js";
+import { addUsage, addWarnings, countCase, isWorse, type Tally } from "./tally.js";
 
 /** One pass of this replica over a batch's pending cases, a few at a time, until the batch ends, waits or is given up. */
 export class BatchDriver implements Driver {
@@ -105,6 +105,7 @@ export class BatchDriver implements Driver {
       const outcome = await runner.run();
       const baseline = runner.baseline?.scores;
       addUsage(this.tally.usage, runner.usage);
+      addWarnings(this.tally, runner.warnings);
       countCase(this.tally, outcome, baseline);
       const state =
         outcome.status === "succeeded" && !outcome.scores.some(({ error }) => error) ? "complete" : "incomplete";

@@ -2,7 +2,7 @@ import type { CaseScore } from "../../../schemas/batch.js";
 import type { Case } from "../../../schemas/dataset.js";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
-import type { Run, Usage } from "../../../schemas/run.js";
+import type { Run, RunError, Usage } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { isServiceFault, toRunError } from "../../chains/engine/entry.js";
 import type { Runnable } from "../catalog/catalog.js";
@@ -24,6 +24,7 @@ type Ending = Pick<Run, "status" | "text" | "outputs" | "error"> & { id?: string
 /** Takes one case from wherever it stands through its run and its scorers. */
 export class CaseRunner {
   readonly usage: Usage = { model_calls: 0, input_tokens: 0, output_tokens: 0 };
+  readonly warnings: RunError[] = [];
   readonly baseline: BaselineCase | undefined;
   private readonly case: Case;
   private readonly runs: RunIds;
@@ -77,13 +78,14 @@ export class CaseRunner {
       return { error: toRunError(toChainyardError(error)) };
     }
     if (chain.maxModelCalls === 0 && !chain.unsafe && !chain.files.takesFiles) {
-      const { batch, deps, client } = this.drive;
+      const { batch, plan, deps, client } = this.drive;
       const facts = {
         namespace: batch.namespace,
         run: { id: batch.id },
         vars,
         tokens: tokensOf(batch),
         startedAt: batch.started_at,
+        refusesEffects: !plan.allowsEffects,
       };
       return scoreInMemory(chain, inputs, facts, deps.resources, client);
     }
@@ -108,6 +110,7 @@ export class CaseRunner {
       const run = await this.untilEnd(this.runs[slot] ?? "");
       used = run.usage;
       addUsage(this.usage, used);
+      this.warnings.push(...(run.warnings ?? []));
       if (run.had_effects) this.hadEffects[slot] = run.id;
       share.settle(used);
       share = undefined;

@@ -86,6 +86,7 @@ export function batchOf(row: BatchRow): Batch {
     max_model_calls: Math.min(callsForACase * tally.counts.total, Number.MAX_SAFE_INTEGER),
     scores,
     comparison,
+    warnings: tally.warnings,
     error: hasEnded(row.status) ? errorOf(row) : undefined,
     metadata,
     created_at: new Date(timeOf(row.id)).toISOString(),

@@ -1,5 +1,5 @@
 import type { Batch, CaseScore } from "../../../schemas/batch.js";
-import type { Usage } from "../../../schemas/run.js";
+import type { RunError, Usage } from "../../../schemas/run.js";
 import { emptySample, estimateDifference, estimateScore, type Sample, withValue } from "./intervals.js";
 
 interface ScorerTally {
@@ -14,6 +14,7 @@ export interface Tally {
   counts: Batch["counts"];
   usage: Usage;
   scorers: ScorerTally[];
+  warnings?: RunError[];
 }
 
 type BaselineScores = readonly (number | null | undefined)[];
@@ -61,6 +62,14 @@ export function addUsage(total: Usage, more: Usage): void {
   if (more.cost === 0) total.cost ??= 0;
   for (const name of ["input_tokens", "output_tokens"] as const)
     if (more[name] === undefined && total[name] === 0) total[name] = undefined;
+}
+
+/** Keeps, once each, the warnings that the budget does not hold. Any other is about one run, which shows it. */
+export function addWarnings(total: Pick<Tally, "warnings">, more: readonly RunError[] = []): void {
+  for (const { code, message } of more) {
+    if (code === "unpriced_model" && !total.warnings?.some((known) => known.message === message))
+      total.warnings = [...(total.warnings ?? []), { code, message }];
+  }
 }
 
 export function summaryOf(tally: Tally, scorers: { name: string }[]): Pick<Batch, "scores" | "comparison"> {

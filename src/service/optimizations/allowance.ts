@@ -24,23 +24,32 @@ export function amountsOf({ model_calls, input_tokens = 0, output_tokens = 0, co
 export const sum = (a: Amounts, b: Amounts) => amounts((limit) => a[limit] + b[limit]);
 export const times = (a: Amounts, factor: number) => amounts((limit) => (factor === 0 ? 0 : a[limit] * factor));
 
+/** A lesson is one call of the teacher, which may cost as much as many cases. */
+export type Work = "case" | "lesson";
+
 /** What is left of an optimization's budget. */
 export class Allowance {
   private spent = nothing;
-  private dearestCase = nothing;
+  private readonly dearest: Record<Work, Amounts> = { case: nothing, lesson: nothing };
 
   constructor(private readonly budget: Budget = {}) {}
 
   /** Each case that was interrupted is counted as if it had been paid for twice. */
-  spend(used: Amounts, cases: number, interrupted: number): void {
+  spend(used: Amounts, cases: number, interrupted: number, work: Work): void {
     const aCase = times(used, 1 / Math.max(cases, 1));
     this.spent = sum(sum(this.spent, used), times({ ...aCase, timeout_ms: 0 }, interrupted));
-    this.dearestCase = amounts((limit) => Math.max(this.dearestCase[limit], aCase[limit]));
+    this.dearest[work] = amounts((limit) => Math.max(this.dearest[work][limit], aCase[limit]));
+  }
+
+  /** What must be left for a lesson with a prompt of this length: two of the dearest, and the prompt with a reply as long. */
+  roomForALesson(characters: number): Amounts {
+    const { max_tokens, max_cost } = times(this.dearest.lesson, 2);
+    return { ...nothing, max_tokens: Math.max(max_tokens, characters / 2), max_cost };
   }
 
   /** Tokens and cost are known only after a call, so room for two of the dearest cases is never given out. */
   left(kept = nothing): Amounts {
-    const margin = { ...times(this.dearestCase, 2), max_model_calls: 0, timeout_ms: 0 };
+    const margin = { ...times(this.dearest.case, 2), max_model_calls: 0, timeout_ms: 0 };
     return amounts((limit) => {
       const most = this.budget[limit];
       return most === undefined ? Number.POSITIVE_INFINITY : most - this.spent[limit] - margin[limit] - kept[limit];

@@ -31,7 +31,7 @@ export async function searchInstructions(search: Search): Promise<void> {
     if (!reply) throw new OutOfBudget();
     if (reply.error) {
       const message = `The teacher failed, so no more instructions were tried: ${reply.error.message}`;
-      progress.warnings = [{ code: reply.error.code, message }];
+      progress.warnings = [...(progress.warnings ?? []), { code: reply.error.code, message }];
       return;
     }
     const rewrite = instructionsIn(reply.text ?? "");

@@ -1,5 +1,6 @@
 import type { CaseResult } from "../../../schemas/batch.js";
 import type { Values } from "../../../schemas/json.js";
+import { toJson } from "../../../schemas/json-text.js";
 import type { Step } from "../../../schemas/step.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError, hasCode } from "../../base/errors.js";
@@ -7,9 +8,10 @@ import type { CheckedChain } from "../../chains/compiler/chain.js";
 import type { BatchDeps } from "../batches/batch-deps.js";
 import { replaced } from "../batches/plan-batch.js";
 import type { BatchPlan } from "../batches/record.js";
+import { addWarnings } from "../batches/tally.js";
 import type { Runnable } from "../catalog/catalog.js";
 import type { BatchRow } from "../store/batches.js";
-import { Allowance, type Amounts, amountsOf } from "./allowance.js";
+import { Allowance, type Amounts, amountsOf, sum, type Work } from "./allowance.js";
 import { type Edits, editedSpec } from "./edits.js";
 import type { OptimizationPlan, Progress } from "./record.js";
 import { type Role, rolesIn } from "./roles.js";
@@ -100,7 +102,9 @@ export class Lab {
   async ask(spec: Values, inputs: Values, kept: Amounts): Promise<CaseResult | undefined> {
     const { deps, row } = this.job;
     const runnable = await deps.catalog.runnable(row.namespace, spec);
-    const batch = await this.start(runnable, { scorers: [] }, { cases: [{ id: "1", inputs, user: null }] }, kept);
+    const room = this.allowance.roomForALesson(toJson([spec, inputs]).length);
+    const order = { cases: [{ id: "1", inputs, user: null }] };
+    const batch = await this.start(runnable, { scorers: [] }, order, sum(kept, room), "lesson");
     return batch?.isWhole ? batch.results[0] : undefined;
   }
 
@@ -120,6 +124,7 @@ export class Lab {
     own: Pick<BatchPlan, "scorers" | "model">,
     order: Omit<TrialOrder, "plan">,
     kept: Amounts,
+    kind: Work = "case",
   ): Promise<TrialBatch | undefined> {
     const budget = this.allowance.budgetLeaving(kept);
     if (!budget) return undefined;
@@ -138,7 +143,8 @@ export class Lab {
     };
     const batch = await this.job.batches.run({ ...order, plan });
     const ended = batch.results.filter(({ run_id }) => run_id !== undefined);
-    this.allowance.spend(amountsOf(batch.usage, batch.elapsedMs), ended.length, batch.interrupted);
+    this.allowance.spend(amountsOf(batch.usage, batch.elapsedMs), ended.length, batch.interrupted, kind);
+    addWarnings(this.job.progress, batch.warnings);
     return batch;
   }
 }

@@ -1,6 +1,6 @@
 import type { CaseResult } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
-import { hasEnded, type Usage } from "../../../schemas/run.js";
+import { hasEnded, type RunError, type Usage } from "../../../schemas/run.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import { baselineCaseOf, digestOfInputs } from "../batches/baseline.js";
@@ -32,6 +32,7 @@ export interface TrialBatch {
   isWhole: boolean;
   results: CaseResult[];
   usage: Usage;
+  warnings: RunError[] | undefined;
   elapsedMs: number;
   /** The most cases that were in flight when a process stopped. A call that was cut short then is in no usage. */
   interrupted: number;
@@ -73,9 +74,9 @@ export class TrialBatches {
     const plan = planOf(row);
     const results: CaseResult[] = [];
     for await (const each of this.deps.cases.each(id, "all")) results.push(resultOf(each, plan, row.status));
-    const [{ usage }, elapsedMs] = [tallyOf(row), row.changed_at - row.started_at];
+    const [{ usage, warnings }, elapsedMs] = [tallyOf(row), row.changed_at - row.started_at];
     const interrupted = (row.epoch - epochsOfOnePass) * Math.min(plan.concurrency, results.length);
-    return { id, isWhole: row.status === "succeeded", results, usage, elapsedMs, interrupted };
+    return { id, isWhole: row.status === "succeeded", results, usage, warnings, elapsedMs, interrupted };
   }
 
   /** Ends those that are still going, and counts what all of them spent. */
