@@ -241,6 +241,11 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/ScoreComparison"
+        warnings:
+          description: The models whose calls `budget.max_cost` could not count
+          type: array
+          items:
+            $ref: "#/components/schemas/RunError"
         error:
           description: Why it ended before its last case
           allOf:

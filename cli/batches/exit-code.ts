@@ -3,7 +3,10 @@ import { exitCodes } from "../perform.js";
 import { note } from "../terminal/print.js";
 
 /** Shows its warnings, and says why a batch ended before its last case, if it did, or else what is wrong with its results. */
-export function exitCodeOf({ status, error, warnings = [] }: Pick<Batch, "status" | "error" | "warnings">, complaints: string[]): number {
+export function exitCodeOf(
+  { status, error, warnings = [] }: Pick<Batch, "status" | "error" | "warnings">,
+  complaints: string[],
+): number {
   for (const { message } of warnings) note(`warning: ${message}`);
   if (status === "cancelled") return exitCodes.interrupted;
   if (status === "waiting") {

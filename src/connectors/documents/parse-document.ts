@@ -48,7 +48,11 @@ export async function parseSheets(bytes: Uint8Array, unpackedBytes: number): Pro
   const context = openReadContext(unpackedBytes);
   const { readWorkbook } = await import("./formats/xlsx/workbook.js");
   try {
-    const sheets = readWorkbook(bytes, "plain", context).map(({ name, rows, uncomputed }) => ({ name, rows, uncomputed }));
+    const sheets = readWorkbook(bytes, "plain", context).map(({ name, rows, uncomputed }) => ({
+      name,
+      rows,
+      uncomputed,
+    }));
     return { sheets, warnings: context.warnings() };
   } catch (error) {
     throw damaged("XLSX file", error);

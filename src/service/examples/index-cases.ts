@@ -31,7 +31,11 @@ export async function indexCases(
   for (let page = await list.after(0); page.length > 0; page = await list.after(page.at(-1)?.position ?? 0)) {
     const usable = page
       .filter((one) => one.case.expected !== undefined)
-      .map(({ position, case: { id, inputs: values } }) => ({ id, position, text: comparedText(withNamesOf(values, inputs), inputs) }));
+      .map(({ position, case: { id, inputs: values } }) => ({
+        id,
+        position,
+        text: comparedText(withNamesOf(values, inputs), inputs),
+      }));
     const vectors = embedding && (await vectorsOf(usable, list, embedding, signal));
     for (const { id, position, text } of usable) {
       await yieldIfDue(built);
