@@ -5,6 +5,7 @@ import type { PendingApproval, Run } from "../../schemas/run.js";
 import type { Settings } from "../../schemas/settings.js";
 import type { Spec } from "../../schemas/spec.js";
 import type { Step } from "../../schemas/step.js";
+import { untilAborted } from "../base/bounded/until-aborted.js";
 import { caseOf } from "../service/datasets/row.js";
 import { readSettings } from "../service/settings/read-settings.js";
 import { createLogger } from "../service/telemetry/logger.js";
@@ -70,6 +71,7 @@ export class Chainyard {
   ): Promise<RunResult> {
     const { catalog, resources } = this.runtime;
     const runnable = await catalog.runnable(await this.named.withRefsAdded(spec));
+    const { signal } = options;
     const request = {
       ...options,
       inputs: isObject(inputs) ? inputs : asJson(inputs, "inputs"),
@@ -81,15 +83,24 @@ export class Chainyard {
       const answerable = (run.waiting_for ?? []).filter(({ type }) => (type === "ask" ? reply : approve));
       const state = run.status === "succeeded" ? memoryRun.state : (options.state ?? {});
       if (answerable.length === 0) return { ...asJson(run, "run"), steps: memoryRun.steps, state };
-      for (const pending of answerable) {
-        const given =
-          pending.type === "ask" ? { outputs: { output: await reply?.(pending.message) } } : await approve?.(pending);
-        memoryRun.answer({ ...(typeof given === "boolean" ? { approved: given } : given), id: pending.id });
-      }
+      const answering = answerAll(memoryRun, answerable, { approve, reply, signal });
+      // The next execution reports the cancellation.
+      await (signal ? untilAborted(answering, signal) : answering).catch((error: unknown) => {
+        if (!signal?.aborted) throw error;
+      });
     }
   }
 
   close(): Promise<void> {
     return this.runtime.close();
+  }
+}
+
+async function answerAll(run: MemoryRun, all: PendingApproval[], { approve, reply, signal }: RunOptions) {
+  for (const pending of all) {
+    signal?.throwIfAborted();
+    const given =
+      pending.type === "ask" ? { outputs: { output: await reply?.(pending.message) } } : await approve?.(pending);
+    run.answer({ ...(typeof given === "boolean" ? { approved: given } : given), id: pending.id });
   }
 }

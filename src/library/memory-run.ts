@@ -11,7 +11,7 @@ import { Execution } from "../chains/engine/execution.js";
 import { Journal, type JournalStore } from "../chains/engine/journal.js";
 import type { Resources } from "../chains/engine/resources.js";
 import { usageOf } from "../chains/engine/spending.js";
-import { executeChain, runAtRest } from "../chains/execute-chain.js";
+import { executeChain, type Outcome, runAtRest } from "../chains/execute-chain.js";
 import type { Runnable } from "../service/catalog/catalog.js";
 import {
   type AdmittedParts,
@@ -54,6 +54,8 @@ export interface MemoryRunRequest {
 }
 
 const nowhere: JournalStore = { durable: false, save: async () => {} };
+
+const aborted = () => new ChainyardError("cancelled", "The run was cancelled: its signal aborted.");
 
 /** A run that lives only in this object. It can wait for a person and go on, but it does not survive its process. */
 export class MemoryRun {
@@ -107,9 +109,11 @@ export class MemoryRun {
 
   /** Gives the run once it has ended or waits. One that waits goes on from there, after `answer`. */
   async execute(): Promise<Run> {
-    const { signal, onEvent } = this.request;
+    const { signal } = this.request;
+    // One that is cancelled while it waits keeps the trace that it has.
+    if (signal?.aborted && this.execution) return this.rest(this.execution, { status: "failed", error: aborted() });
     const execution = this.nextExecution();
-    const cancel = () => execution.abort(new ChainyardError("cancelled", "The run was cancelled: its signal aborted."));
+    const cancel = () => execution.abort(aborted());
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     const startedAt = Date.now();
@@ -117,16 +121,20 @@ export class MemoryRun {
     signal?.removeEventListener("abort", cancel);
     this.activeMs += Date.now() - startedAt;
     this.entries = execution.journal.entries;
-    this.questions = outcome.status === "waiting" ? outcome.questions : [];
-    const run = runAtRest(this.run, execution, outcome);
-    onEvent?.({ type: run.status === "waiting" ? "run.waiting" : "run.finished", run });
-    return run;
+    return this.rest(execution, outcome);
   }
 
   /** Answers an approval that it waits for, or throws why the answer does not fit. */
   answer(answer: ResumeRequest): void {
     const answered = decideApproval({ entries: this.entries, questions: this.questions }, answer, undefined);
     this.entries = this.entries.map((entry) => (entry.key === answered.key ? answered : entry));
+  }
+
+  private rest(execution: Execution, outcome: Outcome): Run {
+    this.questions = outcome.status === "waiting" ? outcome.questions : [];
+    const run = runAtRest(this.run, execution, outcome);
+    this.request.onEvent?.({ type: run.status === "waiting" ? "run.waiting" : "run.finished", run });
+    return run;
   }
 
   private nextExecution(): Execution {

@@ -109,6 +109,14 @@ describe("a question", () => {
     expect((await chat.say("for a")).outputs).toMatchObject({ a: "for a", b: "for b" });
   });
 
+  test("is followed by the run's answer where a failure beside it has withdrawn it", async () => {
+    const branches = { a: pipeline(approval(), { type: "fail" }), b: ask() };
+    const chat = await talkTo({ type: "parallel", branches, fallback: gives({ output: "Never mind." }) });
+    const { id, waiting_for } = await chat.say("Hi");
+    await approve(service, id, { id: waiting_for[0].id });
+    expect(await chat.messages()).toEqual(["Hi", "Which order?", "", "Never mind."]);
+  });
+
   test("has its waiting caller go before background work at a busy model", async () => {
     const chat = await talkTo(pipeline(ask(), llm()));
     const { id } = await chat.say("Hi");
@@ -167,6 +175,13 @@ describe("a question", () => {
       state: { name: "Ada", order: "A17" },
     });
   });
+});
+
+test("the library's signal cancels a run that waits for its `reply`", async () => {
+  const controller = new AbortController();
+  const reply = () => new Promise(() => controller.abort());
+  const cancelled = await run(ask(), {}, { env: {}, reply, signal: controller.signal });
+  expect(cancelled).toMatchObject({ status: "cancelled", steps: [{ type: "ask" }] });
 });
 
 describe("state", () => {

@@ -147,7 +147,10 @@ export class LiveRun {
   private async succeed(run: RestedRun, text: string): Promise<Run> {
     const { conversation_id: id } = run;
     if (id === undefined || run.store === false) return this.finish(run, []);
-    return this.finish(run, successWrites(this.execution, id, await this.newTurns(id, text)));
+    const turns = await this.newTurns(id, text);
+    // Its last message was answered by a question that has since been withdrawn.
+    if (turns.length === 0) turns.push({ input: "", output: text });
+    return this.finish(run, successWrites(this.execution, id, turns));
   }
 
   /** The run's turns that its conversation does not have yet. Each question wrote those before it. */
