@@ -34,6 +34,10 @@ export async function batchPage(id: string, { query, signal }: Visit): Promise<C
   const [outlet, progress, scores] = [createOutlet(), element("div", { class: "progress" }), createOutlet()];
   const showProgress = slot(progress, progressOf);
   const showScores = slot(scores, scoresOf);
+  const notices = createOutlet();
+  const showWarnings = slot(notices, (warnings: Batch["warnings"]) =>
+    warnings?.map(({ message }) => element("p", { class: "notice" }, message)),
+  );
   const results = createResults(id);
   await results.show(first);
 
@@ -42,11 +46,12 @@ export async function batchPage(id: string, { query, signal }: Visit): Promise<C
     buttons: (batch) => batchButtons(batch, outlet),
     show(batch) {
       showProgress(batch.counts);
+      showWarnings(batch.warnings);
       showScores({ id, baseline: batch.baseline, scores: batch.scores, comparison: batch.comparison });
       void results.show(batch);
     },
   });
-  return { title: `Batch ${shortId(id)}`, view: [top, progress, scores, results.view] };
+  return { title: `Batch ${shortId(id)}`, view: [top, progress, notices, scores, results.view] };
 }
 
 function progressOf({ total, succeeded, failed }: Batch["counts"]): Child {
