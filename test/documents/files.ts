@@ -98,15 +98,14 @@ export function xlsx(sheets: Record<string, string>, parts = {}) {
 }
 
 /** Each slide is the XML of its shapes. */
-export function pptx(slides: string[]) {
+export function pptx(slides: string[], more = {}) {
   const list = slides.map((_, index) => `<p:sldId id="${256 + index}" r:id="slide${index}"/>`);
   const parts = slides.map((shapes, index) => [
     `slide${index}`,
     `<p:sld><p:cSld><p:spTree>${shapes}</p:spTree></p:cSld></p:sld>`,
   ]);
-  return office(
-    "ppt/presentation.xml",
-    `<p:presentation><p:sldIdLst>${list.join("")}</p:sldIdLst></p:presentation>`,
-    Object.fromEntries(parts),
-  );
+  return office("ppt/presentation.xml", `<p:presentation><p:sldIdLst>${list.join("")}</p:sldIdLst></p:presentation>`, {
+    ...Object.fromEntries(parts),
+    ...more,
+  });
 }

@@ -183,6 +183,15 @@ describe("PPTX", () => {
     ]);
   });
 
+  it("warns of a master's own text, but not of its placeholders", async () => {
+    const drawn = (text, holder = "") =>
+      `<p:sp><p:nvSpPr><p:nvPr>${holder}</p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+    const slideMaster = `<p:sldMaster>${drawn("Click to edit", "<p:ph/>")}${drawn("Draft prices")}</p:sldMaster>`;
+    expect((await read(pptx([drawn("Fees")], { slideMaster }))).warnings).toEqual([
+      `Text on the slides' masters and layouts was not read: "Draft prices".`,
+    ]);
+  });
+
   it("reads each slide as a page, from the top down, with its numbers, powers and tables", async () => {
     const numbered = '<a:buAutoNum type="alphaLcParenR" startAt="2"/>';
     const power = '<a:p><a:r><a:t>10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>5</a:t></a:r></a:p>';

@@ -1,5 +1,6 @@
 import { ChainyardError } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
+import { unsupported } from "../../connectors/documents/document.js";
 import type { DocumentReader } from "../../connectors/documents/document-reader.js";
 import { jsonRows } from "./json-rows.js";
 import type { Row } from "./row.js";
@@ -60,8 +61,4 @@ function withoutFence(text: string): string {
         .trimEnd()
         .replace(/```$/, "")
     : text;
-}
-
-function unsupported(message: string): ChainyardError {
-  return new ChainyardError("unsupported_media_type", message);
 }

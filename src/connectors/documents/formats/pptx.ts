@@ -12,6 +12,7 @@ const placeholderOf = (shape: XmlElement) => shape.children[0]?.child("nvPr", "p
 export function readPptx(bytes: Uint8Array, context: ReadContext): Contents {
   const main = openPackage(bytes, "ppt/presentation.xml", context.unpackedBytes);
   const slides = main.xml().child("sldIdLst")?.children ?? [];
+  for (const master of main.related("slideMaster")) warnOfFixedText(master.xml().all("sp"), context);
   const blocks = slides.flatMap(({ attributes }, index) => {
     const [part, page] = [main.byId(attributes["r:id"]), index + 1];
     const slide = part?.xml();
@@ -29,6 +30,7 @@ export function readPptx(bytes: Uint8Array, context: ReadContext): Contents {
 
 function slideBlocks(slide: XmlElement, page: number, context: DrawingContext): Block[] {
   const layout = context.part.relatedXml("slideLayout").all("sp");
+  warnOfFixedText(layout, context);
   const inherited = (shape: XmlElement) => {
     const own = placeholderOf(shape);
     return own && layout.find((other) => placeholderOf(other) && placeholderOf(other)?.idx === own.idx);
@@ -51,6 +53,14 @@ function slideBlocks(slide: XmlElement, page: number, context: DrawingContext): 
   return blocks.length === 0
     ? []
     : [title ?? heading(1, `Slide ${page}`), ...blocks.filter((block) => block !== title)];
+}
+
+/** A master's or a layout's shapes show on its slides, except for placeholders. */
+function warnOfFixedText(shapes: XmlElement[], context: ReadContext): void {
+  for (const shape of shapes.filter((one) => !placeholderOf(one))) {
+    const text = shapeLines(shape).join(" ").trim();
+    if (/\p{L}/u.test(text)) context.warn("Text on the slides' masters and layouts was not read", `"${text}"`);
+  }
 }
 
 /** From the top down and from left to right. A shape just below another, and in line with it, follows that one. */
