@@ -14,7 +14,7 @@ export function withMemory(context: Context, memory: Memory, name: string): Cont
 }
 
 /** The earlier exchanges that model calls see here, oldest first. */
-export function historyAt({ execution, history: { thread, memory } }: Context): readonly Exchange[] {
+function historyAt({ execution, history: { thread, memory } }: Context): readonly Exchange[] {
   const all = execution.history.get(thread);
   if (!all || !memory || memory.window === 0) return [];
   const recent = all.slice(-memory.window);

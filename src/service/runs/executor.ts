@@ -5,12 +5,12 @@ import { isRecorded } from "../../chains/engine/entry.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import type { RunSignal } from "../store/cluster.js";
 import { claimRun } from "../store/run-writes.js";
+import type { Assignment } from "./assignment.js";
 import { drain } from "./drain.js";
 import { LiveRun } from "./live-run.js";
 import { readRequest, readTrace } from "./read-run.js";
 import { runOf, tokensOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
-import type { Assignment } from "./run-writer.js";
 import { reopenOrSetAside } from "./set-aside.js";
 
 export interface Executing {

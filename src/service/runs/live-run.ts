@@ -12,11 +12,12 @@ import { RunFiles } from "../files/run-files.js";
 import type { Statement } from "../store/database.js";
 import { timeOf } from "../store/time-ids.js";
 import type { RunObserver } from "../telemetry/run-observer.js";
+import type { Assignment } from "./assignment.js";
 import { historyTexts, readHistory, successWrites, turnWrites } from "./history.js";
 import { readRecordedRun, type Trace } from "./read-run.js";
 import { found, runIdentityOf } from "./record.js";
 import { enqueue, enqueueIfQueued, type RunDeps } from "./run-deps.js";
-import { type Assignment, RunWriter, takenOver } from "./run-writer.js";
+import { RunWriter, takenOver } from "./run-writer.js";
 import { turnsOf } from "./turns.js";
 
 /** One execution of a run in this process, from its first step until its outcome is on disk. */

@@ -1,81 +1,17 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { toJson } from "../../../schemas/json-text.js";
-import { hasEnded, type Run, type RunStatus } from "../../../schemas/run.js";
-import type { Tokens } from "../../../schemas/run-request.js";
+import type { Run, RunStatus } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
 import type { JournalStore } from "../../chains/engine/journal.js";
-import type { LongTexts } from "../../chains/engine/long-texts.js";
-import type { FileIntake } from "../files/file-intake.js";
 import type { Statement } from "../store/database.js";
 import * as writes from "../store/run-writes.js";
-import { noteUndelivered } from "../store/undelivered-runs.js";
 import { addWebhook } from "../store/webhooks.js";
 import { runUsageOf } from "../usage/run-usage.js";
-import type { Trace } from "./read-run.js";
-import type { RunRequest } from "./record.js";
+import { type Assignment, insertionOf } from "./assignment.js";
 import type { RunDeps } from "./run-deps.js";
-import { type Addition, packRequest, type Snapshot, TraceAppender } from "./trace-appender.js";
+import { type Addition, type Snapshot, TraceAppender } from "./trace-appender.js";
 import { droppedRequest, withoutContent } from "./unstored.js";
-
-/** A run that this process is about to execute. */
-export interface Assignment {
-  namespace: string;
-  run: Run;
-  request: RunRequest;
-  /** They are stored only for a run that another execution may take up. */
-  tokens?: Tokens;
-  /** The files that its request named, until its row holds them. */
-  intake?: FileIntake;
-  epoch: number;
-  durable: boolean;
-  /** No caller is waiting for it. */
-  background?: boolean;
-  /** Whether it has a row yet. A plain blocking run gets one only at its end. */
-  stored: boolean;
-  texts: LongTexts;
-  /** What its earlier executions saved, and the entries of theirs that it goes on from. */
-  earlier?: Trace;
-  entries: Entry[];
-  activeMs: number;
-  answers: number;
-}
-
-/** The statements that first write a run. */
-export function insertionOf(
-  { namespace, run, request, tokens, intake, epoch, durable, texts }: Assignment,
-  more: Partial<Pick<writes.NewRun, "idempotency" | "owner" | "trace" | "usage">>,
-): Statement[] {
-  const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
-  const inserting = writes.insertRun({
-    id: run.id,
-    namespace,
-    // The service sets only these.
-    status: run.status as RunStatus,
-    chain: run.chain,
-    user: run.user,
-    key: run.key_id,
-    conversation: run.conversation_id,
-    batch: run.batch_id,
-    metadata: run.metadata,
-    durable,
-    epoch,
-    run: toJson(run),
-    request: packed,
-    idempotency: more.idempotency,
-    owner: more.owner,
-    trace: more.trace,
-    usage: more.usage,
-  });
-  const keepingFiles = intake?.keepFor({ namespace, by: "run_id", id: run.id }) ?? [];
-  return [
-    ...inserting,
-    ...(run.store === false && !hasEnded(run.status) ? [noteUndelivered(run.id)] : []),
-    ...storingTexts,
-    ...keepingFiles,
-    ...(durable && tokens ? [writes.saveTokens(run.id, tokens)] : []),
-  ];
-}
 
 const retryPauseMs = 200;
 

@@ -7,7 +7,7 @@ import type { FileIntake } from "../files/file-intake.js";
 import { joinConversation } from "../store/conversations.js";
 import type { Statement } from "../store/database.js";
 import { newId } from "../store/time-ids.js";
-import { assign, requestFor } from "./assign.js";
+import { type Assignment, assign, insertionOf, requestFor } from "./assignment.js";
 import { awaitTurn } from "./await-turn.js";
 import type { ChatOrder } from "./chat-order.js";
 import type { Client } from "./client.js";
@@ -18,7 +18,6 @@ import { admitFilesOf } from "./order.js";
 import type { RunRequest } from "./record.js";
 import { foreignConversation, takeAsReply } from "./reply.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
-import { type Assignment, insertionOf } from "./run-writer.js";
 import type { Started } from "./started.js";
 
 /** Accepts a run, or refuses it before it has cost anything. It is on disk first if it reveals its id or claims something. */

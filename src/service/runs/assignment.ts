@@ -1,15 +1,46 @@
-import type { Run } from "../../../schemas/run.js";
+import { toJson } from "../../../schemas/json-text.js";
+import { hasEnded, type Run, type RunStatus } from "../../../schemas/run.js";
+import type { Tokens } from "../../../schemas/run-request.js";
 import { tokensFor } from "../../chains/compiler/tokens.js";
+import type { Entry } from "../../chains/engine/entry.js";
 import { LongTexts } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
 import type { AdmittedParts } from "../files/admit-files.js";
+import type { FileIntake } from "../files/file-intake.js";
+import type { Statement } from "../store/database.js";
+import { insertRun, type NewRun, saveTokens } from "../store/run-writes.js";
 import { newId, timeOf } from "../store/time-ids.js";
+import { noteUndelivered } from "../store/undelivered-runs.js";
 import type { ChatOrder } from "./chat-order.js";
 import { inputsOf, type RunOrder } from "./order.js";
+import type { Trace } from "./read-run.js";
 import type { RunRequest } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
-import type { Assignment } from "./run-writer.js";
+import { packRequest } from "./trace-appender.js";
+
+/** A run that this process is about to execute. */
+export interface Assignment {
+  namespace: string;
+  run: Run;
+  request: RunRequest;
+  /** They are stored only for a run that another execution may take up. */
+  tokens?: Tokens;
+  /** The files that its request named, until its row holds them. */
+  intake?: FileIntake;
+  epoch: number;
+  durable: boolean;
+  /** No caller is waiting for it. */
+  background?: boolean;
+  /** Whether it has a row yet. A plain blocking run gets one only at its end. */
+  stored: boolean;
+  texts: LongTexts;
+  /** What its earlier executions saved, and the entries of theirs that it goes on from. */
+  earlier?: Trace;
+  entries: Entry[];
+  activeMs: number;
+  answers: number;
+}
 
 /** What is kept of an order. It throws where the inputs or the vars do not fit the chain. */
 export function requestFor(order: ChatOrder, admitted: AdmittedParts, { chain, spec }: Runnable): RunRequest {
@@ -77,4 +108,40 @@ export function assign(
     activeMs: 0,
     answers: 0,
   };
+}
+
+/** The statements that first write a run. */
+export function insertionOf(
+  { namespace, run, request, tokens, intake, epoch, durable, texts }: Assignment,
+  more: Partial<Pick<NewRun, "idempotency" | "owner" | "trace" | "usage">>,
+): Statement[] {
+  const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
+  const inserting = insertRun({
+    id: run.id,
+    namespace,
+    // The service sets only these.
+    status: run.status as RunStatus,
+    chain: run.chain,
+    user: run.user,
+    key: run.key_id,
+    conversation: run.conversation_id,
+    batch: run.batch_id,
+    metadata: run.metadata,
+    durable,
+    epoch,
+    run: toJson(run),
+    request: packed,
+    idempotency: more.idempotency,
+    owner: more.owner,
+    trace: more.trace,
+    usage: more.usage,
+  });
+  const keepingFiles = intake?.keepFor({ namespace, by: "run_id", id: run.id }) ?? [];
+  return [
+    ...inserting,
+    ...(run.store === false && !hasEnded(run.status) ? [noteUndelivered(run.id)] : []),
+    ...storingTexts,
+    ...keepingFiles,
+    ...(durable && tokens ? [saveTokens(run.id, tokens)] : []),
+  ];
 }
