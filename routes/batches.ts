@@ -86,7 +86,7 @@ export function batchRoutes(server: Server, batches: Batches): void {
 
   const cancel = { ...named("cancelBatch", "Cancel a batch"), params, response: { 200: batchSchema } };
   server.post(`${path}/cancel`, { schema: cancel, config: run }, ({ caller, params }) =>
-    batches.cancel(caller.namespace, params.id),
+    batches.cancel(caller.namespace, params.id, caller.rights),
   );
 
   const retry = {

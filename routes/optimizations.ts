@@ -59,7 +59,7 @@ export function optimizationRoutes(server: Server, optimizations: Optimizations)
     response: { 200: optimizationSchema },
   };
   server.post(`${path}/cancel`, { schema: cancel, config: run }, ({ caller, params }) =>
-    optimizations.cancel(caller.namespace, params.id),
+    optimizations.cancel(caller.namespace, params.id, caller.rights),
   );
 
   const remove = {

@@ -13,6 +13,7 @@ import {
 } from "../schemas/run-request.js";
 import { stepPageSchema } from "../schemas/step.js";
 import { ChainyardError } from "../src/base/errors.js";
+import { requireToCancel } from "../src/service/keys/rights.js";
 import { hasHadLastEvent } from "../src/service/runs/feed.js";
 import type { Runs } from "../src/service/runs/runs.js";
 import { clientOf } from "./client-of.js";
@@ -125,7 +126,7 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
       config: { access: "run", subject: "run" },
     },
     async ({ caller, params }, reply) => {
-      caller.requireToCancel(await runs.get(caller.namespace, params.id));
+      requireToCancel(caller.rights, (await runs.get(caller.namespace, params.id)).key_id);
       const run = await runs.cancel(caller.namespace, params.id);
       await runs.deliver(run, clientOf(reply));
       return run;

@@ -87,11 +87,6 @@ export class Caller {
     throw this.user === undefined && access === "read" ? this.lacks(access) : noSuchRun(id);
   }
 
-  requireToCancel(run: Run): void {
-    if (!this.rights.isStored || run.key_id === this.rights.id) return;
-    throw forbidden("A key that was made at run time can cancel only the runs that it started.");
-  }
-
   /** The user to confine a request to, given the one that it names. */
   userFor(named: string | undefined): string | undefined {
     return userFor(this.rights, named);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { allEvents, gives, ok, problem, textOf } from "../support/client.js";
+import { openStream } from "../support/model-server.js";
 import { echo, useKeys } from "./use-keys.js";
 
 const service = useKeys(() => ({ file: { keys: [{ key: "storefront-key", name: "storefront", scopes: ["run"] }] } }));
@@ -35,6 +36,20 @@ test("a batch's runs are tied to the key that started it", async () => {
   const { id } = ok(await app.send("POST", "/v1/batches", { chain, cases: [{ input: "hi" }] }));
   await app.get(`/v1/batches/${id}?wait_ms=25000`);
   expect((await app.get(`/v1/runs?chain=${chain}`)).data).toMatchObject([{ batch_id: id, key_id: app.id }]);
+});
+
+test("a key that was made at run time cancels only its own batches and optimizations", async () => {
+  const scopes = ["run", "read", "write"];
+  const [app, other] = [await service.holder({ scopes }), await service.holder({ scopes })];
+  const chain = await service.define({ type: "llm" });
+  const cases = Array.from({ length: 30 }, (_, index) => ({ inputs: { input: `${index}` }, expected: "yes" }));
+  ok(await app.send("POST", "/v1/datasets/held/cases", { cases }));
+  service.model.always((_, response) => openStream(response));
+  for (const path of ["/v1/batches", "/v1/optimizations"]) {
+    const { id } = ok(await app.send("POST", path, { chain, dataset: "held", budget: { max_model_calls: 500 } }));
+    problem(await other.send("POST", `${path}/${id}/cancel`), "forbidden");
+    expect(ok(await app.send("POST", `${path}/${id}/cancel`)).status).toBe("cancelled");
+  }
 });
 
 describe("a key with chains", () => {

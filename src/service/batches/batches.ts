@@ -1,6 +1,7 @@
 import type { Batch, CaseResult } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
+import type { Rights } from "../../../schemas/rights.js";
 import { hasEnded } from "../../../schemas/run.js";
 import type { RunOptions } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -71,8 +72,8 @@ export class Batches {
     return format === "csv" ? resultsAsCsv(results, plan) : asJsonLines(results);
   }
 
-  async cancel(namespace: string, id: string): Promise<Batch> {
-    return batchOf(await this.jobs.cancel(namespace, id));
+  async cancel(namespace: string, id: string, key?: Rights): Promise<Batch> {
+    return batchOf(await this.jobs.cancel(namespace, id, key));
   }
 
   /** Runs again the cases that failed or were never run, and the scorers that failed. */

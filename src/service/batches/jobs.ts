@@ -1,10 +1,12 @@
+import type { Rights } from "../../../schemas/rights.js";
 import { hasEnded, isAtRest } from "../../../schemas/run.js";
 import { ChainyardError } from "../../base/errors.js";
+import { requireToCancel } from "../keys/rights.js";
 import { type Client, patientClient } from "../runs/client.js";
 import type { BatchRow, JobKind } from "../store/batches.js";
 import type { BatchDeps } from "./batch-deps.js";
 import { BatchSweeper, type Driver } from "./batch-sweeper.js";
-import { foundBatch } from "./record.js";
+import { foundBatch, planOf } from "./record.js";
 import { stopBatch } from "./stop-batch.js";
 
 export interface Wait {
@@ -41,8 +43,10 @@ export class Jobs {
   }
 
   /** Gives the row once it is cancelled. One that has ended otherwise is a conflict. */
-  async cancel(namespace: string, id: string): Promise<BatchRow> {
-    const row = await this.stop(await this.findOwn(namespace, id));
+  async cancel(namespace: string, id: string, key?: Rights): Promise<BatchRow> {
+    const found = await this.findOwn(namespace, id);
+    if (key) requireToCancel(key, planOf(found).keyId);
+    const row = await this.stop(found);
     if (row.status === "cancelled") return row;
     throw new ChainyardError("conflict", `The ${this.kind} has ended already (${row.status}).`);
   }

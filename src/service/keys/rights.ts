@@ -24,3 +24,8 @@ export function chainNamesOf({ chains }: Rights): string[] | undefined {
 export function forbidden(message: string): ChainyardError {
   return new ChainyardError("forbidden", message);
 }
+
+/** `startedBy` is the id of the key that started the run, batch or optimization. */
+export function requireToCancel({ id, isStored }: Rights, startedBy: string | undefined): void {
+  if (isStored && startedBy !== id) throw forbidden("A key that was made at run time can cancel only what it started.");
+}

@@ -1,6 +1,7 @@
 import { toJson } from "../../../schemas/json-text.js";
 import { methodSchema, type Optimization, type OptimizationRequest } from "../../../schemas/optimization.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
+import type { Rights } from "../../../schemas/rights.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { BatchDeps } from "../batches/batch-deps.js";
 import { Jobs, type Wait } from "../batches/jobs.js";
@@ -49,8 +50,8 @@ export class Optimizations {
     return pageOf(rows, (row) => row.id, optimizationOf);
   }
 
-  async cancel(namespace: string, id: string): Promise<Optimization> {
-    return optimizationOf(await this.jobs.cancel(namespace, id));
+  async cancel(namespace: string, id: string, key?: Rights): Promise<Optimization> {
+    return optimizationOf(await this.jobs.cancel(namespace, id, key));
   }
 
   remove(namespace: string, id: string): Promise<void> {
