@@ -241,6 +241,21 @@ test("Bedrock's calls are signed when there is no key", async () => {
   );
 });
 
+test("Bedrock is given documents under names that it takes, each its own", async () => {
+  script(streams(piecesOf("bedrock", { text: "Hi" })));
+  const names = ["Zoë's  résumé #2.v1.pdf", "scan.pdf", "scan.pdf", "請求書", undefined];
+  const content = names.map((name) => ({ type: "file", sha256: "ab", name, media_type: "application/pdf" }));
+  const options = { ...callOptions(), readFile: async () => Uint8Array.of(1, 2, 3, 4) };
+  await open("bedrock", { model: { accepts: ["pdf"] } }).complete({ messages: [{ role: "user", content }] }, options);
+  expect(JSON.parse(sent()).messages[0].content.map(({ document }) => document.name)).toEqual([
+    "Zoe-s-resume-2-v1-pdf(1)",
+    "scan-pdf(2)",
+    "scan-pdf(3)",
+    "(4)",
+    "document(5)",
+  ]);
+});
+
 test("a key in the environment is not sent to an address from the file", async () => {
   vi.stubEnv("ANTHROPIC_API_KEY", "private");
   script(streams(piecesOf("anthropic", { text: "Hi" })));

@@ -9,7 +9,7 @@ import { formatOf } from "../strict-schema.js";
 import { type Dialect, dialects } from "./dialects.js";
 import { sdkFetch } from "./sdk-fetch.js";
 import { StreamReader } from "./stream-reader.js";
-import { toPrompt, withoutBigints, withToolsAsText } from "./to-prompt.js";
+import { toPrompt, withoutBigints, withPlainFileNames, withToolsAsText } from "./to-prompt.js";
 
 /** One try at a call in a protocol that the AI SDK speaks for us. It always streams, so that only silence counts. */
 export async function chat(
@@ -82,8 +82,9 @@ async function callOptions(
 ): Promise<LanguageModelV3CallOptions> {
   const dialect = dialectOf(model);
   const { tools, tool_choice: choice } = request;
-  const isToolless = model.provider.settings.protocol === "bedrock" && (!tools?.length || choice === "none");
-  const messages = isToolless ? withToolsAsText(request.messages) : request.messages;
+  const isBedrock = model.provider.settings.protocol === "bedrock";
+  const named = isBedrock ? withPlainFileNames(request.messages) : request.messages;
+  const messages = isBedrock && (!tools?.length || choice === "none") ? withToolsAsText(named) : named;
   const cacheMark = unsupported.has("cache_marks") ? undefined : dialect.cacheMark?.(model.id);
   const format = formatOf(request.schema, unsupported);
   // A schema only guides the model, and its answer is checked against the exact one.

@@ -49,6 +49,24 @@ export function withToolsAsText(messages: Message[]): Message[] {
   });
 }
 
+/** Bedrock refuses a document's name if it has any punctuation or accent, or if another in the request has it too. */
+export function withPlainFileNames(messages: Message[]): Message[] {
+  let count = 0;
+  const plain = (name = "document") => {
+    const words =
+      name
+        .normalize("NFKD")
+        .replace(/\p{M}/gu, "")
+        .match(/[A-Za-z\d]+/g) ?? [];
+    return `${words.join("-").slice(0, 150)}(${++count})`;
+  };
+  return messages.map((message) => {
+    if (message.role !== "user" || typeof message.content === "string") return message;
+    const content = message.content.map((part) => (part.type === "file" ? { ...part, name: plain(part.name) } : part));
+    return { ...message, content };
+  });
+}
+
 async function toSdkMessage(message: Message, model: string, options: CallOptions): Promise<SdkMessage> {
   switch (message.role) {
     case "system":
