@@ -62,6 +62,12 @@ test("keys are removed from what the provider says", async () => {
   await expect(call).rejects.toThrow("Wrong key [redacted], or [redacted], or [redacted].");
 });
 
+test("a file's bytes are removed from what the provider says", async () => {
+  const base64 = Buffer.from("A private photo. ".repeat(20)).toString("base64");
+  provider.server.script(errorReply(400, `Bad url 'data:image/png;base64,${base64.slice(0, 40)}', data '${base64}'.`));
+  await expect(ask()).rejects.toThrow("Bad url 'data:image/png;base64,[file]', data '[file]'.");
+});
+
 describe("a wait that the server asks for", () => {
   test.each([
     { "retry-after-ms": "90000" },

@@ -41,10 +41,11 @@ export class Provider {
   withoutSecrets(message: string): string {
     const { api_key = "", headers = {}, secret_access_key = "", session_token = "" } = this.settings;
     const values = [...Object.values(headers), ...this.url.searchParams.values(), secret_access_key, session_token];
-    // OpenAI echoes the ends of a wrong key.
+    // OpenAI echoes the ends of a wrong key, and a server that cannot use a file may quote its base64.
     return createRedactor([api_key, ...values.filter((value) => value.length >= 8)])
       .text(message)
-      .replace(/\bsk-[\w*-]{8,}/g, "[redacted]");
+      .replace(/\bsk-[\w*-]{8,}/g, "[redacted]")
+      .replace(/(?<=;base64,)[\w+/\\=]+|[A-Za-z\d+/\\]{200,}=*/g, "[file]");
   }
 
   async close(): Promise<void> {
