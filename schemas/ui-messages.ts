@@ -18,7 +18,7 @@ const messageSchema = z
   .object({ id: callerIdSchema.optional(), role: z.string(), parts: z.array(partSchema) })
   .meta({ id: "UiMessage" });
 
-const { user, vars, tokens, budget, metadata } = runOptionsSchema.shape;
+const { user, vars, tokens, budget, metadata, store } = runOptionsSchema.shape;
 
 export const uiRequestSchema = z
   .object({
@@ -32,6 +32,7 @@ export const uiRequestSchema = z
     tokens,
     budget,
     metadata,
+    store,
   })
   .meta({ id: "UiMessagesRequest", description: "What the AI SDK's `useChat` sends. Other fields are ignored" });
 

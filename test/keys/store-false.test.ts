@@ -77,6 +77,13 @@ describe("a run with store: false", () => {
     await expectNothingLeft();
   });
 
+  test("can be asked for in a UI message", async () => {
+    const message = { id: "first", role: "user", parts: [{ type: "text", text: short }] };
+    const path = `/v1/chains/${await service.define(echo)}/ui-messages`;
+    expect((await service.send("POST", path, { id: "chat", message, ...unstored })).text).toContain(short);
+    await expectNothingLeft();
+  });
+
   test("leaves no error that quotes it", async () => {
     const failed = await service.run({ type: "fail", message: "No {{input}}" }, { input: short }, unstored);
     expect(problem(failed, "chain_failed").detail).toContain(short);
