@@ -11,7 +11,8 @@ export async function postOnce<Reply>(
   body: object,
   read: (response: Response) => Promise<Reply> = bodyOf,
 ): Promise<Reply> {
-  const unanswered = kept<string>(`sent:${path}:${JSON.stringify(body)}`);
+  // Tokens are no part of what was asked, and must not be stored.
+  const unanswered = kept<string>(`sent:${path}:${JSON.stringify({ ...body, tokens: undefined })}`);
   const key = unanswered.read() ?? randomId();
   unanswered.write(key);
   const response = await request("POST", path, body, { headers: { "idempotency-key": key } }).catch((error) => {

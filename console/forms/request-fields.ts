@@ -13,6 +13,12 @@ const options = {
   budget: { type: "object", examples: ['{"max_model_calls": 4}'] },
 };
 
+const tokensOption = {
+  type: "object",
+  description: "The user's own tokens, for credentials with bearer: caller. They are not kept through a reload.",
+  examples: ['{"shop": "…"}'],
+};
+
 /** The fields of a request to run this chain: its inputs but for `except`, its vars, and the options of a run. */
 export function createRequestFields({ input_schema, spec }: StoredChain, except?: string): Fields {
   const schemas = Object.entries(valuesOf(input_schema.properties)).filter(([name]) => name !== except);
@@ -24,16 +30,17 @@ export function createRequestFields({ input_schema, spec }: StoredChain, except?
   const named = Array.from(JSON.stringify(spec).matchAll(/\bvars\.\??([A-Za-z_]\w*)/g), ([, name]) => [name, {}]);
   const vars = createFields(Object.fromEntries(named), [], "/vars");
   const more = createFields(options, [], "");
+  const secrets = createFields({ tokens: tokensOption }, [], "");
   const varsView = vars.views.length > 0 ? [element("fieldset", {}, element("legend", {}, "Vars"), vars.views)] : [];
 
   return {
     views: [
       ...inputs.views.filter((view) => !tucked.includes(view)),
       ...varsView,
-      folded("More options", tucked, more.views),
+      folded("More options", tucked, more.views, secrets.views),
     ],
-    read: () => requestOf(inputs.read(), vars.read(), more.read()),
-    readValid: () => requestOf(inputs.readValid(), vars.readValid(), more.readValid()),
+    read: () => requestOf(inputs.read(), vars.read(), { ...more.read(), ...secrets.read() }),
+    readValid: () => requestOf(inputs.readValid(), vars.readValid(), { ...more.readValid(), ...secrets.readValid() }),
     suggest(request) {
       const given = valuesOf(request.vars);
       const unlisted = Object.entries(given).filter(([name]) => !named.some(([listed]) => listed === name));

@@ -4,7 +4,7 @@ import { startProcess } from "../support/process.js";
 import { createWorld, useService } from "../support/service.js";
 import { useConsole } from "./use-console.js";
 
-const service = useService();
+const service = useService(({ api }) => ({ file: { credentials: { shop: { origin: api.url, bearer: "caller" } } } }));
 const tab = useConsole(service);
 
 const pay = ({ api } = service) => ({ type: "http", name: "pay", method: "POST", url: `${api.url}/pay`, body: {} });
@@ -39,6 +39,23 @@ describe("Run", () => {
     await tab.button("Run").click();
     await tab.shows(".status", "succeeded");
     expect(service.api.requests).toHaveLength(1);
+  });
+
+  it("pays with the user's token, which it does not store, and not again with a fresh one", async () => {
+    async function runWith(token) {
+      await tab.page.getByText("More options").click();
+      await tab.field("tokens").fill(JSON.stringify({ shop: token }));
+      await tab.button("Run").click();
+    }
+    await open({ ...pay(), credential: "shop" });
+    await tab.page.route("**/runs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await runWith("first-token");
+    await tab.shows(".problem", "cannot be reached");
+    expect(await tab.page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain("first-token");
+    await tab.page.reload();
+    await runWith("fresh-token");
+    await tab.shows(".status", "succeeded");
+    expect(service.api.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer first-token"]);
   });
 });
 
