@@ -3480,6 +3480,9 @@ components:
           additionalProperties:
             type: string
             maxLength: 512
+        store:
+          description: With `false`, its content is dropped once it has ended and been delivered
+          type: boolean
       required:
         - id
       description: What the AI SDK's `useChat` sends. Other fields are ignored

@@ -8,6 +8,7 @@ import { shownRun } from "../src/service/keys/shown.js";
 import type { RunOrder } from "../src/service/runs/order.js";
 import type { Runs } from "../src/service/runs/runs.js";
 import type { Started } from "../src/service/runs/started.js";
+import { isDropped } from "../src/service/runs/unstored.js";
 import { clientOf } from "./client-of.js";
 import type { EventStream, EventStreams } from "./event-streams.js";
 import type { Caller } from "./platform/caller.js";
@@ -73,6 +74,10 @@ export function lackOfAnswer(run: Run): ChainyardError | undefined {
   // SDKs repeat a 409 unless told not to, which would ask for the approval again, or undo the cancel.
   const doNotRepeat = { runId: run.id, hadEffects: true };
   if (run.status === "cancelled") return failureOf(run)?.with(doNotRepeat);
+  if (run.status === "succeeded" && isDropped(run)) {
+    const message = "The run succeeded, but it had store: false, so its answer was dropped once it had been delivered.";
+    return new ChainyardError("conflict", message, doNotRepeat);
+  }
   if (run.status === "succeeded" || run.status === "failed") return failureOf(run);
   const hasAsked = run.text !== undefined;
   // In a conversation a question is an ordinary turn, and the next message answers it.

@@ -84,6 +84,16 @@ describe("a run with store: false", () => {
     await expectNothingLeft();
   });
 
+  test("is an error, and not an empty answer, to a repeat in a protocol that has no warnings", async () => {
+    const request = { model: await service.define(echo), messages: [{ role: "user", content: short }] };
+    const headers = { "idempotency-key": request.model };
+    const send = (more = {}) =>
+      service.as("clinic-key").send("POST", "/v1/chat/completions", { ...request, ...more }, { headers });
+    expect(ok(await send()).choices[0].message.content).toBe(short);
+    expect(await send()).toMatchObject({ status: 409, text: expect.stringContaining("store: false") });
+    expect((await send({ stream: true })).text).toContain("store: false");
+  });
+
   test("leaves no error that quotes it", async () => {
     const failed = await service.run({ type: "fail", message: "No {{input}}" }, { input: short }, unstored);
     expect(problem(failed, "chain_failed").detail).toContain(short);

@@ -30,6 +30,10 @@ export function withoutContent<Ended extends Run>(run: Ended): Ended {
   };
 }
 
+export function isDropped({ warnings }: Run): boolean {
+  return warnings?.[0]?.code === "not_stored";
+}
+
 /** Call it with a run that its caller has been given. */
 export async function dropOnceDelivered(deps: Deps, { id, store, status }: Run): Promise<void> {
   if (store === false && hasEnded(status)) await drop(deps, id);
