@@ -109,6 +109,21 @@ describe.each(Object.entries(sources))("installed from %s", (name, sourceIn) => 
     expect(urls.size).toBeGreaterThan(3);
   });
 
+  test("it gives the library, with types that catch a mistake in a nested chain", async () => {
+    const program = `
+      import { run, type Spec } from "chainyard";
+      const spec: Spec = { type: "pipeline", steps: [{ type: "llm", prompt: "Greet {{input}}" }] };
+      // @ts-expect-error: an llm has no such field
+      export const wrong: Spec = { type: "choice", choices: { a: { type: "pipeline", steps: [{ type: "llm", promt: "" }] } } };
+      const { text } = await run(spec, { input: "Ada" }, { model: async ({ messages }) => String(messages.length) });
+      console.log(text);`;
+    writeFileSync(join(project, "program.mts"), program);
+    const types = ["--typeRoots", join(checkout, "node_modules/@types"), "--types", "node"];
+    const options = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2023", ...types];
+    await run(project, join(checkout, "node_modules/.bin/tsc"), ...options, "program.mts");
+    expect((await run(project, process.execPath, "program.mjs")).trim()).toBe("1");
+  });
+
   test("it describes itself, and its other commands work", async () => {
     expect((await service.get("/openapi.json")).info.version).toBe((await run(project, command, "--version")).trim());
     expect(await run(project, command, "check", "node_modules/chainyard/examples")).toContain("0 errors");
