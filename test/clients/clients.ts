@@ -64,7 +64,7 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
     return (await shell(language.run(program), folder)).stdout.trimEnd().split("\n");
   }
 
-  test("the service's client stores a chain, runs it, chats, and reads an error and a stream", async () => {
+  test("the service's client stores a chain, runs it, chats, makes a key, and reads an error, its usage and a stream", async () => {
     // Some line readers take U+2028 for a line break.
     const streamed = "Grüße,\u2028Di 👋";
     service.model.script("Hi Ada", "Hi Bo", "Hi Cy", streamed);
@@ -73,6 +73,8 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
       "ran succeeded Hi Ada",
       "chatted Hi Cy",
       "refused 422 invalid_chain /promt",
+      "made a key web",
+      "counted 3",
       streamed,
       "streamed succeeded",
     ]);

@@ -23,5 +23,9 @@ func main() {
 	refused := must(client.PutChainWithResponse(ctx, "greeter", nil, api.Spec{"type": "llm", "promt": ""}))
 	fmt.Println(refusal(refused.ApplicationproblemJSONDefault)...)
 
+	name, chain := "web", "greeter"
+	fmt.Println("made a key", *must(client.CreateKeyWithResponse(ctx, nil, api.KeyRequest{Name: &name})).JSON201.Name)
+	fmt.Println("counted", must(client.GetUsageWithResponse(ctx, &api.GetUsageParams{Chain: &chain})).JSON200.Data[0].Runs)
+
 	fmt.Println("\nstreamed", must(stream(ctx, client, "greeter", map[string]any{"input": "Di"})).Status)
 }

@@ -1,7 +1,9 @@
 import chainyard.ApiException;
 import chainyard.api.ChainsApi;
+import chainyard.api.KeysApi;
 import chainyard.api.RunsApi;
 import chainyard.model.ChatRequest;
+import chainyard.model.KeyRequest;
 import chainyard.model.RunRequest;
 import java.util.Map;
 
@@ -26,6 +28,10 @@ class Service {
     } catch (ApiException refusal) {
       Connection.printRefusal(client, refusal);
     }
+
+    System.out.println("made a key " + new KeysApi(client).createKey(new KeyRequest().name("web"), null).getName());
+    var usage = runs.getUsage(null, null, null, "greeter", null, null, null, null);
+    System.out.println("counted " + usage.getData().get(0).getRuns());
 
     System.out.println("\nstreamed " + Streaming.stream(client, "greeter", Map.of("input", "Di")).getStatus());
   }

@@ -2,8 +2,9 @@ import os
 
 from chainyard_client import AuthenticatedClient
 from chainyard_client.api.chains import put_chain
-from chainyard_client.api.runs import chat, run_chain
-from chainyard_client.models import ChatRequest, RunRequest, RunRequestInputs, Spec
+from chainyard_client.api.keys import create_key
+from chainyard_client.api.runs import chat, get_usage, run_chain
+from chainyard_client.models import ChatRequest, KeyRequest, RunRequest, RunRequestInputs, Spec
 from stream import stream
 
 client = AuthenticatedClient(os.environ["CHAINYARD_URL"], token=os.environ["CHAINYARD_API_KEY"])
@@ -20,5 +21,8 @@ print("chatted", second.text)
 
 problem = put_chain.sync("greeter", client=client, body=Spec.from_dict({"type": "llm", "promt": ""}))
 print("refused", problem.status, problem.code, problem.errors[0].path)
+
+print("made a key", create_key.sync(client=client, body=KeyRequest(name="web")).name)
+print("counted", get_usage.sync(client=client, chain="greeter").data[0].runs)
 
 print("\nstreamed", stream(client, "greeter", {"input": "Di"}).status)

@@ -16,4 +16,10 @@ console.log("chatted", second.data?.text);
 const { error } = await client.PUT("/v1/chains/{ref}", { params, body: { type: "llm", promt: "" } });
 console.log("refused", error?.status, error?.code, error?.errors?.[0]?.path);
 
+console.log("made a key", (await client.POST("/v1/keys", { body: { name: "web" } })).data?.name);
+console.log(
+  "counted",
+  (await client.GET("/v1/usage", { params: { query: { chain: "greeter" } } })).data?.data[0]?.runs,
+);
+
 console.log("\nstreamed", (await stream("greeter", { input: "Di" })).status);
