@@ -2,7 +2,7 @@
 openapi: 3.0.3
 info:
   title: Chainyard
-  version: 0.1.0
+  version: 0.2.0
   description: An HTTP/JSON service that turns a JSON spec into a running, typed LLM endpoint
   license:
     name: Apache-2.0
