@@ -5726,6 +5726,10 @@ paths:
               schema:
                 type: string
                 format: binary
+            "*/*":
+              schema:
+                type: string
+                format: binary
         default:
           description: An error
           content:

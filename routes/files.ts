@@ -38,7 +38,7 @@ export function fileRoutes(server: Server, files: Files, limits: Limits): void {
   const download = {
     ...named("getFileContent", "Download a file"),
     ...ofFile,
-    responseMedia: { "application/octet-stream": z.file() },
+    responseMedia: { "application/octet-stream": z.file(), "*/*": z.file() },
   };
   server.get(
     `${path}/content`,
@@ -61,7 +61,7 @@ export function fileRoutes(server: Server, files: Files, limits: Limits): void {
 }
 
 /** The types that run nothing, even in a page that shows the content from a `blob:` URL, where no header counts. */
-const inert = /^(image\/(png|jpeg|gif|webp|heic)|text\/(plain|csv|markdown)|application\/(pdf|json))(;|$)/;
+const inert = /^(image\/(png|jpeg|gif|webp|heic)|text\/(plain|csv|markdown)|application\/pdf)(;|$)/;
 
 function downloadHeaders({ name, media_type, bytes }: UploadedFile): Record<string, string | number> {
   const escaped = Buffer.from(name ?? "")
