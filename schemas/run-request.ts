@@ -122,7 +122,7 @@ export const runFilterSchema = pageQuerySchema.extend({
     .optional()
     .describe("Only those whose feedback has this score or a lower one"),
   metadata: z
-    .union([z.array(z.string()), z.string().transform((one) => [one])])
+    .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()))
     .optional()
     .describe("`key:value`, once for each pair that must match. `metadata.key=value` means the same"),
 });

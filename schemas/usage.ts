@@ -12,8 +12,8 @@ const dayOrInstant = z
 
 export const usageQuerySchema = z.object({
   group_by: z
-    .union([z.array(z.string()), z.string()])
-    .transform((given) => [given].flat().flatMap((names) => names.match(/[^,\s]+/g) ?? []))
+    .preprocess((given) => (Array.isArray(given) ? given.join() : given), z.string())
+    .transform((names): string[] => names.match(/[^,\s]+/g) ?? [])
     .pipe(z.array(z.enum(usageGroups)))
     .optional()
     .describe(`Any of ${usageGroups.join(", ")}, with commas between them. With none, there is one row`),
