@@ -31,7 +31,7 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
       JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     };
     return new Promise((resolve, reject) =>
-      execFile("bash", ["-ec", script], { cwd, env, maxBuffer: 2 ** 26 }, (error, stdout, stderr) =>
+      execFile("bash", ["--norc", "-ec", script], { cwd, env, maxBuffer: 2 ** 26 }, (error, stdout, stderr) =>
         error
           ? reject(new Error(`${script}\n${stdout.slice(-4000)}\n${stderr.slice(-4000)}`))
           : resolve({ stdout, stderr }),

@@ -33,7 +33,7 @@ test("the tutorial's commands lead to a desk that has refunded an order, and is 
 
   const standIns = `npx() { node ${JSON.stringify(main)} "\${@:2}"; }\ncurl() { command curl -sS --fail-with-body "$@"; }`;
   const commands = blocksOf("tutorial", "sh").join("\n").replaceAll("localhost:8081", `127.0.0.1:${server.port}`);
-  const { stdout } = await promisify(execFile)("bash", ["-euo", "pipefail", "-c", `${standIns}\n${commands}`], {
+  const { stdout } = await promisify(execFile)("bash", ["--norc", "-euo", "pipefail", "-c", `${standIns}\n${commands}`], {
     cwd: world.folder,
     env: world.env,
   });

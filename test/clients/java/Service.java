@@ -13,7 +13,7 @@ class Service {
     var chains = new ChainsApi(client);
     var runs = new RunsApi(client);
 
-    var stored = chains.putChain("greeter", Map.of("type", "llm", "prompt", "Greet {{input}}"), null);
+    var stored = chains.putChain("greeter", Map.of("type", "llm", "prompt", "Greet {{input}}"), null, null, null);
     System.out.println("stored " + stored.getName() + " " + stored.getVersion());
 
     var run = runs.runChain("greeter", null, null, new RunRequest().inputs(Map.of("input", "Ada")));
@@ -24,12 +24,12 @@ class Service {
     System.out.println("chatted " + runs.chat("greeter", followUp, null, null).getText());
 
     try {
-      chains.putChain("greeter", Map.of("type", "llm", "promt", ""), null);
+      chains.putChain("greeter", Map.of("type", "llm", "promt", ""), null, null, null);
     } catch (ApiException refusal) {
       Connection.printRefusal(client, refusal);
     }
 
-    System.out.println("made a key " + new KeysApi(client).createKey(new KeyRequest().name("web"), null).getName());
+    System.out.println("made a key " + new KeysApi(client).createKey(null, new KeyRequest().name("web")).getName());
     var usage = runs.getUsage(null, null, null, "greeter", null, null, null, null);
     System.out.println("counted " + usage.getData().get(0).getRuns());
 

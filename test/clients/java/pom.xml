@@ -30,5 +30,10 @@
       <artifactId>jakarta.annotation-api</artifactId>
       <version>1.3.5</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpmime</artifactId>
+      <version>4.5.14</version>
+    </dependency>
   </dependencies>
 </project>
