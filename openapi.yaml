@@ -4479,11 +4479,9 @@ paths:
           required: false
           description: Only those whose feedback has this score or a lower one
         - schema:
-            anyOf:
-              - type: array
-                items:
-                  type: string
-              - type: string
+            type: array
+            items:
+              type: string
           in: query
           name: metadata
           required: false
@@ -5159,11 +5157,7 @@ paths:
         - runs
       parameters:
         - schema:
-            anyOf:
-              - type: array
-                items:
-                  type: string
-              - type: string
+            type: string
           in: query
           name: group_by
           required: false

@@ -33,10 +33,14 @@ test("the tutorial's commands lead to a desk that has refunded an order, and is 
 
   const standIns = `npx() { node ${JSON.stringify(main)} "\${@:2}"; }\ncurl() { command curl -sS --fail-with-body "$@"; }`;
   const commands = blocksOf("tutorial", "sh").join("\n").replaceAll("localhost:8081", `127.0.0.1:${server.port}`);
-  const { stdout } = await promisify(execFile)("bash", ["--norc", "-euo", "pipefail", "-c", `${standIns}\n${commands}`], {
-    cwd: world.folder,
-    env: world.env,
-  });
+  const { stdout } = await promisify(execFile)(
+    "bash",
+    ["--norc", "-euo", "pipefail", "-c", `${standIns}\n${commands}`],
+    {
+      cwd: world.folder,
+      env: world.env,
+    },
+  );
 
   expect(stdout).toContain('"text":"Order A17 has been refunded."');
   expect((await server.get("/v1/conversations/first")).state).toEqual({ order: "A17" });
