@@ -213,10 +213,10 @@ describe("an unsaved spec", () => {
     });
     await edit(unsaved);
     await spec().click();
-    const asked = tab.page.waitForEvent("dialog");
-    await tab.page.close({ runBeforeUnload: true });
-    expect((await asked).type()).toBe("beforeunload");
-    await (await asked).dismiss();
+    const asked = [];
+    tab.page.once("dialog", (dialog) => asked.push(dialog.type()) && dialog.accept());
+    await tab.page.reload();
+    expect(asked).toEqual(["beforeunload"]);
   });
 
   it("is discarded only once the person agrees", async () => {
