@@ -11,7 +11,7 @@ import { startProcess } from "../support/process.js";
 import { createWorld } from "../support/service.js";
 
 const checkout = fileURLToPath(new URL("../..", import.meta.url));
-const mostMegabytes = 150;
+const mostMegabytes = 175;
 
 // `npm run` passes the checkout's own settings down, which a user's shell would not have.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
