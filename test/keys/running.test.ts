@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { allEvents, gives, ok, problem, textOf } from "../support/client.js";
+import { allEvents, gives, ok, problem, textOf, until } from "../support/client.js";
 import { openStream } from "../support/model-server.js";
 import { echo, useKeys } from "./use-keys.js";
 
@@ -46,7 +46,12 @@ test("a key that was made at run time cancels only its own batches and optimizat
   ok(await app.send("POST", "/v1/datasets/held/cases", { cases }));
   service.model.always((_, response) => openStream(response));
   for (const path of ["/v1/batches", "/v1/optimizations"]) {
-    const { id } = ok(await app.send("POST", path, { chain, dataset: "held", budget: { max_model_calls: 500 } }));
+    const [request, before] = [
+      { chain, dataset: "held", concurrency: 1, budget: { max_model_calls: 500 } },
+      service.model.calls.length,
+    ];
+    const { id } = ok(await app.send("POST", path, request));
+    await until(() => service.model.calls.length > before);
     problem(await other.send("POST", `${path}/${id}/cancel`), "forbidden");
     expect(ok(await app.send("POST", `${path}/${id}/cancel`)).status).toBe("cancelled");
   }
