@@ -46,7 +46,9 @@ export async function takeAsReply(
     return !order.files?.length || digestsOf((await admitFiles()).files) === digestsOf(last.files);
   };
   if (!question) {
-    const isRepeat = row.status !== "waiting" && (await isLastReply(trace));
+    // A question with its answer, in a row that still waits, was answered between the two reads.
+    const isWorking = row.status !== "waiting" || trace.questions.some(({ request }) => request.type === "ask");
+    const isRepeat = isWorking && (await isLastReply(trace));
     return isRepeat && (await deps.store.database.commit([joining])) === undefined ? goingOn(deps, row) : undefined;
   }
 
@@ -85,7 +87,7 @@ export function foreignConversation(id: string | undefined): ChainyardError {
 async function goingOn(
   deps: RunDeps,
   row: RunRow,
-  askedIn = row.status === "queued" ? row.epoch : 0,
+  askedIn = row.status === "running" ? 0 : row.epoch,
 ): Promise<Started> {
   const run = await readRun(deps, { ...row, status: row.status === "waiting" ? "queued" : row.status });
   return { namespace: row.namespace, run, firstEpoch: askedIn + 1 };
