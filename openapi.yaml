@@ -2546,7 +2546,7 @@ components:
           maximum: 100
         max_task_execute_retries:
           default: 3
-          description: Attempts in all at one tool call
+          description: Attempts in all at one tool call whose failure may pass, as a 503 or a timeout may
           type: integer
           minimum: 1
           maximum: 100
@@ -2558,7 +2558,7 @@ components:
           maximum: 100
         max_final_answer_execute_retries:
           default: 3
-          description: Attempts in all at a response
+          description: Attempts in all at a response that is not empty
           type: integer
           minimum: 1
           maximum: 100
@@ -2569,12 +2569,12 @@ components:
           minimum: 100
         max_part_chars:
           default: 16000
-          description: A longer result is summarised, in parts of this length
+          description: "A longer result is summarised, in parts of this length: at most 8 of one result, and 32 in a run"
           type: integer
           minimum: 100
         return_direct:
           default: []
-          description: Tools whose result is the answer
+          description: Tools whose result is the answer. Such a call runs once those before it have succeeded, and those after it are dropped
           type: array
           items:
             type: string
@@ -2593,7 +2593,7 @@ components:
             items:
               type: string
         apis:
-          description: "`[{openapi, operations, base_url, credential, fixed}]`: APIs, each of whose operations is a tool"
+          description: APIs, each of whose operations is a tool. An entry takes an `api` chain's `openapi`, `operations`, `base_url`, `credential`, `fixed`, `idempotent`, `retry_status` and `idempotency_header`
           type: array
           items:
             type: object
@@ -2603,7 +2603,7 @@ components:
                   - type: object
                     additionalProperties: {}
                   - type: string
-                description: The API's OpenAPI document, as an object or as JSON or YAML text
+                description: The API's OpenAPI 3 or Swagger 2 document, as an object or as JSON or YAML text. A `$ref` must point into it
               operations:
                 description: The document's operations to keep, each by its `operationId` or as `GET /path`
                 minItems: 1
@@ -2617,7 +2617,7 @@ components:
                 description: A configured credential's name
                 type: string
               fixed:
-                description: "`{path, query, headers, body}`, with templates: values set after the model has written"
+                description: "`{path, query, headers, body}`, with templates: values set after the model has written. A `null` removes a parameter or a header. In a body, objects are merged and lists are replaced"
                 type: object
                 properties:
                   path:

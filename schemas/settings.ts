@@ -16,7 +16,10 @@ const paceFields = {
   max_concurrency: z.int().positive().optional().describe("The most calls at once from one process"),
   requests_per_minute: z.number().positive().optional().describe("The most calls a minute from one process"),
 };
-const extra_body = z.record(z.string(), z.unknown()).optional().describe("Merged into each request's body");
+const extra_body = z
+  .record(z.string(), z.unknown())
+  .optional()
+  .describe("Merged into each request's body, at any depth. `null` takes a field out");
 
 export const providerSchema = z.strictObject({
   protocol: z
@@ -25,14 +28,19 @@ export const providerSchema = z.strictObject({
     .describe("`openai` is chat completions, which most servers speak"),
   base_url: httpUrl
     .optional()
-    .describe("Such as `https://api.groq.com/openai/v1`. Only the protocol `openai` needs one"),
-  api_key: z.string().optional(),
-  headers: strings.optional().describe("Sent with every call"),
+    .describe(
+      "Such as `https://api.groq.com/openai/v1`. Only the protocol `openai` needs one. A query, such as Azure's `api-version`, is kept",
+    ),
+  api_key: z
+    .string()
+    .optional()
+    .describe("With neither this nor `base_url`, the variable of the protocol's maker is read"),
+  headers: strings.optional().describe("Sent with every call, and removed from error messages as the key is"),
   region: z
     .string()
     .regex(/^[a-z\d-]+$/, "must be an AWS region, such as us-east-1")
     .optional()
-    .describe("Bedrock's region: by default `AWS_REGION`"),
+    .describe("Bedrock's region: by default `AWS_REGION` or `AWS_DEFAULT_REGION`"),
   access_key_id: z.string().optional().describe("Signs Bedrock's calls: by default `AWS_ACCESS_KEY_ID`"),
   secret_access_key: z.string().optional().describe("By default `AWS_SECRET_ACCESS_KEY`"),
   session_token: z.string().optional().describe("By default `AWS_SESSION_TOKEN`"),
@@ -41,8 +49,12 @@ export const providerSchema = z.strictObject({
   max_tokens_field: z
     .enum(["max_tokens", "max_completion_tokens"])
     .optional()
-    .describe("The field that carries `max_tokens`: by default `max_completion_tokens` for OpenAI itself"),
-  embedding_batch_size: z.int().positive().default(64).describe("The most texts in one embedding call"),
+    .describe("The field that carries `max_tokens`: by default `max_completion_tokens` for OpenAI and Azure"),
+  embedding_batch_size: z
+    .int()
+    .positive()
+    .default(64)
+    .describe("The most texts in one embedding call. A batch that the server finds too large is split"),
 });
 
 const fileKindSchema = z.enum(["image", "pdf"]);
@@ -67,17 +79,29 @@ const featureSchema = z.enum([
 const price = z.number().nonnegative();
 
 export const modelSchema = z.strictObject({
-  provider: z.string().default("default").describe("A provider's name, `default`, or `local` to run it in the process"),
+  provider: z
+    .string()
+    .default("default")
+    .describe(
+      "A provider's name, `default` for the one that the environment describes, or `local` to run it on this machine",
+    ),
   id: z
     .string()
     .min(1)
     .optional()
     .describe("The provider's name for it, or a local one's source; by default its own name"),
-  fallbacks: z.array(z.string()).default([]).describe("The models to try in turn when it fails"),
+  fallbacks: z
+    .array(z.string())
+    .default([])
+    .describe(
+      "The models to try in turn when it fails, unless text has reached the caller. Their own fallbacks are not followed",
+    ),
   price: z
     .strictObject({ input: price, cached_input: price.optional(), cache_write: price.optional(), output: price })
     .optional()
-    .describe("The price of a million tokens. Those read from a cache or written to it cost `input` unless set"),
+    .describe(
+      "`{input, output, cached_input?, cache_write?}`: the price of a million tokens. Those read from a cache or written to it cost `input` unless set",
+    ),
   accepts: z
     .array(fileKindSchema)
     .optional()
@@ -86,7 +110,11 @@ export const modelSchema = z.strictObject({
   extra_body,
   unsupported: z.array(featureSchema).optional().describe("What is never sent to it"),
   think_tags: z.boolean().optional().describe("With `false`, `<think>` and `</think>` in its answers are plain text"),
-  context_size: z.int().min(64).optional().describe("A local model's window in tokens: by default up to 8,192"),
+  context_size: z
+    .int()
+    .min(64)
+    .optional()
+    .describe("A local model's window in tokens: by default its own, up to 8,192, or 2,048 for embeddings"),
 });
 
 export const webhookSecretSchema = z
@@ -107,9 +135,13 @@ const oauth2Schema = z.strictObject({
 export const credentialSchema = z
   .strictObject({
     origin: httpUrl.transform((url) => new URL(url).origin).describe("The only origin that it is sent to"),
-    headers: headers.default({}),
-    query: strings.default({}),
-    oauth2: oauth2Schema.optional().describe("Gets its bearer token by the client-credentials grant"),
+    headers: headers.default({}).describe("Set on each request, in place of any of the same name"),
+    query: strings.default({}).describe("Query parameters that are set in the same way"),
+    oauth2: oauth2Schema
+      .optional()
+      .describe(
+        "`{token_url, client_id, client_secret, scope?, audience?}`: gets its bearer token by the client-credentials grant",
+      ),
     bearer: z.literal("caller").optional().describe("Its bearer token is the one in the run's `tokens`"),
     webhook_secret: webhookSecretSchema.optional().describe("Signs the webhooks that name this credential"),
     namespaces,
@@ -132,11 +164,19 @@ export const bearerKeySchema = z
   .regex(/^[\x21-\x7e]+$/, "must be ASCII letters, digits and punctuation, with no spaces");
 
 export const keySchema = z.strictObject({
-  key: bearerKeySchema,
-  name: z.string().min(1).optional().describe("What logs and approvals call it"),
-  namespace: nameSchema.default("default"),
-  scopes: z.array(scopeSchema).min(1).default(["run", "read"]),
-  requests_per_minute: z.int().positive().optional(),
+  key: bearerKeySchema.describe("The secret, which should be long and random"),
+  name: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("What logs, approvals and its runs' `key_id` call it: by default `key-` and eight digits of its SHA-256"),
+  namespace: nameSchema.default("default").describe("The only namespace that it can use"),
+  scopes: z.array(scopeSchema).min(1).default(["run", "read"]).describe("What it may do"),
+  requests_per_minute: z
+    .int()
+    .positive()
+    .optional()
+    .describe("Counted by each process in one-minute windows. Past it, the answer is 429 with `Retry-After`"),
   store: z.boolean().optional().describe("With `false`, its runs' content is dropped once it has been delivered"),
 });
 
@@ -151,22 +191,32 @@ const originSchema = z
 
 /** The contents of `chainyard.yaml`. */
 export const settingsFileSchema = z.strictObject({
-  providers: z.record(z.string(), providerSchema).default({}),
-  models: z.record(z.string(), modelSchema).default({}),
+  providers: z
+    .record(z.string(), providerSchema)
+    .default({})
+    .describe("The servers that models are called at, by name"),
+  models: z.record(z.string(), modelSchema).default({}).describe("The models that a spec may name"),
   local_threads: z
     .int()
     .positive()
     .optional()
     .describe("Threads for local models: by default a chat leaves one core free"),
-  credentials: z.record(z.string(), credentialSchema).default({}),
-  commands: z.record(z.string(), commandSchema).default({}),
-  mcp_servers: z.record(z.string(), mcpServerSchema).default({}),
+  credentials: z.record(z.string(), credentialSchema).default({}).describe("The keys and tokens for APIs, by name"),
+  commands: z
+    .record(z.string(), commandSchema)
+    .default({})
+    .describe("`{name: {argv, namespaces?}}`: the programs that a `command` chain may run"),
+  mcp_servers: z
+    .record(z.string(), mcpServerSchema)
+    .default({})
+    .describe("By name, each `{url, headers?, namespaces?}` or `{argv, env?, namespaces?}`"),
   outbound_proxy: z.boolean().default(false).describe("Sends chains' requests and webhooks through the proxy too"),
-  keys: z.array(keySchema).default([]),
+  keys: z.array(keySchema).default([]).describe("Who may call the service"),
   cors: z
-    .strictObject({ origins: z.array(originSchema).describe("The web pages that may call the API") })
-    .default({ origins: [] }),
-  limits: limitsSchema.prefault({}),
+    .strictObject({ origins: z.array(originSchema) })
+    .default({ origins: [] })
+    .describe("`{origins}`: the web pages that may call the API"),
+  limits: limitsSchema.prefault({}).describe("Sizes, counts and times"),
 });
 
 export type ProviderSettings = z.infer<typeof providerSchema>;

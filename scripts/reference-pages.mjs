@@ -2,6 +2,13 @@
 import { z } from "zod";
 import { commonFields, modelFields } from "#built/schemas/kinds/fields.js";
 import { limitsSchema } from "#built/schemas/limits.js";
+import {
+  credentialSchema,
+  keySchema,
+  modelSchema,
+  providerSchema,
+  settingsFileSchema,
+} from "#built/schemas/settings.js";
 import { specSchemas } from "#built/schemas/spec.js";
 import { errorCatalogue } from "#built/src/base/errors.js";
 
@@ -13,6 +20,7 @@ const page = (title, ...parts) =>
 
 function typeOf(schema) {
   if (schema.$ref) return "chain";
+  if (schema.const) return code(schema.const);
   if (schema.enum) return schema.enum.map(code).join(", ");
   if (schema.anyOf) return [...new Set(schema.anyOf.map(typeOf))].join(" or ");
   if (schema.type === "array") return `list of ${typeOf(schema.items ?? {})}`;
@@ -38,7 +46,8 @@ function kindSection([type, schema]) {
   const isShared = (name, field) => name === "type" || commonFields[name] === field || modelFields[name] === field;
   const own = Object.fromEntries(Object.entries(schema.shape).filter(([name, field]) => !isShared(name, field)));
   const takesModel = "model" in schema.shape ? " It takes the [model fields](#model-fields) too." : "";
-  return `## ${code(type)}\n\n${schema.description}.${takesModel}\n\n${fieldTable(own)}`;
+  const fields = Object.keys(own).length > 0 ? fieldTable(own) : "It has no fields of its own.";
+  return `## ${code(type)}\n\n${schema.description}.${takesModel}\n\n${fields}`;
 }
 
 function amountOf(name, value) {
@@ -58,8 +67,14 @@ export function referencePages() {
       ...Object.entries(specSchemas).map(kindSection),
     ),
     "settings.md": page(
-      "Limits",
-      "Each is a setting under `limits` in [chainyard.yaml](../settings.md). A refusal names the limit that was passed.",
+      "The fields of chainyard.yaml",
+      "[Settings](../settings.md) explains the file, and lists the environment variables.",
+      fieldTable(settingsFileSchema.shape),
+      `## A provider\n\n${fieldTable(providerSchema.shape)}`,
+      `## A model\n\n${fieldTable(modelSchema.shape)}`,
+      `## A credential\n\n${fieldTable(credentialSchema.shape)}`,
+      `## A key\n\n${fieldTable(keySchema.shape)}`,
+      "## Limits\n\nEach is a setting under `limits`. A refusal names the limit that was passed.",
       table(
         ["Setting", "Default", "Limits"],
         limits.map(([name, value]) => [code(name), amountOf(name, value), limitsSchema.shape[name].description]),

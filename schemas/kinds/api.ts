@@ -5,7 +5,9 @@ import { callFields, credentialField, methodSchema } from "./tools.js";
 
 const openapi = z
   .union([valuesSchema, z.string()])
-  .describe("The API's OpenAPI document, as an object or as JSON or YAML text");
+  .describe(
+    "The API's OpenAPI 3 or Swagger 2 document, as an object or as JSON or YAML text. A `$ref` must point into it",
+  );
 
 const apiFields = {
   operations: z
@@ -23,7 +25,9 @@ const apiFields = {
       body: valuesSchema.optional(),
     })
     .optional()
-    .describe("`{path, query, headers, body}`, with templates: values set after the model has written"),
+    .describe(
+      "`{path, query, headers, body}`, with templates: values set after the model has written. A `null` removes a parameter or a header. In a body, objects are merged and lists are replaced",
+    ),
   ...callFields,
 };
 
@@ -36,8 +40,18 @@ export const apiSchema = kindSchema("api", "Answers a question by calling an HTT
     .optional()
     .describe("The methods that the model may use: by default those of `operations`, or else GET"),
   ...apiFields,
-  request_prompt: z.string().optional().describe("The first call's prompt; may read `api_docs`"),
-  answer_prompt: z.string().optional().describe("The second call's; may also read `api_request` and `api_response`"),
+  request_prompt: z
+    .string()
+    .optional()
+    .describe(
+      "The prompt of the call that writes the request: by default the question. The docs are added unless it reads `api_docs`",
+    ),
+  answer_prompt: z
+    .string()
+    .optional()
+    .describe(
+      "The prompt of the call that answers: by default the question. It may read `api_docs` and `api_request`, and the response is added unless it reads `api_response`",
+    ),
   attachments: attachmentsField,
   max_response_chars: z.int().positive().default(24_000).describe("How much of the response the model is shown"),
   ...modelFields,

@@ -20,7 +20,10 @@ export const choiceSchema = kindSchema("choice", "One decision, then one branch"
   instructions: z.string().optional().describe("Tells the built-in picker how to choose, a template"),
   attachments: attachmentsField,
   prompt: z.string().optional().describe("What the built-in picker chooses for, a template. By default `{{input}}`"),
-  examples: examplesField(labelledSchema, "Inputs with their right labels, each `{input, output}`"),
+  examples: examplesField(
+    labelledSchema,
+    "Inputs with their right labels, each `{input, output}`, with an `action_input` for a tool",
+  ),
   by: z
     .enum(["model", "examples"])
     .optional()
@@ -37,9 +40,17 @@ export const choiceSchema = kindSchema("choice", "One decision, then one branch"
   prep_picker_output: z
     .record(z.string(), valuesSchema)
     .optional()
-    .describe("`{label: {name: value}}`, with templates: replaces the picker's other outputs for that branch"),
-  strict: z.boolean().default(false).describe("Refuses a picker output that a branch does not take"),
-  emit_io_info: z.boolean().default(false).describe("Adds the outputs `choice_inputs` and `choice_outputs`"),
+    .describe(
+      "`{label: {name: value}}`, with templates: replaces the picker's other outputs for that branch. It reads the inputs and all of the picker's outputs",
+    ),
+  strict: z
+    .boolean()
+    .default(false)
+    .describe("Makes it the check error `extra_input` to pass a branch a picker output that it does not take"),
+  emit_io_info: z
+    .boolean()
+    .default(false)
+    .describe("Adds the outputs `choice_inputs` and `choice_outputs`: what the branch took and returned"),
   ...modelFields,
 });
 

@@ -25,7 +25,9 @@ export function examplesField<Written extends z.ZodType>(written: Written, descr
   return z
     .union([z.array(written), nearestExamplesSchema])
     .optional()
-    .describe(`${description}. Or \`{dataset, nearest}\`: the cases of a data set that are most like the input`);
+    .describe(
+      `${description}. Or \`{dataset, nearest?, except?}\`: the cases of a data set that are most like the input`,
+    );
 }
 
 export type NearestExamples = z.infer<typeof nearestExamplesSchema>;

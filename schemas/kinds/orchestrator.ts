@@ -45,18 +45,39 @@ export const orchestratorSchema = kindSchema("orchestrator", "Plans, executes an
   max_steps: z.int().min(1).max(100).default(10).describe("Planning rounds"),
   max_actions: z.int().min(1).max(100).default(8).describe("Actions in one plan"),
   max_retries: z.int().min(0).max(100).default(5).describe("New rounds after a round that failed"),
-  max_task_execute_retries: z.int().min(1).max(100).default(3).describe("Attempts in all at one tool call"),
+  max_task_execute_retries: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(3)
+    .describe("Attempts in all at one tool call whose failure may pass, as a 503 or a timeout may"),
   max_planner_execute_retries: z.int().min(1).max(100).default(16).describe("Attempts in all at one usable plan"),
-  max_final_answer_execute_retries: z.int().min(1).max(100).default(3).describe("Attempts in all at a response"),
+  max_final_answer_execute_retries: z
+    .int()
+    .min(1)
+    .max(100)
+    .default(3)
+    .describe("Attempts in all at a response that is not empty"),
   max_result_chars: z.int().min(100).default(4000).describe("A longer result is stored, and shown as a key"),
-  max_part_chars: z.int().min(100).default(16_000).describe("A longer result is summarised, in parts of this length"),
-  return_direct: z.array(z.string()).default([]).describe("Tools whose result is the answer"),
+  max_part_chars: z
+    .int()
+    .min(100)
+    .default(16_000)
+    .describe("A longer result is summarised, in parts of this length: at most 8 of one result, and 32 in a run"),
+  return_direct: z
+    .array(z.string())
+    .default([])
+    .describe(
+      "Tools whose result is the answer. Such a call runs once those before it have succeeded, and those after it are dropped",
+    ),
   datapipe: z.array(z.string()).default([]).describe("Tools whose result is stored and shown as a key"),
   dependencies: z.record(z.string(), z.array(z.string())).default({}).describe("`{tool: [tools that must run first]}`"),
   apis: z
     .array(toolApiSchema)
     .optional()
-    .describe("`[{openapi, operations, base_url, credential, fixed}]`: APIs, each of whose operations is a tool"),
+    .describe(
+      "APIs, each of whose operations is a tool. An entry takes an `api` chain's `openapi`, `operations`, `base_url`, `credential`, `fixed`, `idempotent`, `retry_status` and `idempotency_header`",
+    ),
   mcp_servers: z.array(z.string()).default([]).describe("MCP servers whose tools are added when the spec is stored"),
   ...modelFields,
 });

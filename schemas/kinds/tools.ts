@@ -21,8 +21,10 @@ export const callFields = {
 export const httpSchema = kindSchema("http", "One HTTP request", {
   url: z.string().describe("A template whose origin is literal, or the credential's; placeholders are percent-encoded"),
   method: methodSchema.default("GET").describe("Any but GET and HEAD is an unsafe call"),
-  query: valuesSchema.optional().describe("Query parameters, with templates"),
-  headers: valuesSchema.optional().describe("Headers, with templates"),
+  query: valuesSchema
+    .optional()
+    .describe("Query parameters, with templates. A list repeats its name, and a `null` is left out"),
+  headers: valuesSchema.optional().describe("Headers, with templates. A `null` is left out"),
   body: z
     .unknown()
     .optional()
@@ -54,7 +56,10 @@ export const codeSchema = kindSchema("code", "JavaScript in a sandbox", {
 export const commandChainSchema = kindSchema("command", "A program that the operator configured", {
   command: z.string().describe("A configured command's name"),
   args: z.array(z.unknown()).default([]).describe("Further arguments, with templates"),
-  stdin: z.string().default("{{input}}").describe("Its standard input, a template"),
+  stdin: z
+    .string()
+    .default("{{input}}")
+    .describe('Its standard input, a template. Use `""` for a program that takes only `args`'),
   idempotent: idempotentField,
 });
 
