@@ -4748,6 +4748,44 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/runs/{id}/request:
+    get:
+      operationId: getRunRequest
+      summary: Get what a run was asked
+      tags:
+        - runs
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: path
+          name: id
+          required: true
+        - schema:
+            type: string
+            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
+          in: header
+          name: namespace
+          required: false
+          description: The namespace to act in, for a key that is not bound to one
+      security:
+        - bearer: []
+      x-scope: read
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AskedRun"
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/runs/{id}/cancel:
     post:
       operationId: cancelRun
@@ -4874,44 +4912,6 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Feedback"
-        default:
-          description: An error
-          content:
-            application/problem+json:
-              schema:
-                $ref: "#/components/schemas/Problem"
-  /v1/runs/{id}/request:
-    get:
-      operationId: getRunRequest
-      summary: Get what a run was asked
-      tags:
-        - runs
-      parameters:
-        - schema:
-            type: string
-            minLength: 1
-            maxLength: 256
-            pattern: ^[^\u0000-\u001f]*$
-          in: path
-          name: id
-          required: true
-        - schema:
-            type: string
-            pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$
-          in: header
-          name: namespace
-          required: false
-          description: The namespace to act in, for a key that is not bound to one
-      security:
-        - bearer: []
-      x-scope: read
-      responses:
-        "200":
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/AskedRun"
         default:
           description: An error
           content:

@@ -10,11 +10,10 @@ import {
 } from "../schemas/batch.js";
 import { callerIdSchema } from "../schemas/names.js";
 import { pageQuerySchema } from "../schemas/page.js";
-import { runHeadersSchema } from "../schemas/run-request.js";
+import { runHeadersSchema, waitQuerySchema } from "../schemas/run-request.js";
 import type { Batches } from "../src/service/batches/batches.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
-import { waitQuerySchema } from "./runs.js";
 
 const path = "/v1/batches/:id";
 const params = z.object({ id: callerIdSchema });

@@ -2,11 +2,10 @@ import { z } from "zod";
 import { callerIdSchema } from "../schemas/names.js";
 import { optimizationPageSchema, optimizationRequestSchema, optimizationSchema } from "../schemas/optimization.js";
 import { pageQuerySchema } from "../schemas/page.js";
-import { runHeadersSchema } from "../schemas/run-request.js";
+import { runHeadersSchema, waitQuerySchema } from "../schemas/run-request.js";
 import type { Optimizations } from "../src/service/optimizations/optimizations.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
-import { waitQuerySchema } from "./runs.js";
 
 const path = "/v1/optimizations/:id";
 const params = z.object({ id: callerIdSchema });

@@ -1,37 +1,25 @@
 import { z } from "zod";
 import { runEventSchema } from "../schemas/event.js";
-import { feedbackRequestSchema, feedbackSchema } from "../schemas/feedback.js";
 import { callerIdSchema } from "../schemas/names.js";
 import { numberedPageQuerySchema } from "../schemas/page.js";
 import { runPageSchema, runSchema } from "../schemas/run.js";
-import {
-  askedRunSchema,
-  replayRequestSchema,
-  resumeRequestSchema,
-  runFilterSchema,
-  runHeadersSchema,
-} from "../schemas/run-request.js";
+import { askedRunSchema, runFilterSchema, waitQuerySchema } from "../schemas/run-request.js";
 import { stepPageSchema } from "../schemas/step.js";
 import { ChainyardError } from "../src/base/errors.js";
-import { requireToCancel } from "../src/service/keys/rights.js";
 import { hasHadLastEvent } from "../src/service/runs/feed.js";
 import type { Runs } from "../src/service/runs/runs.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
 import type { RunReplies } from "./run-replies.js";
 
-const ofRun = { tags: ["runs"], params: z.object({ id: callerIdSchema }) };
-const givesRun = { response: { 200: runSchema } };
-
-export const waitQuerySchema = z.object({
-  wait_ms: z.coerce.number().int().min(0).max(600_000).optional().describe("Holds the answer until it ends or waits"),
-});
+export const ofRun = { tags: ["runs"], params: z.object({ id: callerIdSchema }) };
+export const givesRun = { response: { 200: runSchema } };
 
 const resumptionSchema = z.looseObject({
   "last-event-id": z.string().optional().describe("The `id` of the last event that was received"),
 });
 
-/** Reading a run, and acting on one. */
+/** Reading runs. */
 export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void {
   server.get(
     "/v1/runs",
@@ -62,23 +50,6 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
       const run = await runs.get(caller.namespace, params.id, wait_ms ? { ms: wait_ms, client } : undefined);
       if (method === "GET") await runs.deliver(run, client);
       return run;
-    },
-  );
-
-  server.delete(
-    "/v1/runs/:id",
-    {
-      schema: {
-        operationId: "deleteRun",
-        summary: "Delete a run and its trace, cancelling it if need be",
-        ...ofRun,
-        response: { 204: z.undefined() },
-      },
-      config: { access: "write" },
-    },
-    async ({ caller, params }, reply) => {
-      await runs.remove(caller.namespace, params.id);
-      return reply.code(204).send();
     },
   );
 
@@ -119,56 +90,6 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
     },
   );
 
-  server.post(
-    "/v1/runs/:id/cancel",
-    {
-      schema: { operationId: "cancelRun", summary: "Cancel a run", ...ofRun, ...givesRun },
-      config: { access: "run", subject: "run" },
-    },
-    async ({ caller, params }, reply) => {
-      requireToCancel(caller.rights, (await runs.get(caller.namespace, params.id)).key_id);
-      const run = await runs.cancel(caller.namespace, params.id);
-      await runs.deliver(run, clientOf(reply));
-      return run;
-    },
-  );
-
-  server.post(
-    "/v1/runs/:id/resume",
-    {
-      schema: {
-        operationId: "resumeRun",
-        summary: "Answer an approval, or a question to the user",
-        description: "An approval needs the scope `approve`, and a question only `run`.",
-        ...ofRun,
-        body: resumeRequestSchema,
-        ...givesRun,
-      },
-      config: { access: "key", subject: "run" },
-    },
-    ({ caller, params, body }) => {
-      // Only an answer with `approved` can decide an approval.
-      if (body.approved !== undefined || !caller.can("run")) caller.require("approve");
-      return runs.resume(caller.namespace, params.id, body, caller.keyName);
-    },
-  );
-
-  server.post(
-    "/v1/runs/:id/feedback",
-    {
-      schema: {
-        operationId: "giveFeedback",
-        summary: "Say how good a run's answer was",
-        description: "It takes the place of any earlier feedback on the run.",
-        ...ofRun,
-        body: feedbackRequestSchema,
-        response: { 200: feedbackSchema },
-      },
-      config: { access: "run", subject: "run" },
-    },
-    ({ caller, params, body }) => runs.giveFeedback(caller.namespace, params.id, body),
-  );
-
   server.get(
     "/v1/runs/:id/request",
     {
@@ -184,27 +105,6 @@ export function runRoutes(server: Server, runs: Runs, replies: RunReplies): void
       const asked = await runs.request(caller.namespace, params.id);
       // The application vouches for the vars, and may not mean its user to see them.
       return caller.user === undefined ? asked : { ...asked, vars: undefined };
-    },
-  );
-
-  server.post(
-    "/v1/runs/:id/replay",
-    {
-      schema: {
-        operationId: "replayRun",
-        summary: "Run a recorded run again, paying only for what changed",
-        description: "Needs the scope `read` as well, since its answer comes from the recorded run.",
-        ...ofRun,
-        headers: runHeadersSchema,
-        body: replayRequestSchema,
-        response: { 200: runSchema, 202: runSchema },
-      },
-      config: { access: "run", subject: "run" },
-    },
-    async ({ caller, params, body, headers }, reply) => {
-      caller.require("read");
-      const order = await runs.replayOrder(caller.namespace, params.id, body);
-      return replies.answer(reply, { ...order, idempotencyKey: headers["idempotency-key"] });
     },
   );
 }

@@ -9,7 +9,7 @@ import { runOptionsSchema } from "./run-request.js";
 const { budget, tokens, webhook, metadata } = runOptionsSchema.shape;
 const mostScorers = 32;
 
-export const chainOrRefSchema = z.union([chainRefSchema, valuesSchema]).describe("A stored chain's ref, or a spec");
+const chainOrRefSchema = z.union([chainRefSchema, valuesSchema]).describe("A stored chain's ref, or a spec");
 
 export const batchRequestSchema = z
   .strictObject({

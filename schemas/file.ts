@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callerIdSchema } from "./names.js";
 
-export const fileNameSchema = callerIdSchema.describe("The file's name, which the model is shown");
+const fileNameSchema = callerIdSchema.describe("The file's name, which the model is shown");
 
 const facts = {
   name: z.string().optional(),

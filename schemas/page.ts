@@ -26,7 +26,7 @@ export interface Page<Item> {
 }
 
 /** The cursor of a list that is ordered by a number. */
-export const numberCursorSchema = z
+const numberCursorSchema = z
   .string()
   .regex(/^\d{1,9}$/, "must be the next_cursor of the page before")
   .optional()

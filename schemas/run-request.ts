@@ -110,6 +110,10 @@ export const replayRequestSchema = z
 
 const instant = z.iso.datetime({ offset: true });
 
+export const waitQuerySchema = z.object({
+  wait_ms: z.coerce.number().int().min(0).max(600_000).optional().describe("Holds the answer until it ends or waits"),
+});
+
 export const runFilterSchema = pageQuerySchema.extend({
   status: z.enum(runStatuses).optional(),
   chain: chainRefSchema.optional().describe("A chain's name, or `name@version`"),

@@ -61,7 +61,7 @@ export async function readInputs(
   return { message: argument === "-" ? piped : piped || argument, files, inputs, vars, tokens };
 }
 
-export async function readTokens(argument: string | undefined, maxDepth: number): Promise<Tokens | undefined> {
+async function readTokens(argument: string | undefined, maxDepth: number): Promise<Tokens | undefined> {
   if (argument === undefined) return undefined;
   const tokens = tokensSchema.safeParse(await readObject(argument, "--tokens", maxDepth));
   if (tokens.success) return tokens.data;

@@ -12,8 +12,6 @@ import { requestLogging } from "./request-log.js";
 import type { Server, ZodTypeProvider } from "./server.js";
 import { compileValidator } from "./validate.js";
 
-export type { Server } from "./server.js";
-
 const receiveRequestMs = 300_000;
 
 /** Fastify with access, bodies, validation, errors and the OpenAPI document in place, ready for routes. */

@@ -45,7 +45,7 @@ export function refuseConnection(error: NodeJS.ErrnoException, socket: Socket): 
   socket.destroy();
 }
 
-export function problemOf(error: ChainyardError): Problem {
+function problemOf(error: ChainyardError): Problem {
   const { code, message, details } = error;
   const [title, status] = [titleOf(code), statusOf(error)];
   return { title, status, code, detail: message, errors: details.errors, run_id: details.runId, path: details.path };

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 
-export function launchChromium() {
+function launchChromium() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM_PATH ?? onPath.find((path) => existsSync(path));
   if (!executablePath) throw new Error("These tests need Chromium: put `chromium` on PATH, or set CHROMIUM_PATH.");

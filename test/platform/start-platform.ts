@@ -3,7 +3,8 @@ import { request } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { z } from "zod";
-import { createServer, type Server } from "../../routes/platform/create-server.js";
+import { createServer } from "../../routes/platform/create-server.js";
+import type { Server } from "../../routes/platform/server.js";
 import { type Settings, settingsFileSchema } from "../../schemas/settings.js";
 import { createLogger } from "../../src/service/telemetry/logger.js";
 

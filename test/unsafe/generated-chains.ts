@@ -64,7 +64,7 @@ const frames = {
   native: desk("native"),
 };
 
-export const paymentKinds = Object.keys(payments);
+const paymentKinds = Object.keys(payments);
 export const leafKinds = [...paymentKinds, ...paymentKinds, ...Object.keys(harmless)];
 export const frameKinds = [...Object.keys(frames), "retry", "choice"];
 

@@ -20,18 +20,18 @@ export interface Read {
 }
 
 /** What compiling a template finds out, gathered over all its strings. */
-export interface Findings {
+export interface TemplateFindings {
   reads: Read[];
   faults: Fault[];
   usesClock: boolean;
 }
 
 /** One string of a template. */
-export interface CompileContext {
+export interface PlaceholderContext {
   source: string;
   pointer: string;
   typeOf: TypeOf;
-  findings: Findings;
+  findings: TemplateFindings;
   /** The reads already reported for this string. */
   seen: Set<string>;
 }
@@ -46,7 +46,7 @@ const mostFaults = 20;
 /** `finish` makes the expression's value into what the template needs, and its failures are the placeholder's too. */
 export function compilePlaceholder<Value>(
   placeholder: Placeholder,
-  site: CompileContext,
+  site: PlaceholderContext,
   finish: (value: unknown, evaluation: Evaluation) => Value,
 ): Compiled<Value> {
   const { schema, evaluate } = analyse(placeholder, site);
@@ -63,7 +63,7 @@ export function compilePlaceholder<Value>(
   };
 }
 
-function analyse(placeholder: Placeholder, site: CompileContext): { schema: JsonSchema; evaluate: Evaluate } {
+function analyse(placeholder: Placeholder, site: PlaceholderContext): { schema: JsonSchema; evaluate: Evaluate } {
   const { findings, pointer, seen } = site;
   try {
     if (findings.faults.length < mostFaults) {
@@ -84,7 +84,12 @@ function analyse(placeholder: Placeholder, site: CompileContext): { schema: Json
   return { schema: {}, evaluate: () => null };
 }
 
-export function report({ source, pointer, findings }: CompileContext, offset: number, what: string, why: string): void {
+export function report(
+  { source, pointer, findings }: PlaceholderContext,
+  offset: number,
+  what: string,
+  why: string,
+): void {
   if (findings.faults.length >= mostFaults) return;
   const lines = source.slice(0, offset).split("\n");
   const column = `column ${(lines.at(-1)?.length ?? 0) + 1}`;

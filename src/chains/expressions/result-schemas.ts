@@ -29,7 +29,7 @@ export function soleType(schema: JsonSchema): JsonType | undefined {
   return types?.length === 1 ? types[0] : undefined;
 }
 
-export function bareType(schema: JsonSchema): JsonSchema {
+function bareType(schema: JsonSchema): JsonSchema {
   const type = soleType(schema);
   return type ? typed[type] : {};
 }

@@ -3,11 +3,11 @@ import { compute, once } from "../../base/bounded/suspension.js";
 import { computeElsewhere } from "../../base/threads/compute-elsewhere.js";
 import { eitherSchema } from "../json-schema/combine.js";
 import {
-  type CompileContext,
   type Compiled,
   compilePlaceholder,
-  type Findings,
+  type PlaceholderContext,
   report,
+  type TemplateFindings,
 } from "./compile-placeholder.js";
 import { type Bindings, Evaluation, fail, memberOf, setField } from "./evaluation.js";
 import type { TypeOf } from "./infer-schema.js";
@@ -17,7 +17,7 @@ import { type Scanned, scanTemplate } from "./scan-template.js";
 export type { Read } from "./compile-placeholder.js";
 export type { Bindings, TypeOf };
 
-export interface Template<Value> extends Findings {
+export interface Template<Value> extends TemplateFindings {
   /** Every result fits it; `{}` where nothing can be known. */
   schema: JsonSchema;
   /**
@@ -32,7 +32,7 @@ type Part<Value> = Compiled<Value> | { schema: JsonSchema; constant: Value };
 
 type Encode = (text: string) => string;
 
-const noFindings = (): Findings => ({ reads: [], faults: [], usesClock: false });
+const noFindings = (): TemplateFindings => ({ reads: [], faults: [], usesClock: false });
 
 /** A template that always gives text. `encode` is applied to each inserted value. */
 export function compileText(source: string, pointer: string, typeOf: TypeOf, encode?: Encode): Template<string> {
@@ -75,7 +75,11 @@ export function renderWritten({ source, pointer, isText }: Written, values: Valu
   return template.render({ lookup: (name) => memberOf(values, name), now: () => now });
 }
 
-function asTemplate<Value>(part: Part<Value>, findings: Findings, written: Written | undefined): Template<Value> {
+function asTemplate<Value>(
+  part: Part<Value>,
+  findings: TemplateFindings,
+  written: Written | undefined,
+): Template<Value> {
   const { schema } = part;
   if ("constant" in part) return { ...findings, schema, render: () => part.constant };
   const names = [...new Set(findings.reads.flatMap(({ path }) => path.slice(0, 1)))];
@@ -92,7 +96,11 @@ function asTemplate<Value>(part: Part<Value>, findings: Findings, written: Writt
   return { ...findings, schema, render: written ? anywhere : here };
 }
 
-function textPart({ placeholders, tail, unclosedAt }: Scanned, site: CompileContext, encode?: Encode): Part<string> {
+function textPart(
+  { placeholders, tail, unclosedAt }: Scanned,
+  site: PlaceholderContext,
+  encode?: Encode,
+): Part<string> {
   const insert = (value: unknown, evaluation: Evaluation) => {
     const text = evaluation.text(value);
     return evaluation.keep(encode ? encoded(text, encode, evaluation) : text);
@@ -126,7 +134,7 @@ function encoded(text: string, encode: Encode, evaluation: Evaluation): string {
   }
 }
 
-function dataPart(value: unknown, pointer: string, typeOf: TypeOf, findings: Findings): Part<unknown> {
+function dataPart(value: unknown, pointer: string, typeOf: TypeOf, findings: TemplateFindings): Part<unknown> {
   const partAt = (key: string | number, child: unknown) =>
     once(() => dataPart(child, pointerTo(pointer, key), typeOf, findings));
   if (Array.isArray(value))

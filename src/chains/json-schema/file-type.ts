@@ -51,7 +51,7 @@ export function isRunFile(value: unknown): value is RunFile {
 }
 
 /** Whether it has the fields of a file, in any of its forms, and no others. */
-export function looksLikeFile(value: unknown): boolean {
+function looksLikeFile(value: unknown): boolean {
   if (value instanceof Uint8Array) return true;
   if (!isObject(value) || !Object.keys(value).every((key) => Object.hasOwn(asSchema(aFile.properties), key)))
     return false;

@@ -5,7 +5,7 @@ import { type Inlined, inlineSchema } from "./inline-schema.js";
 import { asSchema } from "./keywords.js";
 import { validatorOf } from "./validator.js";
 
-export { type Validator, validatorOf } from "./validator.js";
+export { validatorOf } from "./validator.js";
 
 const bounds = { characters: 256 * 1024, depth: 128 };
 const mostFaults = 20;

@@ -41,7 +41,7 @@ const overRateLimit = /request too large/i;
 const overflow =
   /context_length_exceeded|exceed_context_size|maximum context length|(prompt|input) is too long|exceeds? .{0,40}context|context (length|size|window).{0,40}(exceed|overflow)|input token count .{0,40}exceeds|reduce the length of the messages|maximum model length/i;
 
-export function parseJson(text: string): unknown {
+export function jsonOrNothing(text: string): unknown {
   try {
     return fromJson(text);
   } catch {
@@ -60,7 +60,7 @@ export function errorIn(payload: unknown): Values | undefined {
 /** The JSON of a successful response. Anything else is thrown as the failure that it is. */
 export function readPayload(response: { status: number; headers: Headers; text: string }): unknown {
   const { status, headers, text } = response;
-  const payload = parseJson(text);
+  const payload = jsonOrNothing(text);
   const error = errorIn(payload);
   if (status < 300 && !error && payload !== undefined) return payload;
   throw failureOfResponse(status, headers, payload, text);
@@ -111,7 +111,7 @@ export function connectionFailure(error: Error & { code?: unknown }, wasConnecte
 function unwrapped(error: Values): Values {
   const raw = isObject(error.metadata) ? error.metadata.raw : undefined;
   if (!raw) return error;
-  const payload = typeof raw === "string" ? parseJson(raw) : raw;
+  const payload = typeof raw === "string" ? jsonOrNothing(raw) : raw;
   return { ...error, message: raw, ...(errorIn(payload) ?? (isObject(payload) ? payload : {})) };
 }
 

@@ -4,8 +4,6 @@ import { ChainyardError, messageOf } from "../../base/errors.js";
 import { migrations } from "./migrations/all.js";
 import type { Store } from "./store.js";
 
-export type { Store };
-
 /** Opens PostgreSQL if `database_url` is set and SQLite if not, loading only that one's driver, and migrates it. */
 export async function openStore(
   { data, database_url: url, limits }: Pick<Settings, "data" | "database_url" | "limits">,

@@ -4,7 +4,7 @@ import { type Entry, wasMade } from "../../chains/engine/entry.js";
 import { dayOf } from "../store/usage.js";
 
 /** What was spent on one model. */
-export type ModelUsage = [calls: number, inputTokens: number, outputTokens: number, cost?: number];
+export type ModelTotals = [calls: number, inputTokens: number, outputTokens: number, cost?: number];
 
 /** All that a run adds to the totals, except its user and its score. It is stored as JSON, so it is a stored format. */
 export interface RunUsage {
@@ -16,12 +16,12 @@ export interface RunUsage {
   failed?: true;
   /** How long it executed. A run that waits has no such time yet. */
   ms?: number;
-  models: [name: string, usage: ModelUsage][];
+  models: [name: string, usage: ModelTotals][];
 }
 
 /** The `usage` column of a run that comes to rest, which the store counts by itself. */
 export function runUsageOf(run: Run, entries: readonly Entry[], activeMs: number | undefined): string {
-  const models = new Map<string, ModelUsage>();
+  const models = new Map<string, ModelTotals>();
   for (const entry of entries) {
     if (entry.type !== "model" || !wasMade(entry)) continue;
     const { model = entry.model?.name ?? "", input_tokens = 0, output_tokens = 0, cost } = entry.reply ?? {};
@@ -40,8 +40,8 @@ export function runUsageOf(run: Run, entries: readonly Entry[], activeMs: number
   return toJson(usage);
 }
 
-export function addModelUsage(sum: ModelUsage = [0, 0, 0], more: ModelUsage, sign: 1 | -1): ModelUsage {
-  const added: ModelUsage = [sum[0] + sign * more[0], sum[1] + sign * more[1], sum[2] + sign * more[2]];
+export function addModelUsage(sum: ModelTotals = [0, 0, 0], more: ModelTotals, sign: 1 | -1): ModelTotals {
+  const added: ModelTotals = [sum[0] + sign * more[0], sum[1] + sign * more[1], sum[2] + sign * more[2]];
   // A missing price is not a price of zero.
   if (sum[3] !== undefined || more[3] !== undefined) added[3] = (sum[3] ?? 0) + sign * (more[3] ?? 0);
   return added;

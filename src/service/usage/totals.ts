@@ -1,5 +1,5 @@
 import { addHistogram, bucketOf, type Histogram, histogramOf } from "./histogram.js";
-import { addModelUsage, type ModelUsage, type RunUsage } from "./run-usage.js";
+import { addModelUsage, type ModelTotals, type RunUsage } from "./run-usage.js";
 
 /** What some runs add up to. It is stored as JSON, so it is a stored format. */
 export interface Totals {
@@ -23,7 +23,7 @@ export class Sum {
   private failed = 0;
   private scored = 0;
   private score = 0;
-  private readonly models = new Map<string, ModelUsage>();
+  private readonly models = new Map<string, ModelTotals>();
   private readonly durations: number[] = [];
 
   add(totals: Totals, sign: 1 | -1 = 1): void {
@@ -41,6 +41,6 @@ export class Sum {
   }
 }
 
-export function spentOf({ models }: Totals): ModelUsage {
-  return models.reduce<ModelUsage>((sum, [, usage]) => addModelUsage(sum, usage, 1), [0, 0, 0]);
+export function spentOf({ models }: Totals): ModelTotals {
+  return models.reduce<ModelTotals>((sum, [, usage]) => addModelUsage(sum, usage, 1), [0, 0, 0]);
 }

@@ -3,7 +3,7 @@ import { toJson } from "../../../../schemas/json-text.js";
 import { areDisjoint, describeSchema } from "../../json-schema/combine.js";
 import type { Action, Plan, Source } from "./action.js";
 import { neverReady } from "./never-ready.js";
-import { digestOfInputs, type Notebook } from "./notebook.js";
+import { digestOfToolInputs, type Notebook } from "./notebook.js";
 
 /** Ties the action's references to their sources, and checks each input as far as it is known yet. */
 export function checkInputs(action: Action, sourceOf: (value: unknown) => Source | string | undefined): string[] {
@@ -58,7 +58,7 @@ export function inOrder(actions: Action[]): Omit<Plan, "done"> | string {
 function putRepeatsLast(actions: Action[]): void {
   const firsts = new Map<string, Action>();
   for (const action of actions.filter(({ tool }) => tool.chain.unsafe)) {
-    const identity = `${action.tool.index} ${digestOfInputs(action.written)}`;
+    const identity = `${action.tool.index} ${digestOfToolInputs(action.written)}`;
     const first = firsts.get(identity);
     if (first) action.after.add(first);
     else firsts.set(identity, action);

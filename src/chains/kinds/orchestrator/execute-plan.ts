@@ -4,7 +4,7 @@ import { concurrently } from "../../engine/concurrently.js";
 import { again, type Context, enter, inRetryScope } from "../../engine/context.js";
 import { withoutMemory } from "../../engine/history.js";
 import type { Action, Plan } from "./action.js";
-import { digestOfInputs, type Note, type Notebook } from "./notebook.js";
+import { digestOfToolInputs, type Note, type Notebook } from "./notebook.js";
 import { fieldOf } from "./references.js";
 
 export interface Round {
@@ -50,7 +50,7 @@ async function execute(action: Action, ended: Ended, round: Round, context: Cont
   const resolved = resolveInputs(action, ended, round.notebook);
   if (typeof resolved === "string") return { ...note, error: { code: "invalid_input", message: resolved } };
   const { values, ...taken } = resolved;
-  const digest = tool.chain.unsafe ? digestOfInputs(values) : undefined;
+  const digest = tool.chain.unsafe ? digestOfToolInputs(values) : undefined;
   const isRepeatOf = (other: Note | undefined) => other?.result && other.tool === tool.name && other.digest === digest;
   const first = digest === undefined ? undefined : [...round.notebook.notes, ...ended.values()].find(isRepeatOf);
   if (first) return { ...note, ...taken, result: first.result, repeats: first.id };

@@ -70,7 +70,7 @@ export class Notebook {
       this.write({
         ...note,
         result: resultOf(outputs, mainName),
-        digest: chain?.unsafe ? digestOfInputs(inputs) : undefined,
+        digest: chain?.unsafe ? digestOfToolInputs(inputs) : undefined,
       });
   }
 
@@ -121,6 +121,6 @@ export class Notebook {
 }
 
 /** The same for inputs that differ only in the order of their keys. Journals hold it in this encoding. */
-export function digestOfInputs(inputs: Values): string {
+export function digestOfToolInputs(inputs: Values): string {
   return Buffer.from(digestOfValue(inputs), "hex").toString("base64url");
 }

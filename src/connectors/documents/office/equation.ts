@@ -1,6 +1,6 @@
+import { grouped } from "../structure/scripts.js";
 import type { XmlElement } from "./xml.js";
 
-const grouped = (text: string) => (/^([\p{L}\p{N}.]*|\([^()]*\))$/u.test(text) ? text : `(${text})`);
 const script = (mark: string, text: string) => (text ? `${mark}${text.length > 1 ? `(${text})` : text}` : "");
 
 /** An Office equation on one line, as one would type it: (a+b)/2, x^2, √(x). */

@@ -58,7 +58,7 @@ export function shownNumber(stored: string, pattern: string, isFrom1904 = false)
 }
 
 /** A stored number as a program would parse it: all its digits, any leading zeros, and dates in ISO 8601. */
-export function plainNumber(stored: string, pattern: string, isFrom1904 = false): string {
+export function numberAsData(stored: string, pattern: string, isFrom1904 = false): string {
   const isWhole = Number.isInteger(Number(stored));
   if (hasDay(pattern)) return shownNumber(stored, isWhole ? "yyyy-mm-dd" : 'yyyy-mm-dd"T"hh:mm:ss', isFrom1904);
   if (isDateFormat(pattern)) return shownNumber(stored, "[hh]:mm:ss");

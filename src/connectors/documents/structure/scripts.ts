@@ -12,6 +12,9 @@ export const superscript = (text: string) => (text ? raise + text + end : "");
 export const subscript = (text: string) => (text ? lower + text + end : "");
 export const withoutScripts = (text: string) => text.replace(innermost, "");
 
+/** A part of a formula, in brackets unless it is one number or name, or has them already. */
+export const grouped = (text = "") => (/^([\p{L}\p{N}.]*|\([^()]*\))$/u.test(text) ? text : `(${text})`);
+
 /** Writes what `superscript` and `subscript` marked: 10^5, 10^(-3), CO₂, x_i. */
 export function writeScripts(marked: string): string {
   let text = marked;

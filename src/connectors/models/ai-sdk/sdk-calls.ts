@@ -2,7 +2,7 @@ import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { isObject } from "../../../../schemas/json.js";
 import type { Feature } from "../../../../schemas/settings.js";
 import { messageOf } from "../../../base/errors.js";
-import { connectionFailure, errorIn, failureOf, ProviderFailure, parseJson, silence } from "../failure.js";
+import { connectionFailure, errorIn, failureOf, jsonOrNothing, ProviderFailure, silence } from "../failure.js";
 import type { CallOptions, ModelReply, ModelRequest } from "../model.js";
 import type { RemoteModel } from "../protocol.js";
 import { formatOf } from "../strict-schema.js";
@@ -116,7 +116,7 @@ function toFailure(error: unknown): ProviderFailure {
   }
   if (error instanceof Error && error.cause instanceof Error) return toFailure(error.cause);
   if (!isObject(error)) return new ProviderFailure("permanent", messageOf(error));
-  const body = typeof error.responseBody === "string" ? parseJson(error.responseBody) : undefined;
+  const body = typeof error.responseBody === "string" ? jsonOrNothing(error.responseBody) : undefined;
   const said = errorIn(body) ?? (isObject(body) ? body : (errorIn(error) ?? error));
   // An error's message is not enumerable. What it says of itself counts for more than the status that a library guesses.
   const fields = { ...said, message: said.message };

@@ -2,7 +2,7 @@ import { createParser, type EventSourceParser } from "eventsource-parser";
 import type { CompletionUsage } from "openai/resources/completions";
 import { isObject, type Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
-import { errorIn, failureOf, ProviderFailure, parseJson, readPayload, tooLarge } from "../failure.js";
+import { errorIn, failureOf, jsonOrNothing, ProviderFailure, readPayload, tooLarge } from "../failure.js";
 import { readFinishReason } from "../finish-reason.js";
 import type { ModelReply, ModelUsage, TextSink } from "../model.js";
 import type { RemoteModel } from "../protocol.js";
@@ -45,7 +45,7 @@ export class CompletionReader implements EventReader {
       // Some servers report a failure in a field of their own, or as a bare line of JSON.
       onError: ({ field, value, line }) => {
         if (field === "error") this.readEvent(field, value ?? "");
-        else if (line && errorIn(parseJson(line))) this.readEvent("error", line);
+        else if (line && errorIn(jsonOrNothing(line))) this.readEvent("error", line);
       },
     });
     this.progressed = false;
@@ -86,7 +86,7 @@ export class CompletionReader implements EventReader {
       this.state = "done";
       return;
     }
-    const payload = parseJson(data);
+    const payload = jsonOrNothing(data);
     const error = errorIn(payload);
     if (error || name === "error") throw failureOf(error ?? (isObject(payload) ? payload : { message: data }));
     if (isObject(payload)) this.readChoice(payload);

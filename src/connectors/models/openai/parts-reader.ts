@@ -1,6 +1,6 @@
 import { isObject, type Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
-import { parseJson } from "../failure.js";
+import { jsonOrNothing } from "../failure.js";
 import type { ReplyPart, ToolCallPart } from "../message.js";
 
 /** Gathers a reply's tool calls, and the reasoning that goes back with them, from the pieces that servers send. */
@@ -73,7 +73,7 @@ export class PartsReader {
 function startsAnother(call: ToolCallPart, id: string, name: string, text: string, hasIndex: boolean): boolean {
   if (name === "" || call.name === "") return false;
   if (name !== call.name || (id !== "" && call.id !== "" && id !== call.id && !hasIndex)) return true;
-  const isWhole = () => call.arguments === "" || isObject(parseJson(call.arguments));
+  const isWhole = () => call.arguments === "" || isObject(jsonOrNothing(call.arguments));
   if (id !== "" && id !== call.id) return isWhole();
   return call.arguments !== "" && (text.startsWith("{") || (text === "" && !hasIndex && id === "")) && isWhole();
 }

@@ -7,7 +7,7 @@ import { storageUnavailable } from "../storage-unavailable.js";
 import { toStoredText } from "../stored-text.js";
 import { connectionConfig, createPool, mostConnections, sqliteTypes } from "./connection-config.js";
 import { isCollision, isDiskFull, translateFailure } from "./failures.js";
-import { runTransaction, type Step } from "./run-transaction.js";
+import { runTransaction, type TransactionQuery } from "./run-transaction.js";
 import { within } from "./within.js";
 
 const mostPrepared = 500;
@@ -91,7 +91,7 @@ export class PostgresDatabase implements Database {
     return this.#attempt(() => this.#pool.query(query));
   }
 
-  async #transact(steps: Step[]): Promise<string | undefined> {
+  async #transact(steps: TransactionQuery[]): Promise<string | undefined> {
     const client = await this.#pool.connect();
     try {
       const unmet = await runTransaction(client, steps);

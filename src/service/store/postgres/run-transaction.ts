@@ -1,6 +1,6 @@
 import type pg from "pg";
 
-export interface Step {
+export interface TransactionQuery {
   query: pg.QueryConfig;
   orElse?: string;
 }
@@ -12,8 +12,8 @@ const mostStepsInFlight = 200;
  * Runs the steps as one transaction on a pipelining client, and gives the `orElse` of the first that changed no row.
  * It takes one round trip, or two if there are conditions, whose answers must come before the `commit` is sent.
  */
-export async function runTransaction(client: pg.PoolClient, steps: Step[]): Promise<string | undefined> {
-  const all: Step[] = [{ query: { text: "begin" } }, ...steps, { query: { text: "commit" } }];
+export async function runTransaction(client: pg.PoolClient, steps: TransactionQuery[]): Promise<string | undefined> {
+  const all: TransactionQuery[] = [{ query: { text: "begin" } }, ...steps, { query: { text: "commit" } }];
   const afterConditions = all.findLastIndex(({ orElse }) => orElse !== undefined) + 1;
   for (const part of [all.slice(0, afterConditions), all.slice(afterConditions)]) {
     for (let start = 0; start < part.length; start += mostStepsInFlight) {
@@ -26,7 +26,7 @@ export async function runTransaction(client: pg.PoolClient, steps: Step[]): Prom
   return undefined;
 }
 
-async function sendTogether(client: pg.PoolClient, steps: Step[]): Promise<string | undefined> {
+async function sendTogether(client: pg.PoolClient, steps: TransactionQuery[]): Promise<string | undefined> {
   const { stream } = client.connection;
   stream.cork();
   const sent = steps.map(({ query }) => client.query(query));

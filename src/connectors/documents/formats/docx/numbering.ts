@@ -82,7 +82,7 @@ export class Numbering {
 }
 
 /** A number in one of Word's formats. One that is not known here gives the same number in digits. */
-export function numberIn(number: number, format = "decimal"): string {
+function numberIn(number: number, format = "decimal"): string {
   if (format === "none") return "";
   if (format === "decimalZero") return String(number).padStart(2, "0");
   if (/^(chinese|japanese|taiwanese)Counting/.test(format) && number > 0 && number < 100) {

@@ -1,6 +1,5 @@
+import { grouped } from "../../structure/scripts.js";
 import { attribute, childrenOf, type Element, rawText } from "./dom.js";
-
-const grouped = (text = "") => (/^([\p{L}\p{N}.]*|\([^()]*\))$/u.test(text) ? text : `(${text})`);
 
 /** MathML on one line, as one would type it: (a+b)/2, x^2, √(x). */
 export function mathText(element: Element): string {

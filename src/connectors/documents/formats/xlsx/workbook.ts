@@ -1,5 +1,5 @@
 import type { ReadContext, Sheet } from "../../document.js";
-import { builtInFormat, plainNumber, shownNumber } from "../../office/number-format.js";
+import { builtInFormat, numberAsData, shownNumber } from "../../office/number-format.js";
 import { openPackage, type Part } from "../../office/package.js";
 import type { XmlElement } from "../../office/xml.js";
 import { subscript, superscript, writeScripts } from "../../structure/scripts.js";
@@ -37,7 +37,7 @@ function cellReader(main: Part, root: XmlElement, numbers: "shown" | "plain"): (
     ({ attributes: { numFmtId } }) => own.get(numFmtId) ?? builtInFormat(Number(numFmtId)),
   );
   const isFrom1904 = /^(1|true)$/.test(root.child("workbookPr")?.attributes.date1904 ?? "");
-  const numberText = numbers === "shown" ? shownNumber : plainNumber;
+  const numberText = numbers === "shown" ? shownNumber : numberAsData;
 
   return (cell) => {
     const stored = cell.child("v")?.text ?? "";
