@@ -2193,7 +2193,7 @@ components:
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
-          description: What kept the search short, such as too small a budget
+          description: What kept the search short, or left held-out cases unscored
           type: array
           items:
             $ref: "#/components/schemas/RunError"
@@ -3073,6 +3073,9 @@ components:
           description: When the key's `max_cost`, which it ran into, is renewed
           type: string
           format: date-time
+        needs:
+          description: "`allow_effects`, where a batch refused a step for the lack of it"
+          type: string
       required:
         - code
         - message

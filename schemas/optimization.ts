@@ -75,7 +75,10 @@ export const optimizationSchema = z
     comparison: comparisonSchema.optional().describe("`after` less `before`, case by case"),
     trials: z.array(trialSchema),
     usage: shown.usage,
-    warnings: z.array(runErrorSchema).optional().describe("What kept the search short, such as too small a budget"),
+    warnings: z
+      .array(runErrorSchema)
+      .optional()
+      .describe("What kept the search short, or left held-out cases unscored"),
     error: shown.error.describe("Why it ended before it had measured `spec`"),
     metadata: shown.metadata,
     created_at: shown.created_at,

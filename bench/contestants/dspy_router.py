@@ -35,6 +35,8 @@ model = SchemaModel(
     f"openai/{os.environ['CHAINYARD_MODEL']}",
     api_base=os.environ["OPENAI_BASE_URL"],
     api_key=os.environ.get("OPENAI_API_KEY", "none"),
+    # By default DSPy speaks the Responses API, on which llama.cpp ignores the schema.
+    model_type="chat",
     temperature=0,
     max_tokens=60,
     cache=False,
@@ -46,8 +48,8 @@ def is_right(case, prediction, trace=None):
     return case.intent == prediction.intent
 
 
-# Each candidate runs the validation cases, after about eight calls to bootstrap. The first three candidates are fixed ones.
-candidates = given["calls"] // (len(validation) + 8)
+# Each candidate runs the validation cases, and all but two first take about eight calls to bootstrap. Three are fixed ones.
+candidates = (given["calls"] + 2 * 8) // (len(validation) + 8)
 with contextlib.redirect_stdout(sys.stderr):
     search = dspy.BootstrapFewShotWithRandomSearch(
         is_right, num_candidate_programs=max(0, candidates - 3), num_threads=1, max_errors=1000

@@ -73,6 +73,8 @@ export interface ErrorDetails {
   /** The run made an unsafe call, so its caller must not send it again unasked. */
   hadEffects?: boolean;
   retryAfterMs?: number;
+  /** The request's field that would have allowed what was refused. */
+  needs?: string;
   cause?: unknown;
 }
 

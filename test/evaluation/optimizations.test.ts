@@ -44,6 +44,61 @@ test("a held-out case teaches nothing, not through a copy of it nor through the 
   }
 });
 
+test.each([
+  ["vars", (n) => ({ vars: { shop: `shop ${n}` } })],
+  [
+    "history",
+    (n) => ({
+      history: [
+        { role: "user", content: `Hi ${n}` },
+        { role: "assistant", content: "Hello" },
+      ],
+    }),
+  ],
+])("cases that differ only in their %s stay on one side of the split", async (_, others) => {
+  const cases = [1, 2, 3].flatMap((n) =>
+    numbered(12).map(({ inputs, expected }) => ({ inputs, expected, ...others(n) })),
+  );
+  service.model.always((call) => {
+    const { messages } = call.body;
+    const shown = messages.slice(0, -1).findIndex(({ content }) => content === question(call));
+    return shown < 0 ? "I do not know" : messages[shown + 1].content;
+  });
+  const done = await optimizations.run({ chain: llm, cases, methods: ["examples"] });
+  expect([done.split, done.after.mean]).toEqual([{ training: 4, validation: 4, held_out: 4 }, 0]);
+});
+
+test("a candidate is not chosen for having seen a validation case in another spelling", async () => {
+  const cases = numbered(12).flatMap(({ inputs, expected }) =>
+    [inputs.input, inputs.input.toUpperCase()].map((input) => ({ input, expected })),
+  );
+  service.model.always((call) => {
+    const { messages } = call.body;
+    const shown = messages.findIndex(({ content }) => content === question(call).toUpperCase());
+    return messages[shown + 1]?.role === "assistant" && shown >= 0 ? messages[shown + 1].content : "I do not know";
+  });
+  expect((await optimizations.run({ chain: llm, cases, methods: ["examples"] })).spec).toEqual(llm);
+});
+
+test("an answer gains nothing by breaking a scorer", async () => {
+  service.model.always((call) => (call.text.includes("<<") ? "no number" : "0.5"));
+  const scorers = { strict: gives({ score: "{{output}}" }), kind: gives({ score: true }) };
+  const done = await optimizations.run({ chain: llm, cases: bracketed(12), scorers, methods: ["examples"] });
+  expect([done.spec, done.after.mean]).toEqual([llm, 0.75]);
+});
+
+test("an outage while the original is measured is no gain, and the cases that it took are named", async () => {
+  service.model.always((call) => `<<${question(call)}>>`);
+  const request = { chain: llm, cases: bracketed(12) };
+  const [{ case_id, inputs }] = await optimizations.heldOutOf(await optimizations.run(request));
+  const outage = errorReply(503, "Down.", { "retry-after": "0" });
+  service.model.always((call) => (question(call) === inputs.input ? outage : `<<${question(call)}>>`));
+  expect(await optimizations.run(request)).toMatchObject({
+    before: { mean: 1, count: 3 },
+    warnings: [{ code: "model_unavailable", message: expect.stringMatching(`1 of the 4 held-out.*"${case_id}"`) }],
+  });
+});
+
 test("the seed decides the split", async () => {
   service.model.always((call) => `<<${question(call)}>>`);
   const heldOut = async (seed) =>
@@ -143,6 +198,17 @@ test("it sends no payment: it stops and names the step, or uses a stand-in that 
   expect([refused.status, refused.error]).toMatchObject(["failed", { code: "request_not_allowed", path: "/pay" }]);
   const done = await optimizations.run({ chain, cases: bracketed(12), replace: { "/pay": gives({ output: "paid" }) } });
   expect([done.after.mean, done.spec.steps[0], service.api.requests]).toEqual([1, pay, []]);
+});
+
+test.each([
+  ["a payment", () => ({ type: "http", method: "POST", url: `${service.api.url}/pay` })],
+  ["an approval", () => ({ type: "approval", message: "Pay?" })],
+])("it stops at %s that only a candidate reaches, and does not learn to avoid it", async (_, step) => {
+  service.model.always({ choice: "chat" });
+  const chain = { type: "choice", choices: { chat: gives({ output: "chat" }), pay: step() } };
+  const cases = Array.from({ length: 12 }, (_, n) => ({ input: `pay ${n}`, "expected.choice": "pay" }));
+  const { error } = await optimizations.run({ chain, cases });
+  expect([error, service.api.requests]).toMatchObject([{ code: "request_not_allowed", path: "/pay" }, []]);
 });
 
 test("a model that fails on every case is an error, not a score of 0", async () => {

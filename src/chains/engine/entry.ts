@@ -96,7 +96,7 @@ export function toRunError(error: ChainyardError): RunError & { code: ErrorCode 
   const { code, message, details } = error;
   const waitMs = code === "budget_exceeded" ? details.retryAfterMs : undefined;
   const renewal = waitMs !== undefined && { retry_at: new Date(Date.now() + waitMs).toISOString() };
-  return { code, message, path: details.path, ...renewal };
+  return { code, message, path: details.path, needs: details.needs, ...renewal };
 }
 
 export function recordError(error: ChainyardError): RecordedError {

@@ -17,7 +17,7 @@ export function refuseSecondCall(context: Context, { key, started_at }: Entry): 
 export function refuseEffect({ execution, path }: Context): never {
   const message =
     "This batch makes no unsafe call, nor any other that writes. Give the step a stand-in with replace, or set allow_effects.";
-  const refusal = new ChainyardError("request_not_allowed", message, { path });
+  const refusal = new ChainyardError("request_not_allowed", message, { path, needs: "allow_effects" });
   execution.abort(refusal);
   throw refusal;
 }

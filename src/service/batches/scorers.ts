@@ -54,5 +54,5 @@ function numberIn(value: unknown): number {
 export function asksNobody(path: string | undefined): ChainyardError {
   const message =
     "This batch asks nobody for an approval. Give the step a stand-in with replace, or set allow_effects.";
-  return new ChainyardError("request_not_allowed", message, { path });
+  return new ChainyardError("request_not_allowed", message, { path, needs: "allow_effects" });
 }

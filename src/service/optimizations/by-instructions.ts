@@ -1,6 +1,7 @@
 import type { CaseResult } from "../../../schemas/batch.js";
 import { scoreOf } from "./lab.js";
 import { turnsIn } from "./read-steps.js";
+import { warn } from "./record.js";
 import type { Role } from "./roles.js";
 import { type Contender, OutOfBudget, type Search } from "./search.js";
 import { shuffled } from "./split-cases.js";
@@ -31,7 +32,7 @@ export async function searchInstructions(search: Search): Promise<void> {
     if (!reply) throw new OutOfBudget();
     if (reply.error) {
       const message = `The teacher failed, so no more instructions were tried: ${reply.error.message}`;
-      progress.warnings = [...(progress.warnings ?? []), { code: reply.error.code, message }];
+      warn(progress, reply.error.code, message);
       return;
     }
     const rewrite = instructionsIn(reply.text ?? "");

@@ -37,8 +37,9 @@ export interface Candidate {
   batches: Map<readonly SplitCase[], TrialBatch>;
 }
 
-/** A case's mean over the scorers that gave a score. */
+/** A case's mean over the scorers. It has none where one failed, or an answer could gain by breaking the strictest. */
 export function scoreOf({ scores }: CaseResult): number | undefined {
+  if (Object.values(scores).some(({ error }) => error)) return undefined;
   const given = Object.values(scores).flatMap(({ score }) => score ?? []);
   return given.length > 0 ? given.reduce((total, score) => total + score, 0) / given.length : undefined;
 }
@@ -145,8 +146,17 @@ export class Lab {
     const ended = batch.results.filter(({ run_id }) => run_id !== undefined);
     this.allowance.spend(amountsOf(batch.usage, batch.elapsedMs), ended.length, batch.interrupted, kind);
     addWarnings(this.job.progress, batch.warnings);
+    refuseEffects(batch.results);
     return batch;
   }
+}
+
+/** Such a case scores 0, so the search would learn to steer clear of the payment. */
+function refuseEffects(results: CaseResult[]): void {
+  const { case_id, error } = results.find(({ error }) => error?.needs === "allow_effects") ?? {};
+  if (!error) return;
+  const message = `The case "${case_id}" reached an unsafe call or a question to a person at ${error.path}, which an optimization never makes. Give the step a stand-in with replace.`;
+  throw new ChainyardError("request_not_allowed", message, { path: error.path });
 }
 
 function schemasOf({ inputSchema, outputSchema }: CheckedChain): string {

@@ -1,11 +1,10 @@
-import type { CaseResult } from "../../../schemas/batch.js";
 import { ChainyardError } from "../../base/errors.js";
-import { estimateDifference, estimateScore, sampleOf } from "../batches/intervals.js";
 import { type Amounts, amountsOf, nothing, times } from "./allowance.js";
 import { searchExamples } from "./by-examples.js";
 import { searchInstructions } from "./by-instructions.js";
+import { compare, warnOfCasesLeftOut } from "./compare.js";
 import { type Job, Lab, scoreOf } from "./lab.js";
-import type { Progress } from "./record.js";
+import { warn } from "./record.js";
 import { OutOfBudget, type Samples, Search } from "./search.js";
 import type { Split, SplitCase } from "./split-cases.js";
 import type { TrialBatch } from "./trial-batches.js";
@@ -35,7 +34,6 @@ export async function optimize(job: Job): Promise<void> {
   const search = new Search(lab, samples, original, cost);
   const byInstructions = plan.methods.includes("instructions");
   const isBegun = await withinBudget(() => search.begin());
-  for (const batch of original.batches.values()) refuseEffects(batch.results);
   let isComplete = isBegun;
   if (isBegun && plan.methods.includes("examples")) {
     progress.stage = "examples";
@@ -49,12 +47,14 @@ export async function optimize(job: Job): Promise<void> {
   }
   if (!isComplete && search.contenders.length < 2) {
     const message = "The budget was spent before any change had run all of the validation cases. Give it more.";
-    progress.warnings = [...(progress.warnings ?? []), { code: "budget_exceeded", message }];
+    warn(progress, "budget_exceeded", message);
   }
 
   progress.stage = "after";
   const best = isBegun ? search.best : original;
-  Object.assign(progress, compare(before, usable(await lab.run(best, samples.heldOut, nothing, original))));
+  const after = usable(await lab.run(best, samples.heldOut, nothing, original));
+  Object.assign(progress, compare(before, after));
+  warnOfCasesLeftOut(progress, before, after);
 }
 
 /** Says whether the work came to its own end. */
@@ -90,46 +90,10 @@ function usable(batch: TrialBatch | undefined): TrialBatch {
   const ended = batch?.results.filter(({ status }) => status !== "cancelled") ?? [];
   if (!batch || ended.length === 0)
     throw new ChainyardError("budget_exceeded", "The budget is too small to measure the chain. Give it more.");
-  refuseEffects(ended);
   const [{ error, scores } = { scores: {} }] = ended;
   if (ended.every((each) => ["model_failed", "model_unavailable"].includes(each.error?.code ?? "")))
     throw new ChainyardError("model_failed", `The model failed on every case. The first: ${error?.message}`);
   if (ended.some((each) => scoreOf(each) !== undefined)) return batch;
-  const [why = "No scorer had anything to judge."] = Object.values(scores).map((each) => each.error?.message);
+  const [why = "No scorer had anything to judge."] = Object.values(scores).flatMap((each) => each.error?.message ?? []);
   throw new ChainyardError("invalid_output", `No case got a score. The first: ${why}`);
-}
-
-/** Such a case scores 0, so the search would learn to steer clear of the payment. */
-function refuseEffects(results: CaseResult[]): void {
-  const { case_id, error } = results.find(({ error }) => error?.message.includes("allow_effects")) ?? {};
-  if (error?.code !== "request_not_allowed") return;
-  const message = `The case "${case_id}" reached an unsafe call or a question to a person at ${error.path}, which an optimization never makes. Give the step a stand-in with replace.`;
-  throw new ChainyardError("request_not_allowed", message, { path: error.path });
-}
-
-/** Both batches on the cases that have a score in each. */
-function compare(before: TrialBatch, after: TrialBatch): Pick<Progress, "before" | "after" | "comparison"> {
-  const pairs = before.results.flatMap((result, index) => {
-    const other = after.results[index];
-    const [was, is] = [scoreOf(result), other && scoreOf(other)];
-    return was === undefined || is === undefined ? [] : [{ was, is }];
-  });
-  const measured = ({ id, usage }: TrialBatch, scores: number[]) => {
-    const estimate = estimateScore(sampleOf(scores));
-    return estimate && { ...estimate, count: scores.length, usage, batch_id: id };
-  };
-  const changes = pairs.map(({ was, is }) => is - was);
-  const { mean: difference, low, high } = estimateDifference(sampleOf(changes)) ?? {};
-  const [better, worse] = [1, -1].map((sign) => changes.filter((change) => Math.sign(change) === sign).length);
-  return {
-    before: measured(
-      before,
-      pairs.map(({ was }) => was),
-    ),
-    after: measured(
-      after,
-      pairs.map(({ is }) => is),
-    ),
-    comparison: { difference, low, high, count: pairs.length, better: better ?? 0, worse: worse ?? 0 },
-  };
 }

@@ -26,6 +26,10 @@ export function newProgress(): Progress {
   return { trials: [], usage: { model_calls: 0, input_tokens: 0, output_tokens: 0 } };
 }
 
+export function warn(progress: Progress, code: string, message: string): void {
+  progress.warnings = [...(progress.warnings ?? []), { code, message }];
+}
+
 export function optimizationOf(row: BatchRow): Optimization {
   const { named, dataset, budget, seed, split, metadata } = fromJson<OptimizationPlan>(row.request);
   const { stage, spec, ...progress } = fromJson<Progress>(row.tally);

@@ -19,7 +19,7 @@ export interface Split {
   training: SplitCase[];
   validation: SplitCase[];
   heldOut: SplitCase[];
-  /** The held-out cases' ids, with those of their copies. */
+  /** The ids that are no trial's examples: the held-out cases, their copies, and the validation cases' copies. */
   withheld: string[];
   counts: OptimizationPlan["split"];
 }
@@ -31,8 +31,8 @@ export function shuffled<Item>(items: readonly Item[], salt: string): Item[] {
 }
 
 /**
- * Splits the cases that can be scored into thirds. Of those that ask the chain the same, only the first is used, so that no
- * copy of a held-out case teaches anything.
+ * Splits the cases that can be scored into thirds. Of those with the same inputs only the first is used, whatever their vars
+ * and history: an example shows just the inputs, so it would give away the answer of a held-out copy.
  */
 export async function splitCases(
   rows: () => AsyncIterable<{ data: string; user_id: string | null }>,
@@ -43,12 +43,8 @@ export async function splitCases(
   for await (const { data } of rows()) {
     const { id, inputs, vars, history, expected } = fromJson<Case>(data);
     if (needsExpected && expected === undefined) continue;
-    const key = digestOfValue([
-      seed,
-      inputNames.map((name) => ballotOf(inputs[name] ?? "")),
-      vars ?? {},
-      history ?? [],
-    ]);
+    const asked = inputNames.length > 0 ? inputNames.map((name) => ballotOf(inputs[name] ?? "")) : { vars, history };
+    const key = digestOfValue([seed, asked]);
     if (!copies.get(key)?.push(id)) copies.set(key, [id]);
   }
   if (copies.size < fewestCases) throw tooFew(dataset, copies.size, needsExpected);
@@ -66,7 +62,7 @@ export async function splitCases(
     heldOut: used.slice(0, size),
     validation: used.slice(size, 2 * size),
     training: used.slice(2 * size),
-    withheld: groups.slice(0, size).flat(),
+    withheld: groups.slice(0, 2 * size).flatMap((ids, place) => (place < size ? ids : ids.slice(1))),
     counts: { training: groups.length - 2 * size, validation: size, held_out: size },
   };
 }
