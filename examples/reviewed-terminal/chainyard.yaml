@@ -1,3 +1,4 @@
+# Serve from this folder with APP_KEY, REVIEWER_KEY and CHAINYARD_API_KEY set, and store the spec with the last of them.
 # Whoever holds the reviewer's key can run anything as the service's user. Try it where that does no harm.
 commands:
   shell: { argv: [sh, -s] }
