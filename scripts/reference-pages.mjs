@@ -61,7 +61,7 @@ export function referencePages() {
   return {
     "kinds.md": page(
       "The fields of each kind",
-      "[Chains](../chains.md) explains them.",
+      "[Chains](../chains.md) and [Kinds](../kinds.md) explain them.",
       `## Every chain\n\n${fieldTable(commonFields)}`,
       `## Model fields\n\n${fieldTable(modelFields)}`,
       ...Object.entries(specSchemas).map(kindSection),

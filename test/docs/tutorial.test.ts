@@ -61,3 +61,9 @@ test("the recipe for paging gathers every page", async () => {
     converged: true,
   });
 });
+
+test("the library's example of a unit test passes", async () => {
+  const args = ["--input-type=module", "--eval", blocksOf("library", "js")[0]];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: new URL("../..", import.meta.url) });
+  expect(stdout).toMatch(/pass 1\b/);
+});
