@@ -25,7 +25,7 @@ function casesIn(folder, ending) {
 }
 
 async function finish(server, path, request) {
-  let job = await server.send("POST", path, { ...request, concurrency: 1 });
+  let job = await server.send("POST", path, request);
   while (!job.finished_at) job = await server.send("GET", `${path}/${job.id}?wait_ms=25000`);
   if (job.error) throw new Error(job.error.message);
   return job;
@@ -36,15 +36,15 @@ async function measured(server, id) {
   const { data } = await server.send("GET", `/v1/batches/${id}/results?limit=1000`);
   const { model_calls: calls, input_tokens = 0, output_tokens = 0 } = batch.usage;
   const scores = data.map((result) => result.scores.match?.score ?? 0);
-  return { scores, calls, tokens: input_tokens + output_tokens, seconds: secondsOf(batch) };
+  return { scores, failed: batch.counts.failed, calls, tokens: input_tokens + output_tokens, seconds: secondsOf(batch) };
 }
 
 function print(title, rows) {
-  console.log(`\n| ${title} | Accuracy | Cases | Calls a case | Tokens a case | Seconds a case |`);
-  console.log(`${"| --- ".repeat(6)}|`);
-  for (const [name, { scores, calls, tokens, seconds }] of Object.entries(rows)) {
+  console.log(`\n| ${title} | Accuracy | Cases | Failed | Calls a case | Tokens a case | Seconds a case |`);
+  console.log(`${"| --- ".repeat(7)}|`);
+  for (const [name, { scores, failed, calls, tokens, seconds }] of Object.entries(rows)) {
     const each = [calls, tokens, seconds].map((amount) => Number((amount / scores.length).toPrecision(3)));
-    console.log(`| ${[name, interval(estimateScore(sampleOf(scores))), scores.length, ...each].join(" | ")} |`);
+    console.log(`| ${[name, interval(estimateScore(sampleOf(scores))), scores.length, failed, ...each].join(" | ")} |`);
   }
 }
 
@@ -59,15 +59,18 @@ function routerFor(cases) {
   return { type: "choice", temperature: 0, choices: Object.fromEntries(choices) };
 }
 
-async function optimize(server, title, chain, cases, { calls, method }) {
+async function optimize(server, title, chain, cases, { calls, method, teacher }) {
   await server.send("PUT", "/v1/datasets/intents", cases);
-  const request = { chain, dataset: "intents", budget: { max_model_calls: calls }, methods: method && [method], seed };
-  const job = await finish(server, "/v1/optimizations", request);
+  const search = { budget: { max_model_calls: calls }, methods: method && [method], teacher, seed };
+  // One case at a time, as DSPy runs them, so that the seconds are those of one answer.
+  const job = await finish(server, "/v1/optimizations", { chain, dataset: "intents", ...search, concurrency: 1 });
   const [before, after] = [await measured(server, job.before.batch_id), await measured(server, job.after.batch_id)];
   print(title, { before, after });
   const spent = `${job.usage.model_calls} calls in ${secondsOf(job)} s`;
   console.log(`gain ${interval(differenceOf(after, before))}, for ${spent}`);
   console.table(job.trials);
+  console.log(JSON.stringify(job.spec, (key, value) => (key === "choices" ? undefined : value)));
+  for (const { message } of job.warnings ?? []) console.log(`warning: ${message}`);
   return { job, before, after };
 }
 

@@ -61,7 +61,7 @@ function readArguments() {
   const numbers = { rounds: { type: "string", default: "3" }, seconds: { type: "string", default: "1.5" } };
   const knowledge = { chunks: { type: "string", default: "100000" }, data: { type: "string" } };
   const text = { type: "string" };
-  const quality = { part: list, calls: { ...text, default: "600" }, method: text, dspy: text };
+  const quality = { part: list, calls: { ...text, default: "400" }, method: text, teacher: text, dspy: text };
   try {
     return parseArgs({
       allowPositionals: true,
@@ -69,7 +69,7 @@ function readArguments() {
     });
   } catch (error) {
     const usage =
-      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--against CHECKOUT] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER] [--part NAME] [--calls N] [--method NAME] [--dspy PYTHON]";
+      "npm run bench -- [NAME ...] [--workload NAME] [--contestant NAME] [--against CHECKOUT] [--rounds N] [--seconds N] [--chunks N] [--data FOLDER] [--part NAME] [--calls N] [--method NAME] [--teacher NAME] [--dspy PYTHON]";
     return refuse(`${error.message}\nUsage: ${usage}`);
   }
 }
@@ -96,6 +96,7 @@ const options = {
   parts: chosen("part", values.part, ["router", "pipeline", "comparison"]),
   calls: positive("calls", values.calls),
   method: values.method,
+  teacher: values.teacher,
   dspy: values.dspy,
 };
 

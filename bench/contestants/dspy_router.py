@@ -66,6 +66,7 @@ if unanswered > len(results) / 10:
 calls = model.history[search_calls:]
 after = {
     "scores": [float(score) for _, _, score in results],
+    "failed": unanswered,
     "calls": len(calls),
     "tokens": sum(call["usage"]["total_tokens"] for call in calls),
     "seconds": time.time() - started,

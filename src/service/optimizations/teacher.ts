@@ -21,7 +21,9 @@ const system =
   "already works. Reply with the new instructions and nothing else.";
 
 export function teacherSpec(model: string | undefined): Values {
-  return { type: "llm", system, max_tokens: longestReply, ...(model !== undefined && { model }) };
+  // A small model may go on to write more cases, until its tokens run out.
+  const stop = ["\n<case>\n"];
+  return { type: "llm", system, stop, max_tokens: longestReply, ...(model !== undefined && { model }) };
 }
 
 export function teacherInputs({ task }: Role, instructions: string, mistakes: Mistake[]): Values {
@@ -32,7 +34,7 @@ export function teacherInputs({ task }: Role, instructions: string, mistakes: Mi
       : "It has no instructions yet.",
     instructions.includes("{{") && "Each {{placeholder}} in them is filled in later. Keep it exactly as it is.",
     ...mistakes.map(describe),
-    "Write its new instructions.",
+    "Now write better instructions for the assistant, as plain text that speaks to it. Do not copy the cases.",
   );
   return { input };
 }
