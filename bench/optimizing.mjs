@@ -36,7 +36,13 @@ async function measured(server, id) {
   const { data } = await server.send("GET", `/v1/batches/${id}/results?limit=1000`);
   const { model_calls: calls, input_tokens = 0, output_tokens = 0 } = batch.usage;
   const scores = data.map((result) => result.scores.match?.score ?? 0);
-  return { scores, failed: batch.counts.failed, calls, tokens: input_tokens + output_tokens, seconds: secondsOf(batch) };
+  return {
+    scores,
+    failed: batch.counts.failed,
+    calls,
+    tokens: input_tokens + output_tokens,
+    seconds: secondsOf(batch),
+  };
 }
 
 function print(title, rows) {

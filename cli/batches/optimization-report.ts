@@ -9,6 +9,7 @@ export function optimizationLines(
   { trials, before, after, comparison, usage, spec, dataset = "" }: Optimization,
   files: { out: string; cases: string },
   elapsedMs: number,
+  embeddingModel = "none",
 ): string[] {
   const scoreRow = (name: string, { mean, low, high, count }: HeldOutScore) => [
     name,
@@ -37,6 +38,9 @@ export function optimizationLines(
     ...(spec && datasetsIn(spec).includes(dataset)
       ? [
           `It takes examples from the data set "${name}". Run it with --dataset ${name}=${files.cases}, or store that file under this name.`,
+          embeddingModel === "none"
+            ? "They are found by their words only. With CHAINYARD_EMBEDDING_MODEL set they are found by meaning too, which may gain more."
+            : `They were found with CHAINYARD_EMBEDDING_MODEL=${embeddingModel}. Set that wherever the spec runs, or it may score less.`,
         ]
       : []),
   ];

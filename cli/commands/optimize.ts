@@ -35,12 +35,14 @@ export async function optimize(spec: string, cases: string, options: OptimizeOpt
     const { dataset = "", budget = {}, cases: _, baseline: __, ...shared } = workbench.order;
     const scorers = await storeScorers(workbench, options.scorer);
     const order = { ...shared, dataset, budget, scorers, methods: method && [method], teacher, seed };
-    const ended = await follow(workbench.services.optimizations, order, options);
+    const { optimizations, settings } = workbench.services;
+    const ended = await follow(optimizations, order, options);
     const written = ended.spec && withoutVersions(ended.spec);
     const isWritten = written !== undefined && (ended.status === "succeeded" || ended.trials.length > 1);
     if (isWritten) writeFileSync(out, specText(written, out));
+    const report = optimizationLines(ended, { out, cases }, Date.now() - startedAt, settings.default_embedding_model);
     if (options.json) printJson({ ...ended, spec: written });
-    else if (isWritten) for (const line of optimizationLines(ended, { out, cases }, Date.now() - startedAt)) say(line);
+    else if (isWritten) for (const line of report) say(line);
     return exitCodeOf(ended, []);
   });
 }

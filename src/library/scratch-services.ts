@@ -9,6 +9,7 @@ import { openServices, type Services } from "../service/open-services.js";
 import { backUp } from "../service/store/sqlite/backup.js";
 
 export interface ScratchServices extends Services {
+  settings: Settings;
   /** Writes the store as it stands to a file, in place of any that is there. */
   copyStore(file: string): void;
 }
@@ -49,7 +50,7 @@ export async function withScratchServices<Result>(
     });
     // A file is a record to read from. Nothing in it is to go on.
     if (startFrom !== undefined) await services.abandonRuns();
-    return await use({ ...services, copyStore });
+    return await use({ ...services, settings, copyStore });
   } finally {
     await services?.drain();
     await services?.close();

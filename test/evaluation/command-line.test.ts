@@ -131,7 +131,7 @@ test("optimize writes a spec that eval finds better, and never over its inputs",
   const { code, stdout } = await run("optimize router.json tickets.csv --out better.yaml --max-calls 60");
   expect([code, stdout]).toEqual([
     0,
-    expect.stringMatching(/chosen.*before +0\.\d+.*after.*--dataset tickets=tickets.csv/s),
+    expect.stringMatching(/chosen.*before +0\.\d+.*after.*--dataset tickets=tickets.csv.*words only/s),
   ]);
   expect(model.calls.length).toBeLessThanOrEqual(60);
   expect(read("better.yaml")).toMatch(/by: examples.*dataset: tickets\n/s);
