@@ -123,9 +123,11 @@ test("the library evaluates with a function for a model, and compares with an ea
 
 test("optimize writes a spec that eval finds better, and never over its inputs", async () => {
   model.always({ choice: "delivery" });
+  const kinds = ["broken,faulty", "charged,payment", "password,account"];
+  const tickets = Array.from({ length: 60 }, (_, n) => `Ticket ${n}: ${kinds[n % 3]}`);
   const { run, read } = inFolder({
     "router.json": exampleOf("ticket-router").spec,
-    "tickets.csv": readFileSync(new URL("tickets.csv", examplesFolder), "utf8").split("\n").slice(0, 61).join("\n"),
+    "tickets.csv": ["input,expected", ...tickets].join("\n"),
   });
   expect((await run("optimize router.json tickets.csv --out router.json")).stderr).toContain("one of the inputs");
   const { code, stdout } = await run("optimize router.json tickets.csv --out better.yaml --max-calls 60");
@@ -135,5 +137,5 @@ test("optimize writes a spec that eval finds better, and never over its inputs",
   ]);
   expect(model.calls.length).toBeLessThanOrEqual(60);
   expect(read("better.yaml")).toMatch(/by: examples.*dataset: tickets\n/s);
-  expect((await run("eval better.yaml tickets.csv --min-score 0.3")).code).toBe(0);
+  expect((await run("eval better.yaml tickets.csv --min-score 0.9")).code).toBe(0);
 }, 120_000);
