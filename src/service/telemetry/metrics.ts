@@ -1,8 +1,9 @@
 import type { Run } from "../../../schemas/run.js";
 import type { Settings } from "../../../schemas/settings.js";
 import type { Entry } from "../../chains/engine/entry.js";
-import { type Instruments, type Load, openInstruments } from "./instruments.js";
+import type { Exposition, Load } from "./exposition.js";
 import { Labels } from "./labels.js";
+import { Metric } from "./metric.js";
 import { modelCallOf } from "./model-call.js";
 
 export interface ChainLabels {
@@ -10,18 +11,36 @@ export interface ChainLabels {
   chain: string;
 }
 
+const buckets = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180, 600, Number.POSITIVE_INFINITY];
+
+const counter = <const Names extends string[]>(name: string, help: string, labels: Names) =>
+  new Metric(`chainyard_${name}_total`, help, labels);
+
+const seconds = <const Names extends string[]>(name: string, help: string, labels: Names) =>
+  new Metric(`chainyard_${name}_seconds`, help, labels, buckets);
+
 /** What this process has counted since it started. */
 export class Metrics {
   private readonly labels: Labels;
-  private instruments?: Instruments;
+  private exposition: Promise<Exposition> | undefined;
+  private readonly all = {
+    runs: counter("runs", "Runs that ended or began to wait.", ["namespace", "chain", "status", "code"]),
+    runTime: seconds("run_duration", "The active time of runs that ended.", ["namespace", "chain"]),
+    firstToken: seconds("time_to_first_token", "From a streamed run's start to its first text.", [
+      "namespace",
+      "chain",
+    ]),
+    modelCalls: counter("model_calls", "Model calls.", ["namespace", "model", "outcome"]),
+    modelTime: seconds("model_call_duration", "Model calls' time, with retries.", ["namespace", "model"]),
+    tokens: counter("tokens", "Tokens that providers reported.", ["namespace", "chain", "model", "direction"]),
+    cost: counter("cost", "Tokens at the configured prices.", ["namespace", "chain", "model"]),
+    toolCalls: counter("tool_calls", "Calls other than to a model.", ["namespace", "type", "outcome"]),
+    stepRetries: counter("step_retries", "Steps tried again.", ["namespace", "chain"]),
+    transportRetries: counter("transport_retries", "Requests sent to a provider again.", ["model"]),
+  };
 
   constructor(private readonly settings: Settings) {
     this.labels = new Labels(settings);
-  }
-
-  private get all(): Instruments {
-    this.instruments ??= openInstruments();
-    return this.instruments;
   }
 
   labelsOf(name: string, { chain }: Run): ChainLabels {
@@ -30,49 +49,51 @@ export class Metrics {
   }
 
   countRun({ namespace, chain }: ChainLabels, { status, error }: Run): void {
-    this.all.runs.inc({ namespace, chain, status, code: error?.code ?? "" });
+    this.all.runs.add([namespace, chain, status, error?.code ?? ""]);
   }
 
-  timeRun(labels: ChainLabels, ms: number): void {
-    this.all.runTime.observe(labels, secondsIn(ms));
+  timeRun({ namespace, chain }: ChainLabels, ms: number): void {
+    this.all.runTime.add([namespace, chain], secondsIn(ms));
   }
 
-  timeFirstToken(labels: ChainLabels, ms: number): void {
-    this.all.firstToken.observe(labels, secondsIn(ms));
+  timeFirstToken({ namespace, chain }: ChainLabels, ms: number): void {
+    this.all.firstToken.add([namespace, chain], secondsIn(ms));
   }
 
   countCall({ namespace, chain }: ChainLabels, entry: Entry): void {
     const { toolCalls, modelCalls, modelTime, tokens, cost } = this.all;
     const outcome = entry.error?.code ?? "ok";
     if (entry.type !== "model") {
-      toolCalls.inc({ namespace, type: entry.type, outcome });
+      toolCalls.add([namespace, entry.type, outcome]);
       return;
     }
     const { asked, reply } = modelCallOf(entry, this.settings);
     const model = this.labels.model(namespace, reply?.model ?? asked, reply !== undefined);
-    modelCalls.inc({ namespace, model, outcome });
-    modelTime.observe({ namespace, model }, secondsIn(entry.duration_ms ?? 0));
-    if (isAmount(reply?.input_tokens)) tokens.inc({ namespace, chain, model, direction: "input" }, reply.input_tokens);
+    modelCalls.add([namespace, model, outcome]);
+    modelTime.add([namespace, model], secondsIn(entry.duration_ms ?? 0));
+    if (isAmount(reply?.input_tokens)) tokens.add([namespace, chain, model, "input"], reply.input_tokens);
     if (isAmount(reply?.output_tokens))
-      tokens.inc({ namespace, chain, model, direction: "output" }, reply.output_tokens);
-    if (isAmount(reply?.cost)) cost.inc({ namespace, chain, model }, reply.cost);
+      tokens.add([namespace, chain, model, "output"], reply.output_tokens);
+    if (isAmount(reply?.cost)) cost.add([namespace, chain, model], reply.cost);
   }
 
-  countStepRetry(labels: ChainLabels): void {
-    this.all.stepRetries.inc(labels);
+  countStepRetry({ namespace, chain }: ChainLabels): void {
+    this.all.stepRetries.add([namespace, chain]);
   }
 
   countTransportRetry(model: string): void {
-    this.all.transportRetries.inc({ model: this.labels.configuredModel(model) });
+    this.all.transportRetries.add([this.labels.configuredModel(model)]);
   }
 
-  scrape(load: Load, namespace: string | undefined): Promise<string> {
-    return this.all.scrape(load, namespace);
+  /** A service that nobody scrapes does without prom-client, and without the timers that watch the process. */
+  async scrape(load: Load, namespace: string | undefined): Promise<string> {
+    this.exposition ??= import("./exposition.js").then(({ Exposition }) => new Exposition(Object.values(this.all)));
+    return (await this.exposition).write(load, namespace);
   }
 }
 
 /** A clock can be set back. */
 const secondsIn = (ms: number) => Math.max(0, ms) / 1000;
 
-/** A provider may report any number, and a counter throws at one that is negative or infinite. */
+/** A provider may report any number, and one that is negative or infinite would spoil a counter for good. */
 const isAmount = (amount: number | undefined): amount is number => Number.isFinite(amount) && Number(amount) >= 0;

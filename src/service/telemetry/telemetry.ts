@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Settings } from "../../../schemas/settings.js";
-import type { Load } from "./instruments.js";
+import type { Load } from "./exposition.js";
 import { Metrics } from "./metrics.js";
 import { type CameToRest, RunObserver } from "./run-observer.js";
 import type { Subject } from "./subject.js";
@@ -19,7 +19,7 @@ export interface Telemetry {
   close(): Promise<void>;
 }
 
-/** OpenTelemetry is loaded only where an exporter is set, and prom-client at the first count. */
+/** OpenTelemetry is loaded only where an exporter is set. */
 export async function openTelemetry(settings: Settings, log: Logger): Promise<Telemetry> {
   const metrics = new Metrics(settings);
   const tracing = settings.tracing && (await import("./tracing.js")).openTracing(settings.tracing, settings, log);
