@@ -8,9 +8,8 @@ export type Outcome = { unmet: string | undefined } | { error: unknown };
 /** Writes several commits with one sync, each whole or not at all, and gives their outcomes in order. */
 export function writeGroup(connection: Connection, commits: Statement[][]): Outcome[] {
   try {
-    connection.script("begin immediate");
-    const outcomes = commits.map((statements) => writeCommit(connection, statements, commits.length === 1));
-    if (connection.inTransaction) connection.script("commit");
+    const outcomes = writeWithoutSavepoints(connection, commits) ?? writeWithSavepoints(connection, commits);
+    connection.script("commit");
     return outcomes;
   } catch (error) {
     abandon(connection);
@@ -28,27 +27,43 @@ function abandon(connection: Connection): void {
   }
 }
 
-function writeCommit(connection: Connection, statements: Statement[], alone: boolean): Outcome {
-  // A single statement undoes itself, and a commit that is alone has the transaction to undo it.
-  const needsSavepoint = !alone && statements.length > 1;
-  if (needsSavepoint) connection.script("savepoint one");
-  const outcome = runStatements(connection, statements);
-  const failed = "error" in outcome;
-  if (failed && (alone || !connection.inTransaction)) throw outcome.error;
-
-  const undo = failed || outcome.unmet !== undefined;
-  if (needsSavepoint) connection.script(undo ? "rollback to one; release one" : "release one");
-  else if (alone && undo) connection.script("rollback");
-  return outcome;
+/** A savepoint copies each page that is changed after it, and few commits stop half-way. If one does, this writes nothing. */
+function writeWithoutSavepoints(connection: Connection, commits: Statement[][]): Outcome[] | undefined {
+  connection.script("begin immediate");
+  const outcomes: Outcome[] = [];
+  for (const statements of commits) {
+    const { outcome, isPartial } = runStatements(connection, statements);
+    if (isPartial) {
+      connection.script("rollback");
+      return undefined;
+    }
+    outcomes.push(outcome);
+  }
+  return outcomes;
 }
 
-function runStatements(connection: Connection, statements: Statement[]): Outcome {
+function writeWithSavepoints(connection: Connection, commits: Statement[][]): Outcome[] {
+  connection.script("begin immediate");
+  return commits.map((statements) => {
+    connection.script("savepoint one");
+    const { outcome, isPartial } = runStatements(connection, statements);
+    connection.script(isPartial ? "rollback to one; release one" : "release one");
+    return outcome;
+  });
+}
+
+/** A statement that fails undoes itself, but not those before it. It throws where SQLite has given up the transaction. */
+function runStatements(connection: Connection, statements: Statement[]): { outcome: Outcome; isPartial: boolean } {
+  let written = 0;
   try {
     for (const { sql, parameters, orElse } of statements) {
-      if (connection.run(sql, parameters) === 0 && orElse !== undefined) return { unmet: orElse };
+      if (connection.run(sql, parameters) === 0 && orElse !== undefined)
+        return { outcome: { unmet: orElse }, isPartial: written > 0 };
+      written += 1;
     }
-    return { unmet: undefined };
+    return { outcome: { unmet: undefined }, isPartial: false };
   } catch (error) {
-    return { error };
+    if (!connection.inTransaction) throw error;
+    return { outcome: { error }, isPartial: written > 0 };
   }
 }
