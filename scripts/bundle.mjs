@@ -8,11 +8,16 @@ import { withStableSpreads } from "./stable-spreads.mjs";
 /** Each is dozens of small modules, most of them unused. All other packages stay outside the bundle. */
 const bundled = ["zod", "uuid"];
 
+/** It comes last, since the removal of dead code would take the rewriting back. */
+function rewriteSpreads(_, bundle) {
+  for (const chunk of Object.values(bundle)) chunk.code = withStableSpreads(chunk.code);
+}
+
 await build({
   input: "./cli/main.ts",
   platform: "node",
   external: (id) => !id.startsWith(".") && !isAbsolute(id) && !bundled.includes(id),
-  plugins: [{ name: "stable-spreads", renderChunk: withStableSpreads }],
+  plugins: [{ name: "stable-spreads", generateBundle: rewriteSpreads }],
   output: { dir: "dist/cli", chunkFileNames: "bundled/[name].js", comments: false },
 });
 

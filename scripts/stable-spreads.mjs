@@ -6,8 +6,8 @@ import { parseSync, Visitor } from "rolldown/utils";
 export function withStableSpreads(code) {
   const starts = [];
   const visitor = new Visitor({
-    ObjectExpression({ properties: [first, second] }) {
-      if (second && first.type === "SpreadElement") starts.push(first.start);
+    ObjectExpression({ properties: [first] }) {
+      if (first?.type === "SpreadElement") starts.push(first.start);
     },
   });
   visitor.visit(parseSync("chunk.mjs", code).program);
