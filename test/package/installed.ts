@@ -1,5 +1,15 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -72,7 +82,12 @@ describe.each(Object.entries(sources))("installed from %s", (name, sourceIn) => 
   test("its bundle starts no object as a copy of another, which is slow on Node 20", () => {
     const bundle = join(project, "node_modules/chainyard/dist/cli/bundled");
     const code = readdirSync(bundle).map((file) => readFileSync(join(bundle, file), "utf8"));
-    expect(code.join("\n").match(/(?<=return \{\s*\.\.\.)\w+/g)?.filter((first) => first !== "null")).toEqual([]);
+    expect(
+      code
+        .join("\n")
+        .match(/(?<=return \{\s*\.\.\.)\w+/g)
+        ?.filter((first) => first !== "null"),
+    ).toEqual([]);
   });
 
   test("it runs an example, a model's chain and sandboxed code", async () => {

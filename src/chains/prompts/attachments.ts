@@ -33,10 +33,9 @@ export function checkAttachments(
     compiler.require(new Map(typed));
     return { render, subject: `The attachment ${compiler.at(field)}` };
   });
-  if (fields.length + listed.length > 0) {
-    compiler.findings.files.takesFiles = true;
-    for (const model of models) compiler.findings.files.attachedTo.add(model);
-  }
+  if (fields.length + listed.length === 0) return () => [];
+  compiler.findings.files.takesFiles = true;
+  for (const model of models) compiler.findings.files.attachedTo.add(model);
   return (inputs, context) => [
     ...fields.flatMap(([name, schema]) => filesOf(inputs[name], schema, `The input "${name}"`)),
     ...listed.flatMap(({ render, subject }) => filesOf(render(inputs, context), someFiles, subject)),

@@ -66,9 +66,10 @@ export function textOf({ content }: Message): string {
 }
 
 export function filesIn(messages: Message[]): FilePart[] {
-  return messages.flatMap(({ role, content }) =>
-    role === "user" && typeof content !== "string" ? content.filter((part) => part.type === "file") : [],
-  );
+  const files: FilePart[] = [];
+  for (const { role, content } of messages)
+    if (role === "user" && typeof content !== "string") files.push(...content.filter((part) => part.type === "file"));
+  return files;
 }
 
 /** What a part holds for this model. Another model would refuse it. */

@@ -53,10 +53,10 @@ async function readRange(
   const exchanges: Exchange[] = [];
   for (let index = messages.length - 1; index > 0; index -= 2) {
     const [asked, answer] = [messages[index], messages[index - 1]];
-    const [files, toolCalls] = [asked, answer].map(
-      (each) => each?.attached && fromJson<Partial<Exchange>>(each.attached),
-    );
-    exchanges.push({ input: asked?.content ?? "", output: answer?.content ?? "", ...files, ...toolCalls });
+    const exchange = { input: asked?.content ?? "", output: answer?.content ?? "" };
+    if (asked?.attached) Object.assign(exchange, fromJson(asked.attached));
+    if (answer?.attached) Object.assign(exchange, fromJson(answer.attached));
+    exchanges.push(exchange);
   }
   return { exchanges: [thread, exchanges], range: [thread, messages.length, messages[0]?.position ?? 0] };
 }

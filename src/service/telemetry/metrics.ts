@@ -72,8 +72,7 @@ export class Metrics {
     modelCalls.add([namespace, model, outcome]);
     modelTime.add([namespace, model], secondsIn(entry.duration_ms ?? 0));
     if (isAmount(reply?.input_tokens)) tokens.add([namespace, chain, model, "input"], reply.input_tokens);
-    if (isAmount(reply?.output_tokens))
-      tokens.add([namespace, chain, model, "output"], reply.output_tokens);
+    if (isAmount(reply?.output_tokens)) tokens.add([namespace, chain, model, "output"], reply.output_tokens);
     if (isAmount(reply?.cost)) cost.add([namespace, chain, model], reply.cost);
   }
 

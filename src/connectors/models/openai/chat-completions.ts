@@ -24,7 +24,9 @@ export function chatCompletions(model: RemoteModel): Protocol {
     const { body, length } = files.isEmpty
       ? { body: toJson(fields), length: undefined }
       : await files.stream(fields, options);
-    const headers = { ...ownHeaders, traceparent: options.traceparent, "content-length": length?.toString() };
+    const { traceparent } = options;
+    const headers =
+      traceparent || length ? { ...ownHeaders, traceparent, "content-length": length?.toString() } : ownHeaders;
     const reader = new CompletionReader(model, options.sink);
     try {
       const sent = { origin, path, method: "POST", headers, body };

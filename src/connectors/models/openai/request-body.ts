@@ -29,7 +29,8 @@ export function requestBody(
   unsupported: ReadonlySet<Feature>,
   files: InlineFiles,
 ): RequestBody {
-  const messages = withOneSystemMessage(request.messages).flatMap((message) => toWire(message, model.name, files));
+  const messages: WireMessage[] = [];
+  for (const message of withOneSystemMessage(request.messages)) messages.push(...toWire(message, model.name, files));
   const { temperature, top_p, seed, reasoning_effort, tools, tool_choice } = request;
   const body: RequestBody = { model: model.id, messages, temperature, top_p, seed, reasoning_effort };
   if (request.stop?.length) body.stop = request.stop;
@@ -64,17 +65,17 @@ function tokenFields({ settings, url }: Provider) {
   return (settings.max_tokens_field ?? fields[Number(isOpenAi)]) === fields[0] ? fields : fields.toReversed();
 }
 
-function toWire(message: Message, model: string, files: InlineFiles): WireMessage | WireMessage[] {
+function toWire(message: Message, model: string, files: InlineFiles): WireMessage[] {
   switch (message.role) {
     case "system":
-      return message;
+      return [message];
     case "user": {
       const { role, content } = message;
-      return { role, content: typeof content === "string" ? content : content.map((part) => userPart(part, files)) };
+      return [{ role, content: typeof content === "string" ? content : content.map((part) => userPart(part, files)) }];
     }
     case "assistant": {
       const { role, content } = message;
-      return typeof content === "string" ? { role, content } : assistantMessage(content, model);
+      return [typeof content === "string" ? { role, content } : assistantMessage(content, model)];
     }
     case "tool":
       return message.content.map(({ id, text }) => ({ role: "tool", tool_call_id: id, content: text }));

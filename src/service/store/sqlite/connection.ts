@@ -83,8 +83,9 @@ function toNative(value: Parameter): unknown {
 
 function toRow<Row>({ columns }: Prepared, values: unknown): Row {
   const row: Record<string, unknown> = {};
+  let index = 0;
   // In raw mode a row is the array of its columns' values.
-  for (const [index, column] of columns.entries()) row[column] = fromNative((values as unknown[])[index]);
+  for (const column of columns) row[column] = fromNative((values as unknown[])[index++]);
   // Whoever wrote the query knows its columns.
   return row as Row;
 }
