@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { errorReply } from "../support/model-server.js";
 import { callOptions, question, recordingSink, useProvider } from "./fixture.js";
 import { tinyBert, tinyLlama } from "./tiny-models.js";
 import { useHub } from "./use-hub.js";
@@ -34,7 +35,21 @@ test("with no setting, the first default that can be had answers, is named in th
   expect(again.logged.join("\n")).not.toContain("cannot be had");
 });
 
-test("a repository embeds beside a provider, whose own chat model may be named like one", async () => {
+test("an embedding model that is named like a repository stays with a provider that serves it", async () => {
+  const models = local.open(
+    { default_embedding_model: "hf:owner/served" },
+    { providers: { default: { base_url: provider.server.url } } },
+  );
+  const embed = () => models.embedder("hf:owner/served").embed(["Cats"], never);
+  provider.server.script(errorReply(401, "Wrong key"));
+  await expect(embed()).rejects.toThrow("Wrong key");
+  provider.server.embed(() => [3, 4]);
+  expect([await embed(), await embed()]).toEqual(Array(2).fill([Float32Array.of(3, 4)]));
+  expect(provider.server.embeddingCalls.map(({ body }) => body.input[0])).toEqual(["hello", "hello", "Cats", "Cats"]);
+});
+
+test("a repository embeds beside a provider that lacks it, whose own chat model may be named like one", async () => {
+  provider.server.script(errorReply(404, "No such model"));
   local.hub.repositories["owner/vectors"] = tinyBert().files;
   const models = local.open(
     { default_model: "hf:owner/served", default_embedding_model: "hf:owner/vectors", local_threads: 2 },

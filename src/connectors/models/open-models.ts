@@ -48,8 +48,8 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
     const provider = providers.get(model?.provider ?? "default");
     // Only settings may name a file, never a spec. A server may call its own model by a path too.
     const configured = model ? !provider : defaults.includes(name) && (!provider || id.startsWith("hf:"));
-    // Some providers call their own chat models `hf:owner/repo`, so beside one only an embedding model is converted.
-    const isConverted = isRepository(id) && (!provider || name === default_embedding_model);
+    // Some providers call their own models `hf:owner/repo`.
+    const isConverted = isRepository(id) && !provider;
     return configured && (isGguf(id) || isConverted) ? { id, source: id } : { id, provider };
   }
 
@@ -110,7 +110,9 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
   });
   const embedders = remembering((name): EmbeddingModel => {
     const { provider, source } = locate(name);
-    if (provider) return remoteEmbedder(remote(provider, name));
+    const mayBeLocal = name === default_embedding_model && isRepository(name) && !listed.has(name);
+    if (provider)
+      return remoteEmbedder(remote(provider, name), mayBeLocal ? local.embedder(localModel(name, name)) : undefined);
     if (source) return local.embedder(localModel(name, source));
     throw noModel(`No provider serves the embedding model "${name}".`, "embedding");
   });
@@ -123,7 +125,7 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
       const model = chats(request.model ?? defaultName);
       return model.complete(request, options.sink ? { ...options, sink: new CountingSink(options.sink) } : options);
     },
-    embedder: (name) => ({ embed: async (texts, signal) => embedders(name).embed(texts, signal) }),
+    embedder: (name) => ({ embed: async (...call) => embedders(name).embed(...call) }),
     async close() {
       await Promise.all([local.close(), ...[...providers.values()].map((provider) => provider.close())]);
     },

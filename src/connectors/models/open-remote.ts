@@ -1,4 +1,8 @@
 import type { Feature, ModelSettings } from "../../../schemas/settings.js";
+import { untilAborted } from "../../base/bounded/until-aborted.js";
+import { ChainyardError } from "../../base/errors.js";
+import { ProviderFailure } from "./failure.js";
+import { lazily } from "./local/lazily.js";
 import type { ChatModel, EmbeddingModel } from "./model.js";
 import { chatCompletions, knownQuirks } from "./openai/chat-completions.js";
 import { Pace } from "./policy/pace.js";
@@ -35,11 +39,37 @@ export function remoteChat(model: RemoteModel, unsupported: readonly Feature[] =
   return { complete: (request, options) => retrying(model, options, () => adapted.complete(request, options)) };
 }
 
-export function remoteEmbedder(model: RemoteModel): EmbeddingModel {
+/** `unlessServed` takes its place if the provider, asked once, says that it has no such model. */
+export function remoteEmbedder(model: RemoteModel, unlessServed?: EmbeddingModel): EmbeddingModel {
   const embed: EmbeddingProtocol = model.provider.settings.protocol.startsWith("openai")
     ? async (texts, signal) => (await import("./openai/sdk-client.js")).embed(model, texts, signal)
     : async (texts, signal) => (await import("./ai-sdk/sdk-calls.js")).embed(model, texts, signal);
-  return batchedEmbedder(model, embed);
+  const served = batchedEmbedder(model, embed);
+  if (!unlessServed) return served;
+  const choose = lazily(() => {
+    const { first_token_ms } = model.provider.limits;
+    const signal = AbortSignal.timeout(first_token_ms);
+    const probe = () =>
+      embed(["hello"], signal).then(
+        () => served,
+        (error: unknown) => (lacksModel(error) ? unlessServed : Promise.reject(error)),
+      );
+    return retrying(model, { signal, deadline: Date.now() + first_token_ms }, probe).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      const message = `The provider "${model.provider.name}" did not say in time whether it serves "${model.name}".`;
+      throw new ChainyardError("model_unavailable", message, { transient: true });
+    });
+  });
+  return {
+    embed: async (texts, signal, caller) => (await untilAborted(choose(), signal)).embed(texts, signal, caller),
+  };
+}
+
+/** A wrong key, an empty account or a passing fault says nothing of that. A server with no embeddings answers 501. */
+function lacksModel(error: unknown): boolean {
+  if (!(error instanceof ProviderFailure)) return false;
+  const { status } = error.particulars;
+  return status === undefined ? error.kind === "permanent" : [400, 404, 405, 422, 501].includes(status);
 }
 
 /** Its code and its library are loaded at the first call. */
