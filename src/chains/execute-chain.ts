@@ -20,14 +20,10 @@ export type Outcome =
 
 /**
  * Runs a chain until it ends or waits for a person, with no store. The service, the library and the command line all
- * come through here. `activeMs` is how much of the run's time its earlier executions have used.
+ * come through here.
  */
-export async function executeChain(
-  chain: CheckedChain,
-  inputs: Values,
-  execution: Execution,
-  activeMs = 0,
-): Promise<Outcome> {
+export async function executeChain(chain: CheckedChain, inputs: Values, execution: Execution): Promise<Outcome> {
+  const { runClock, caller } = execution;
   const { run_ms } = execution.resources.limits;
   const askedMs = execution.facts.budget?.timeout_ms ?? run_ms;
   const allowedMs = Math.min(askedMs, run_ms);
@@ -35,9 +31,9 @@ export async function executeChain(
     const message = `budget.timeout_ms (${askedMs}) is above limits.run_ms (${run_ms}), so the run ends at that limit.`;
     execution.warn({ code: "timeout_capped", message });
   }
-  const timer = setTimeout(() => execution.abort(timedOut(allowedMs, run_ms)), allowedMs - activeMs);
+  runClock.setAlarm({ allowedMs, ring: () => execution.abort(timedOut(allowedMs, run_ms)) });
   try {
-    const context = rootContext(execution, Date.now() + allowedMs - activeMs);
+    const context = rootContext(execution, caller.clock ? Number.POSITIVE_INFINITY : Date.now() + runClock.leftMs);
     const { outputs, main } = await chain.run(pick(inputs, chain.inputNames), context);
     const text = asText(main);
     execution.answer.complete(text);
@@ -56,7 +52,7 @@ export async function executeChain(
     const error = toChainyardError(thrown);
     return { status: "failed", error: aborted ? toChainyardError(reason).with({ path: error.details.path }) : error };
   } finally {
-    clearTimeout(timer);
+    runClock.setAlarm(undefined);
   }
 }
 

@@ -10,6 +10,7 @@ import type { CallEntry, Entry } from "../chains/engine/entry.js";
 import { Execution } from "../chains/engine/execution.js";
 import { Journal, type JournalStore } from "../chains/engine/journal.js";
 import type { Resources } from "../chains/engine/resources.js";
+import { RunClock } from "../chains/engine/run-clock.js";
 import { usageOf } from "../chains/engine/spending.js";
 import { executeChain, type Outcome, runAtRest } from "../chains/execute-chain.js";
 import type { Runnable } from "../service/catalog/catalog.js";
@@ -116,10 +117,9 @@ export class MemoryRun {
     const cancel = () => execution.abort(aborted());
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
-    const startedAt = Date.now();
-    const outcome = await executeChain(this.runnable.chain, this.inputs, execution, this.activeMs);
+    const outcome = await executeChain(this.runnable.chain, this.inputs, execution);
     signal?.removeEventListener("abort", cancel);
-    this.activeMs += Date.now() - startedAt;
+    this.activeMs = execution.runClock.activeMs;
     this.entries = execution.journal.entries;
     return this.rest(execution, outcome);
   }
@@ -151,7 +151,7 @@ export class MemoryRun {
     );
     this.execution = new Execution(
       { namespace: localNamespace, run: runIdentityOf(run), vars, tokens, startedAt: timeOf(run.id), files, budget },
-      { resources, journal, streams: !!onEvent, files: this.files },
+      { resources, journal, streams: !!onEvent, files: this.files, runClock: new RunClock(this.activeMs) },
     );
     this.execution.state.found = this.request.state ?? {};
     if (history) this.execution.history = new Map(history);

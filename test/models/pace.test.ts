@@ -115,6 +115,15 @@ test("a 429 uses no try of a durable run, and uses a waiting caller's while nobo
   expect([error.code, hurried.mock.calls.length]).toEqual(["model_unavailable", 3]);
 });
 
+test("a server that refuses and asks for no wait is not called without a pause", async () => {
+  const attempt = vi.fn(async () => {
+    await sleep(1);
+    if (Date.now() < 60_000) throw refusal(0);
+  });
+  await settled(providerWith()()(attempt));
+  expect(attempt.mock.calls.length).toBeLessThan(50);
+});
+
 test("no waiting caller of a burst fails while the model answers others", async () => {
   const call = providerWith()();
   let inside = 0;

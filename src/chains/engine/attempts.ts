@@ -82,7 +82,8 @@ async function pauseBeforeRetry(context: Context, error: ChainyardError, attempt
   const { retryAfterMs = backoff, undelivered } = error.details;
   // A status in `retry_status` is waited out in full, unless the deadline would come first.
   const isTurnedAway = error.code === "tool_failed" && undelivered && error.details.retryAfterMs !== undefined;
-  if (isTurnedAway && Date.now() + retryAfterMs > context.deadline) throw error;
+  const leftMs = Math.min(context.deadline - Date.now(), context.execution.runClock.leftMs);
+  if (isTurnedAway && retryAfterMs > leftMs) throw error;
   const pause = isTurnedAway ? retryAfterMs : Math.min(longestPauseMs, retryAfterMs);
   await sleep(pause, undefined, { signal: context.signal }).catch(() => context.signal.throwIfAborted());
 }

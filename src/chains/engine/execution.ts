@@ -19,6 +19,7 @@ import { Progress } from "./progress.js";
 import type { Recording } from "./recording.js";
 import { ReplayClock } from "./replay-clock.js";
 import type { Resources } from "./resources.js";
+import { RunClock } from "./run-clock.js";
 import { Spending } from "./spending.js";
 import { StepTrace } from "./step-trace.js";
 import { UnsafeCalls } from "./unsafe-calls.js";
@@ -62,6 +63,8 @@ export interface ExecutionOptions {
   streams: boolean;
   /** Whether no caller is waiting for it. */
   background?: boolean;
+  /** Has the time that earlier executions used. */
+  runClock?: RunClock;
   observer?: Observer;
   files?: FileContents;
 }
@@ -82,6 +85,7 @@ export class Execution {
   readonly answer = new Answer(this.progress);
   readonly windDown = new WindDown();
   readonly clock: ReplayClock;
+  readonly runClock: RunClock;
   readonly trace: StepTrace;
   readonly spending: Spending;
   readonly unsafeCalls: UnsafeCalls;
@@ -104,13 +108,25 @@ export class Execution {
 
   constructor(
     readonly facts: RunFacts,
-    { resources, journal, streams, background = false, observer, files = noFiles }: ExecutionOptions,
+    {
+      resources,
+      journal,
+      streams,
+      background = false,
+      runClock = new RunClock(),
+      observer,
+      files = noFiles,
+    }: ExecutionOptions,
   ) {
     const { entries } = journal;
     this.resources = resources;
     this.journal = journal;
     this.streams = streams;
-    this.caller = { namespace: facts.namespace, background, durable: journal.isDurable };
+    this.runClock = runClock;
+    // A caller who waits, or who has set a time, wants an answer by then, whatever the provider does.
+    const isPatient = background && facts.budget?.timeout_ms === undefined;
+    const clock = isPatient ? runClock : undefined;
+    this.caller = { namespace: facts.namespace, background, durable: journal.isDurable, clock };
     this.observer = observer;
     this.files = files;
     this.messageFiles = [...(facts.files ?? [])];

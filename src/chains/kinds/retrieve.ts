@@ -50,7 +50,8 @@ export function compileSearch(
     return effect(context, {
       type: "search",
       request,
-      perform: ({ signal }) => context.execution.resources.knowledge.search(namespace, request, signal),
+      perform: ({ signal }) =>
+        context.execution.resources.knowledge.search(namespace, request, signal, context.execution.caller),
     });
   };
 }

@@ -42,13 +42,13 @@ export function compileNearest(
   };
 
   return (query, context) => {
-    const { resources, facts } = context.execution;
+    const { resources, facts, caller } = context.execution;
     const search = { ...fixed, query, evaluated: facts.evaluatedCase?.inputs };
     return effect(context, {
       type: "examples",
       request: { dataset, query, top_k: nearest },
       fresh: true,
-      perform: ({ signal }) => resources.examples.search(facts.namespace, search, signal),
+      perform: ({ signal }) => resources.examples.search(facts.namespace, search, signal, caller),
     });
   };
 }

@@ -90,6 +90,8 @@ export interface Caller {
   background: boolean;
   /** Its run must not be lost, so it waits out a rate limit. */
   durable: boolean;
+  /** Given where the time that it waits for a provider does not count against its run. */
+  clock?: { standStill<Value>(wait: Promise<Value>): Promise<Value> };
 }
 
 export interface CallOptions {
@@ -116,7 +118,7 @@ export interface ChatModel {
 
 export interface EmbeddingModel {
   /** One vector for each text, in order, all of one length. */
-  embed(texts: string[], signal: AbortSignal): Promise<Float32Array[]>;
+  embed(texts: string[], signal: AbortSignal, caller?: Caller): Promise<Float32Array[]>;
 }
 
 /** The model that a name leads to, as far as the settings tell. */

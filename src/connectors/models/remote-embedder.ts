@@ -21,12 +21,13 @@ export function batchedEmbedder(model: RemoteModel, embed: EmbeddingProtocol): E
   }
 
   return {
-    async embed(texts, signal) {
+    async embed(texts, signal, caller) {
       const vectors: Float32Array[] = [];
       let size = mostTexts;
       while (vectors.length < texts.length) {
         const batch = texts.slice(vectors.length, vectors.length + size);
-        await retrying(model, { signal, deadline: Date.now() + limits.first_token_ms }, async () => {
+        const deadline = caller?.durable ? Number.POSITIVE_INFINITY : Date.now() + limits.first_token_ms;
+        await retrying(model, { signal, deadline, caller }, async () => {
           try {
             vectors.push(...readVectors(await attempt(batch, signal), batch.length, vectors[0]?.length));
           } catch (error) {

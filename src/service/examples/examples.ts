@@ -4,7 +4,7 @@ import { untilAborted } from "../../base/bounded/until-aborted.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { ExampleSearch, FoundExample } from "../../chains/engine/resources.js";
-import type { Models } from "../../connectors/models/model.js";
+import type { Caller, Models } from "../../connectors/models/model.js";
 import { sourceOf } from "../knowledge/check-vectors.js";
 import { casesInMemory, type FindCases } from "./case-list.js";
 import type { CaseIndex } from "./index-cases.js";
@@ -28,7 +28,12 @@ export class Examples {
     private readonly settings: Pick<Settings, "models" | "default_embedding_model">,
   ) {}
 
-  async search(namespace: string, search: ExampleSearch, signal: AbortSignal): Promise<FoundExample[]> {
+  async search(
+    namespace: string,
+    search: ExampleSearch,
+    signal: AbortSignal,
+    caller?: Caller,
+  ): Promise<FoundExample[]> {
     const [{ indexCases }, { findExamples }] = await Promise.all([
       import("./index-cases.js"),
       import("./find-examples.js"),
@@ -45,7 +50,7 @@ export class Examples {
     const building = this.#indexOf(`${list.key} ${kind}`, () =>
       indexCases(list, inputs, model && { model, kind }, this.#stop.signal),
     );
-    return findExamples(list, await untilAborted(building, signal), search, model, signal);
+    return findExamples(list, await untilAborted(building, signal), search, model, signal, caller);
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { fromJson } from "../../../schemas/json-text.js";
 import type { Reference, Search } from "../../../schemas/knowledge.js";
+import type { Caller } from "../../connectors/models/model.js";
 import { rank } from "../../connectors/search/rank.js";
 import { queryTerms, queryText } from "../../connectors/search/terms/terms.js";
 import { BaseSearch, type PassageRow } from "../store/knowledge/base-search.js";
@@ -15,6 +16,7 @@ export async function search(
   namespace: string,
   request: Search,
   signal: AbortSignal,
+  caller?: Caller,
 ): Promise<Reference[]> {
   const text = queryText(request.query);
   const vectors = new Map<string, Promise<Float32Array[]>>();
@@ -24,7 +26,7 @@ export async function search(
     if (model === null) return undefined;
     checkVectors(deps, base, model);
     await deps.index.requireVectors();
-    const embedding = vectors.get(model) ?? deps.models.embedder(model).embed([text], signal);
+    const embedding = vectors.get(model) ?? deps.models.embedder(model).embed([text], signal, caller);
     vectors.set(model, embedding);
     const [vector] = await embedding;
     checkVectors(deps, base, model, vector);

@@ -7,6 +7,7 @@ import { Execution } from "../../chains/engine/execution.js";
 import type { Exchange } from "../../chains/engine/history.js";
 import { Journal } from "../../chains/engine/journal.js";
 import { Recording } from "../../chains/engine/recording.js";
+import { RunClock } from "../../chains/engine/run-clock.js";
 import { executeChain, type Outcome, type RestedRun, runAtRest } from "../../chains/execute-chain.js";
 import { RunFiles } from "../files/run-files.js";
 import type { Statement } from "../store/database.js";
@@ -37,7 +38,8 @@ export class LiveRun {
       ? { ...deps.resources, models: deps.keys.costLimits.applyTo(deps.resources.models, costLimits) }
       : deps.resources;
     const identity = request.replay?.as ?? runIdentityOf(run);
-    this.writer = new RunWriter(deps, assignment);
+    const runClock = new RunClock(assignment.activeMs);
+    this.writer = new RunWriter(deps, assignment, runClock);
     this.observer = deps.telemetry.observe(assignment);
     const journal = new Journal(entries, this.writer, deps.limits.run_journal_bytes, assignment.texts);
     this.execution = new Execution(
@@ -58,6 +60,7 @@ export class LiveRun {
         resources,
         journal,
         streams,
+        runClock,
         background: assignment.background,
         observer: this.observer,
         files: filesOf(deps, assignment),
@@ -102,11 +105,11 @@ export class LiveRun {
 
   /** Gives the run at rest, or nothing where it goes on elsewhere. It rejects if the outcome could not be stored. */
   async execute(chain: CheckedChain): Promise<Run | undefined> {
-    const { request, activeMs } = this.assignment;
+    const { request } = this.assignment;
     let outcome: Outcome;
     try {
       await this.loadPast(chain);
-      outcome = await executeChain(chain, request.inputs, this.execution, activeMs);
+      outcome = await executeChain(chain, request.inputs, this.execution);
     } catch (thrown) {
       outcome = { status: "failed", error: toChainyardError(thrown) };
     }

@@ -4,6 +4,7 @@ import type { Run, RunStatus } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
 import type { JournalStore } from "../../chains/engine/journal.js";
+import type { RunClock } from "../../chains/engine/run-clock.js";
 import type { Statement } from "../store/database.js";
 import * as writes from "../store/run-writes.js";
 import { addWebhook } from "../store/webhooks.js";
@@ -29,7 +30,6 @@ export class RunWriter implements JournalStore {
   lost: ChainyardError | undefined;
   readonly appender: TraceAppender;
   private readonly lease: writes.RunLease;
-  private readonly startedAt = Date.now();
   /** Whether the row has been asked for. */
   private hasRow: boolean;
   private hadEffects: boolean;
@@ -41,6 +41,7 @@ export class RunWriter implements JournalStore {
   constructor(
     private readonly deps: RunDeps,
     private readonly assignment: Assignment,
+    private readonly clock: RunClock,
   ) {
     this.durable = assignment.durable;
     this.isOnDisk = assignment.stored;
@@ -83,7 +84,7 @@ export class RunWriter implements JournalStore {
     const bytes = toJson(run.waiting_for).length;
     const [inRow, bytesOutside] =
       bytes > mostQuestionBytesInRow ? [{ ...run, waiting_for: undefined }, bytes] : [run, 0];
-    const usage = runUsageOf(run, snapshot.entries, this.activeMs);
+    const usage = runUsageOf(run, snapshot.entries, this.clock.activeMs);
     const suspend = writes.suspendRun(this.lease, { run: toJson(inRow), usage }, bytesOutside, this.assignment.answers);
     const { tokens } = this.assignment;
     return this.close(run, () => [
@@ -107,7 +108,7 @@ export class RunWriter implements JournalStore {
   /** `alongside` is written in the same commit. */
   finish(run: Run & { status: RunStatus }, snapshot: Snapshot, alongside: Statement[]): Promise<void> {
     return this.close(run, () => {
-      const usage = runUsageOf(run, snapshot.entries, this.activeMs);
+      const usage = runUsageOf(run, snapshot.entries, this.clock.activeMs);
       // Its caller is given it from memory, so its content never reaches the disk.
       if (run.store === false && !this.hasRow) {
         const { intake, ...assignment } = this.assignment;
@@ -123,17 +124,13 @@ export class RunWriter implements JournalStore {
     });
   }
 
-  private get activeMs(): number {
-    return this.assignment.activeMs + Date.now() - this.startedAt;
-  }
-
   /** Makes sure that the run has a row, and that it is still this execution's. */
   private noteProgress(entries: readonly Entry[]): Statement[] {
     const row = this.hasRow ? [] : insertionOf(this.assignment, { owner: this.deps.store.cluster.replica });
     this.hasRow = true;
     this.hadEffects ||= entries.some(mayHaveHadEffect);
     const gotOn = entries.some((entry) => isSettled(entry) && !isServiceFault(entry.error));
-    return [...row, writes.noteProgress(this.lease, this.activeMs, this.hadEffects, gotOn)];
+    return [...row, writes.noteProgress(this.lease, this.clock.activeMs, this.hadEffects, gotOn)];
   }
 
   private async append(guard: Statement[], { statements, committed }: Addition): Promise<void> {

@@ -1,15 +1,16 @@
 import type { Logger } from "pino";
 import type { Settings } from "../../../../schemas/settings.js";
+import { untilAborted } from "../../../base/bounded/until-aborted.js";
 import { ChainyardError, hasCode, messageOf } from "../../../base/errors.js";
 import type { TextPart } from "../message.js";
-import type { ChatModel, EmbeddingModel } from "../model.js";
+import type { Caller, ChatModel, EmbeddingModel } from "../model.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
 import { lazily } from "./lazily.js";
 import { firstModelFile } from "./model-file.js";
 import { choicesFor, nameOf, noModel } from "./model-source.js";
 import type { ModelToLoad } from "./runtime/messages.js";
 import { Runtime } from "./runtime/runtime.js";
-import { Turns, unlessAborted } from "./turns.js";
+import { Turns } from "./turns.js";
 
 export interface LocalModel {
   /** Left out, it is called as its file is. */
@@ -20,7 +21,11 @@ export interface LocalModel {
 }
 
 /** Runs a job once its model's file is there and the model is free. */
-type Runner = <T>(signal: AbortSignal, job: (model: ModelToLoad) => Promise<T>) => Promise<T>;
+type Runner = <T>(
+  signal: AbortSignal,
+  caller: Caller | undefined,
+  job: (model: ModelToLoad) => Promise<T>,
+) => Promise<T>;
 
 /** A search waits for one turn of a document at most. */
 const textsInATurn = 8;
@@ -42,8 +47,8 @@ export class LocalModels {
   chat(local: LocalModel): ChatModel {
     const run = this.runner(local, "chat");
     return {
-      complete: (request, { signal, sink }) =>
-        run(signal, async (model) => {
+      complete: (request, { signal, sink, caller }) =>
+        run(signal, caller, async (model) => {
           const answer = new ReasoningFilter(sink, local.thinkTags);
           const write = (text: string) => signal.aborted || answer.write(text);
           const { calls, ...generated } = await this.runtime.run({ type: "chat", model, request }, signal, write);
@@ -58,12 +63,12 @@ export class LocalModels {
   embedder(local: LocalModel): EmbeddingModel {
     const run = this.runner(local, "embedding");
     return {
-      embed: async (all, signal) => {
+      embed: async (all, signal, caller) => {
         const vectors: Float32Array[] = [];
         for (let at = 0; at < all.length; at += textsInATurn) {
           const texts = all.slice(at, at + textsInATurn);
           vectors.push(
-            ...(await run(signal, (model) => this.runtime.run({ type: "embedding", model, texts }, signal))),
+            ...(await run(signal, caller, (model) => this.runtime.run({ type: "embedding", model, texts }, signal))),
           );
         }
         return vectors;
@@ -103,19 +108,23 @@ export class LocalModels {
       }
     });
 
-    return async (signal, job) => {
+    return async (signal, caller, job) => {
       signal.throwIfAborted();
       closing.throwIfAborted();
-      const model = await unlessAborted(fetchModel(), signal);
-      return turns.take(signal, async () => {
-        try {
-          closing.throwIfAborted();
-          return await job(model);
-        } catch (error) {
-          closing.throwIfAborted();
-          throw hasCode(error, "model_unavailable") ? unavailable(model.name, error) : error;
-        }
-      });
+      const model = await untilAborted(fetchModel(), signal);
+      return turns.take(
+        signal,
+        async () => {
+          try {
+            closing.throwIfAborted();
+            return await job(model);
+          } catch (error) {
+            closing.throwIfAborted();
+            throw hasCode(error, "model_unavailable") ? unavailable(model.name, error) : error;
+          }
+        },
+        caller,
+      );
     };
   }
 }

@@ -1,26 +1,28 @@
-/** Rejects as soon as the signal aborts, and leaves the work to go on. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const onAbort = () => reject(signal.reason);
-    if (signal.aborted) onAbort();
-    signal.addEventListener("abort", onAbort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
-  });
-}
+import { untilAborted } from "../../../base/bounded/until-aborted.js";
+import type { Caller } from "../model.js";
 
 /** Runs one job at a time. Callers, told apart by their signals, take turns: a wide `map` does not hold up a chat. */
 export class Turns {
   private readonly waiting = new Map<AbortSignal, (() => Promise<void>)[]>();
   private working?: Promise<void>;
 
-  take<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
+  take<T>(signal: AbortSignal, job: () => Promise<T>, caller?: Caller): Promise<T> {
+    let endWait = () => {};
+    caller?.clock?.standStill(
+      new Promise<void>((resolve) => {
+        endWait = resolve;
+      }),
+    );
     const result = new Promise<T>((resolve, reject) => {
       const jobs = this.waiting.get(signal) ?? [];
-      jobs.push(async () => (signal.aborted ? reject(signal.reason) : job().then(resolve, reject)));
+      jobs.push(async () => {
+        endWait();
+        return signal.aborted ? reject(signal.reason) : job().then(resolve, reject);
+      });
       this.waiting.set(signal, jobs);
     });
     this.working ??= this.work();
-    return unlessAborted(result, signal);
+    return untilAborted(result, signal).finally(endWait);
   }
 
   private async work(): Promise<void> {

@@ -92,7 +92,8 @@ export class Pace {
     this.refusingSince ??= now;
     const isFull = inFlight >= this.limit;
     const ownMs = Math.min(longestOwnPauseMs, Math.max(shortestPauseMs, (now - this.refusingSince) / 5));
-    const pauseMs = Math.min(longestWaitMs, askedMs ?? (isFull ? 0 : ownMs));
+    // A server that asks for no wait, as by a date that has passed, would otherwise be called without a pause.
+    const pauseMs = Math.min(longestWaitMs, askedMs || (isFull ? 0 : ownMs));
     this.pausedUntil = Math.max(this.pausedUntil, now + pauseMs);
     const holdMs = sending.isProbe && isFull ? Math.min(longestWaitMs, Math.max(shortestHoldMs, 10 * pauseMs)) : 0;
     this.growsFrom = Math.max(inFlight > 0 ? this.growsFrom : 0, this.pausedUntil + holdMs);

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ChainyardError } from "../../../base/errors.js";
 import { ProviderFailure } from "../failure.js";
-import type { CallOptions } from "../model.js";
+import type { Caller, CallOptions } from "../model.js";
 import type { RemoteModel } from "../protocol.js";
 import type { Sending } from "./pace.js";
 
 const firstBackoffMs = 250;
 const longestBackoffMs = 8000;
+/** Not even a call with no deadline waits for ever. */
+const longestWaitMs = 24 * 60 * 60 * 1000;
 const longestMessage = 600;
 
 const outcomes = { model_failed: "failed", model_unavailable: "is unavailable", context_too_long: "was sent too much" };
@@ -17,13 +19,14 @@ const outcomes = { model_failed: "failed", model_unavailable: "is unavailable", 
  */
 export async function retrying<T>(model: RemoteModel, options: CallOptions, attempt: () => Promise<T>): Promise<T> {
   const { provider, pace } = model;
-  const { signal, deadline, caller } = options;
+  const { signal, caller } = options;
   const since = Date.now();
+  const deadline = Math.min(options.deadline, since + longestWaitMs);
   let answered = pace.answered;
   let failure: ProviderFailure | undefined;
   for (let tries = 0; ; ) {
     const turn = waitForTurn(model, options, since, failure);
-    const sending = turn instanceof Promise ? await turn : turn;
+    const sending = turn instanceof Promise ? await offTheClock(turn, caller) : turn;
     try {
       if (failure) model.onRetry();
       const value = await attempt();
@@ -51,9 +54,13 @@ export async function retrying<T>(model: RemoteModel, options: CallOptions, atte
     if (Date.now() + waitMs >= deadline) throw report("model_unavailable", model, failure);
     // What the whole model waits for is waited for in line, where the call has its place.
     if (waitMs > Math.max(0, pace.pausedUntil - Date.now()) + 1) {
-      await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+      await offTheClock(sleep(waitMs, undefined, { signal }), caller).catch(() => signal.throwIfAborted());
     }
   }
+}
+
+function offTheClock<Value>(wait: Promise<Value>, caller: Caller | undefined): Promise<Value> {
+  return caller?.clock?.standStill(wait) ?? wait;
 }
 
 function waitForTurn(
