@@ -10,7 +10,7 @@ import { caseLines, scoreLines, totalsLine, worstOf } from "../batches/report.js
 import { callsFileOf, formatOf, readResults, requireWritable, writeLines } from "../batches/result-files.js";
 import { required } from "../read-arguments.js";
 import { chainNameOf } from "../specs/spec-file.js";
-import { note, printJson, say } from "../terminal/print.js";
+import { counted, note, printJson, say } from "../terminal/print.js";
 
 interface EvaluateOptions extends CasesOptions {
   scorer?: string[];
@@ -73,9 +73,12 @@ async function keepCalls({ services }: Workbench, batch: Batch, path: string): P
 
 function shortfallsOf({ counts, scores, comparison = {} }: Batch, least: number | undefined): string[] {
   if (counts.succeeded === 0) return ["No case succeeded."];
-  const low = Object.entries(scores).flatMap(([name, { mean }]) => {
+  const low = Object.entries(scores).flatMap(([name, { mean, count, errors }]) => {
     if (mean === undefined) return `"${name}" gave no score.`;
-    return mean < (least ?? 0) ? `"${name}" is ${mean.toFixed(3)}, below --min-score ${least}.` : [];
+    // The cases that a scorer failed on may be the very worst, so they cannot help it pass.
+    const sure = errors === 0 ? mean : (mean * count) / (count + errors);
+    const how = errors === 0 ? "" : ` with 0 for the ${counted(errors, "case")} that it failed on`;
+    return sure < (least ?? 0) ? `"${name}" is ${sure.toFixed(3)}${how}, below --min-score ${least}.` : [];
   });
   const fallen = Object.entries(comparison).filter(([, { high = 0 }]) => high < 0);
   return [...low, ...fallen.map(([name]) => `"${name}" is worse than the baseline, by more than chance explains.`)];

@@ -44,6 +44,14 @@ test("eval shows scores, intervals and the worst cases, and fails below --min-sc
   expect(read("junit.xml")).toMatch(/tests="10" failures="1".*name="c3"><failure message="[^"<>]*&#60;wrong&#62;/s);
 });
 
+test("the cases that a scorer failed on do not help it reach --min-score", async () => {
+  model.always(rightAnswer);
+  const { run } = inFolder({ "judge.json": gives({ score: "{{ output == 'a3' ? 'true' : 'unsure' }}" }) });
+  const { code, stderr } = await run("eval chain.json cases.json --scorer judge.json --min-score 0.5");
+  const complaint = 'error: "judge" is 0.100 with 0 for the 9 cases that it failed on, below --min-score 0.5.\n';
+  expect([code, stderr]).toEqual([1, complaint]);
+});
+
 test("against a baseline it pays only for what changed, and fails only on a regression beyond chance", async () => {
   const twoSteps = (prompt) => ({ type: "pipeline", steps: [{ type: "llm" }, { type: "llm", prompt }] });
   model.always((call) => (/^bad|^unlucky a1/.test(question(call)) ? "wrong" : rightAnswer(call).split(" ").at(-1)));
