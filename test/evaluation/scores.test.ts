@@ -137,15 +137,13 @@ describe("an evaluation pays nobody", () => {
     expect(service.api.requests).toEqual([]);
   });
 
-  test("a write is refused even where it is idempotent, and a search by POST is made", async () => {
-    const search = { ...pay(), idempotent: true };
-    const put = { ...search, method: "PUT" };
-    const keyed = [{ headers: { "Idempotency-Key": "{{input}}" } }, { idempotency_header: "Request-Key" }];
-    for (const chain of [put, ...keyed.map((key) => ({ ...search, ...key }))])
+  test("a request that may write is refused even where it is idempotent, unless effects are allowed", async () => {
+    const post = { ...pay(), idempotent: true };
+    for (const chain of [post, { ...post, method: "PUT" }, { ...post, idempotency_header: "Request-Key" }])
       expect(await errorsOf({ chain, cases: numbered(1) })).toMatchObject([{ code: "request_not_allowed" }]);
-    await batches.run({ chain: echo, cases: numbered(1), scorers: { put } });
+    await batches.run({ chain: echo, cases: numbered(1), scorers: { post } });
     expect(service.api.requests).toEqual([]);
-    await batches.run({ chain: search, cases: numbered(1) });
+    await batches.run({ chain: post, cases: numbered(1), allow_effects: true });
     expect(service.api.requests).toHaveLength(1);
   });
 

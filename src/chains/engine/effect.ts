@@ -33,7 +33,7 @@ export interface Effect<Reply, Type extends CallType = CallType> {
   request: Calls[Type]["request"];
   /** Making it twice could do harm. It is on disk before it is made, and once it may have been delivered it is never made again. */
   unsafe?: boolean;
-  /** It is known to change something, even if a repeat does no harm. An evaluation refuses it as it does an unsafe one. */
+  /** It may change something, even if a repeat does no harm. An evaluation refuses it as it does an unsafe one. */
   writes?: boolean;
   /** Whether this reply to an unsafe call says that nothing was done, so that a retry may make a different one. */
   refused?(reply: Reply): boolean;

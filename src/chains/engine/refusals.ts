@@ -16,7 +16,7 @@ export function refuseSecondCall(context: Context, { key, started_at }: Entry): 
 /** This ends the whole run, since a fallback that hid the refusal would be scored in the chain's place. */
 export function refuseEffect({ execution, path }: Context): never {
   const message =
-    "This batch makes no unsafe call, nor any other that writes. Give the step a stand-in with replace, or set allow_effects.";
+    "This batch makes no unsafe call, nor any other that may write. Give the step a stand-in with replace, or set allow_effects.";
   const refusal = new ChainyardError("request_not_allowed", message, { path, needs: "allow_effects" });
   execution.abort(refusal);
   throw refusal;

@@ -65,17 +65,12 @@ export function callHttp(context: Context, request: OutboundRequest, options: Ca
     request,
     secretHeaders,
     unsafe: !idempotent && !isSafeMethod(method),
-    writes: keyHeader !== undefined || isWrite(request),
+    writes: !isSafeMethod(method),
     refused: isRejection,
     resend: keyHeader === undefined ? undefined : ({ status }) => isPassing(status),
     perform: (effectOptions) =>
       keyHeader === undefined ? send(request, effectOptions) : sendWithKey(keyHeader, effectOptions),
   });
-}
-
-/** A POST may be a search, unless it has a key against repeats. */
-function isWrite({ method, headers = {} }: OutboundRequest): boolean {
-  return method === "POST" ? Object.keys(headers).some((name) => /idempoten/i.test(name)) : !isSafeMethod(method);
 }
 
 /** Sends a request with a key again for as long as its answer is lost. A 409 then says that the first is still at work. */
