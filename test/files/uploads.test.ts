@@ -78,6 +78,9 @@ describe("an upload", () => {
     problem(await bob.send("GET", `/v1/files/${file.id}/content`), "not_found");
     problem(await bob.run(name, { scan: { file_id: file.id } }), "not_found");
     problem(await bob.run(name, { scan: { sha256, media_type } }), "invalid_input");
+    const runOnly = await clientFor(undefined);
+    problem(await runOnly.run(name, { scan: { sha256, media_type } }), "invalid_input");
+    ok(await service.run(name, { scan: { sha256, media_type } }));
     expect((await upload(bob, photo())).user).toBe("bob");
     expect(ok(await ada.run(name, { scan: { file_id: file.id } })).outputs.output).toBe(file.bytes);
   });

@@ -13,6 +13,8 @@ export interface FileOwner {
   namespace: string;
   user?: string;
   confined?: boolean;
+  /** It cannot read the namespace's files, so it may name one only by the id of its upload. */
+  needsIds?: boolean;
 }
 
 const mostFiles = 1000;
@@ -82,8 +84,8 @@ export class FileIntake {
       const { file, damage } = await describeFile(given, this.deps.resources.limits, subject);
       return this.admit(file, damage, subject, inline.content);
     }
-    // An earlier run's file outlives its upload. A digest is no secret, so it must not open another user's file.
-    if (sha256 !== undefined && media_type !== undefined && !this.owner.confined) {
+    // An earlier run's file outlives its upload. A digest is no secret, so it must not open a file that is otherwise closed.
+    if (sha256 !== undefined && media_type !== undefined && !this.owner.needsIds) {
       const size = await this.deps.files?.sizeOf(this.owner.namespace, sha256);
       if (size === undefined) throw new ChainyardError("not_found", `${subject} is not in this namespace, or is gone.`);
       return this.admit({ ...(file_id && { file_id }), ...(name && { name }), media_type, bytes: size, sha256 });

@@ -65,6 +65,7 @@ export function admitFilesOf(deps: FileDeps, order: RunOrder, chain: CheckedChai
   const { namespace, user, key, batch, replay } = order;
   // A replay names the files of a run that its key may read.
   const confined = key?.user !== undefined && !replay;
+  const needsIds = confined || (key !== undefined && !key.scopes.includes("read") && !replay && !batch);
   const options = { defaultModel: batch?.facts?.defaultModel, trusted: replay?.rules?.offline };
-  return admitFiles(deps, { namespace, user, confined }, order, chain, options);
+  return admitFiles(deps, { namespace, user, confined, needsIds }, order, chain, options);
 }
