@@ -2,6 +2,7 @@ import { ChainyardError } from "../../base/errors.js";
 import type { ModelReply, ModelRequest } from "../../connectors/models/model.js";
 import type { Context } from "./context.js";
 import { effect } from "./effect.js";
+import { tooDear } from "./strict-budget.js";
 
 /** A spec's model fields, as a request has them. */
 export type ModelChoice = Omit<ModelRequest, "messages" | "schema" | "tools" | "tool_choice">;
@@ -31,24 +32,28 @@ export async function callModelForReply(
 ): Promise<ModelReply> {
   const { defaultModel } = context.execution.facts;
   const request = defaultModel === undefined ? asked : { ...asked, model: asked.model ?? defaultModel };
-  const { spending, answer, streams, caller, files } = context.execution;
+  const { spending, strictBudget, answer, streams, caller, files } = context.execution;
   const sink = streamsAnswer && streams ? answer : undefined;
   const reply = await effect(context, {
     type: "model",
     request,
     admit: () => spending.reserveCall(),
-    perform: async (options) => {
-      const made = await context.models.complete(request, {
-        ...options,
-        caller,
-        sink,
-        readFile: files.readFile,
-        readText: files.readText,
-      });
-      spending.count(made);
-      return made;
+    perform: (options) => {
+      const call = async (sent: ModelRequest) => {
+        const made = await context.models.complete(sent, {
+          ...options,
+          caller,
+          sink,
+          readFile: files.readFile,
+          readText: files.readText,
+        });
+        spending.count(made);
+        return made;
+      };
+      return strictBudget?.make(request, context.models.resolve(request.model).price, call) ?? call(request);
     },
   });
+  if (reply.over_budget) throw tooDear();
   const message = whyUnfinished(reply);
   if (message) context.execution.warn({ code: reply.finish_reason, message, path: context.path });
   if (message && streamsAnswer) answer.finishReason = reply.finish_reason;

@@ -126,7 +126,8 @@ export function stepKeyOf({ key }: Entry, steps: { has(key: string): boolean }):
 
 /** Whether the call was really made, and so paid for, rather than answered from a record. */
 export function wasMade(entry: Entry): boolean {
-  return entry.repeats === undefined && entry.replays === undefined;
+  const wasUnaffordable = entry.error?.code === "budget_exceeded" && entry.error.undelivered;
+  return entry.repeats === undefined && entry.replays === undefined && !wasUnaffordable;
 }
 
 /** Whether it is an unsafe call that may have reached its receiver, from this run or from the one that it replays. */

@@ -22,6 +22,7 @@ import type { Resources } from "./resources.js";
 import { RunClock } from "./run-clock.js";
 import { Spending } from "./spending.js";
 import { StepTrace } from "./step-trace.js";
+import { StrictBudget } from "./strict-budget.js";
 import { UnsafeCalls } from "./unsafe-calls.js";
 import { WindDown } from "./wind-down.js";
 
@@ -31,6 +32,8 @@ export interface BatchFacts {
   defaultModel?: string;
   /** The run ends where it would make an unsafe call. */
   refusesEffects?: boolean;
+  /** It makes no call that might pass its tokens or cost, where any other run stops only once it has. */
+  hasStrictBudget?: boolean;
   /** The case that the run is scored on, which must not be among its own examples. */
   evaluatedCase?: { inputs: Values };
 }
@@ -88,6 +91,7 @@ export class Execution {
   readonly runClock: RunClock;
   readonly trace: StepTrace;
   readonly spending: Spending;
+  readonly strictBudget: StrictBudget | undefined;
   readonly unsafeCalls: UnsafeCalls;
   readonly gate: Gate;
   readonly clientTools: ClientTools | undefined;
@@ -133,6 +137,8 @@ export class Execution {
     this.clock = new ReplayClock(entries[0]?.started_at);
     this.trace = new StepTrace(this.progress, this.clock);
     this.spending = new Spending(entries, facts.budget, resources.limits.run_model_calls);
+    this.strictBudget =
+      facts.hasStrictBudget && facts.budget ? new StrictBudget(facts.budget, this.spending) : undefined;
     this.unsafeCalls = new UnsafeCalls(entries);
     this.gate = new Gate(resources.limits.run_concurrency);
     this.clientTools = facts.client && new ClientTools(facts.client);

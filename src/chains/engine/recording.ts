@@ -44,7 +44,8 @@ export class Recording {
       if (entry.type === "interruption" || !isSettled(entry) || usedKeys.has(entry.key)) continue;
       // The replay's own retries are answered from its own first try.
       if (entry.repeats !== undefined) continue;
-      const worthRepeating = !entry.error || rules.offline || (entry.unsafe && !entry.error.undelivered);
+      const hasFailed = entry.error || (entry.type === "model" && entry.reply?.over_budget);
+      const worthRepeating = !hasFailed || rules.offline || (entry.unsafe && !entry.error?.undelivered);
       if (!worthRepeating) continue;
       await yieldIfDue();
       const identity = identityOf(entry);

@@ -19,11 +19,11 @@ export class Spending {
 
   /** Counts a call before it is made, so that concurrent ones cannot overdraw. Tokens and cost are known only after. */
   reserveCall(): void {
-    const { model_calls, input_tokens = 0, output_tokens = 0, cost = 0 } = this.usage;
-    refuseAt(this.mostCalls, "limits.run_model_calls", model_calls);
-    refuseAt(this.budget?.max_model_calls, "budget.max_model_calls", model_calls);
-    refuseAt(this.budget?.max_tokens, "budget.max_tokens", input_tokens + output_tokens);
-    refuseAt(this.budget?.max_cost, "budget.max_cost", cost);
+    const spent = amountsOf(this.usage);
+    refuseAt(this.mostCalls, "limits.run_model_calls", spent.max_model_calls);
+    refuseAt(this.budget?.max_model_calls, "budget.max_model_calls", spent.max_model_calls);
+    refuseAt(this.budget?.max_tokens, "budget.max_tokens", spent.max_tokens);
+    refuseAt(this.budget?.max_cost, "budget.max_cost", spent.max_cost);
     this.usage.model_calls += 1;
   }
 
@@ -41,6 +41,13 @@ export class Spending {
       message: `The model "${model}" ${why}, so budget.max_cost does not count its calls.`,
     };
   }
+}
+
+/** A usage, in the terms of a budget. */
+export type Spent = Required<Omit<Budget, "timeout_ms">>;
+
+export function amountsOf({ model_calls, input_tokens = 0, output_tokens = 0, cost = 0 }: Usage): Spent {
+  return { max_model_calls: model_calls, max_tokens: input_tokens + output_tokens, max_cost: cost };
 }
 
 export function usageOf(entries: Entry[]): Usage {

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../../schemas/json.js";
 import type { ModelFields } from "../../../schemas/kinds/fields.js";
-import type { FileKind } from "../../../schemas/settings.js";
+import type { FileKind, ModelSettings } from "../../../schemas/settings.js";
 import type { ChainyardError } from "../../base/errors.js";
 import type { FilePart, Message, ReplyPart, ToolCallPart } from "./message.js";
 
@@ -58,6 +58,8 @@ export interface ModelReply extends ModelUsage {
   finish_reason: FinishReason;
   /** Why there is no answer to use, said of the model. It is a reply all the same, since its tokens were paid for. */
   unusable?: string;
+  /** Its run's budget cut it short, so it is no answer to the request as the chain wrote it. */
+  over_budget?: boolean;
   /**
    * Version 0.1 recorded it. That version took only exact JSON and had its own words for sending an answer back, and its
    * runs go on, or replay, only if they make the same calls again.
@@ -129,6 +131,7 @@ export interface ResolvedModel {
   id: string;
   /** The files that it takes as they are. */
   accepts: readonly FileKind[];
+  price?: ModelSettings["price"];
 }
 
 /** All the configured models, by name. */

@@ -69,8 +69,8 @@ export function openModels(settings: Settings, log: Logger, observer: ModelObser
 
   function resolve(name = defaultName): ResolvedModel {
     const { provider, source, id } = name === "" ? { ...defaultPlace, id: "" } : locate(name);
-    const accepts = listed.get(name)?.accepts ?? (provider ? ["image"] : []);
-    return { name: name || "default", id: provider ? id : (source ?? standIn ?? ""), accepts };
+    const { accepts = provider ? (["image"] as const) : [], price } = listed.get(name) ?? {};
+    return { name: name || "default", id: provider ? id : (source ?? standIn ?? ""), accepts, price };
   }
 
   const remote = (provider: Provider, name: string) =>

@@ -37,7 +37,7 @@ export class BatchDriver implements Driver {
   ) {
     this.plan = planOf(batch);
     this.tally = tallyOf(batch);
-    this.budget = new SharedBudget(this.plan.budget, this.tally.usage);
+    this.budget = new SharedBudget(this.plan.budget, this.tally.usage, this.plan.concurrency);
     this.stop = errorOf(batch);
     setMaxListeners(0, this.givenUp.signal);
   }

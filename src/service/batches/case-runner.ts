@@ -5,6 +5,7 @@ import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Run, RunError, Usage } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { isServiceFault, toRunError } from "../../chains/engine/entry.js";
+import { wasTooDear } from "../../chains/engine/strict-budget.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { exchangesOf } from "../datasets/history.js";
 import { endFromOutside } from "../runs/end-from-outside.js";
@@ -100,21 +101,26 @@ export class CaseRunner {
     let used: Usage = { model_calls: 0 };
     let share = this.runs[slot] ? budget.hold(maxModelCalls) : undefined;
     try {
-      if (!share) {
-        const replay = await this.replayOf(slot, runnable, failedBefore);
-        share = await budget.draw(maxModelCalls, replay !== undefined);
-        await this.start(slot, runnable, { inputs, replay, budget: share.budget });
+      // A run that outgrows its share is replayed with a larger one.
+      for (let outgrown = 0; ; outgrown += 1) {
+        if (!share) {
+          const replay = await this.replayOf(slot, runnable, failedBefore);
+          share = await budget.draw(maxModelCalls, replay !== undefined, outgrown);
+          await this.start(slot, runnable, { inputs, replay, budget: share.budget });
+        }
+        // One that is left waiting may yet spend all of its share.
+        used = { model_calls: maxModelCalls };
+        const run = await this.untilEnd(this.runs[slot] ?? "");
+        addUsage(this.usage, run.usage);
+        this.warnings.push(...(run.warnings ?? []));
+        if (run.had_effects) this.hadEffects[slot] = run.id;
+        const { isAll } = share;
+        share.settle(run.usage);
+        [share, used] = [undefined, { model_calls: 0 }];
+        if (!wasTooDear(run.error)) return { ...run, status: await this.statusOf(run) };
+        if (isAll) budget.exhaust();
+        if (budget.exhausted) throw budget.exhausted;
       }
-      // One that is left waiting may yet spend all of its share.
-      used = { model_calls: maxModelCalls };
-      const run = await this.untilEnd(this.runs[slot] ?? "");
-      used = run.usage;
-      addUsage(this.usage, used);
-      this.warnings.push(...(run.warnings ?? []));
-      if (run.had_effects) this.hadEffects[slot] = run.id;
-      share.settle(used);
-      share = undefined;
-      return { ...run, status: await this.statusOf(run) };
     } catch (error) {
       if (!(error instanceof ChainyardError) || error.code === "internal_error" || isServiceFault(error)) throw error;
       // A run that was deleted under way may have made unsafe calls that nobody knows of.
@@ -138,7 +144,7 @@ export class CaseRunner {
 
   /** A retry replays the run that made unsafe calls. It does not reuse the baseline's calls, which may be why it failed. */
   private async replayOf(slot: number, runnable: Runnable, failedBefore: boolean): Promise<RunOrder["replay"]> {
-    const id = this.hadEffects[slot] ?? (failedBefore ? undefined : this.baseline?.runs[slot]);
+    const id = this.runs[slot] ?? this.hadEffects[slot] ?? (failedBefore ? undefined : this.baseline?.runs[slot]);
     if (!id) return undefined;
     const replay = await this.drive.deps.runService.reuseOf(
       this.drive.batch.namespace,
@@ -176,6 +182,7 @@ export class CaseRunner {
         facts: {
           defaultModel: slot === 0 ? plan.model : undefined,
           refusesEffects: !plan.allowsEffects || undefined,
+          hasStrictBudget: (plan.budget?.max_tokens ?? plan.budget?.max_cost) !== undefined || undefined,
           evaluatedCase: plan.scorers.length > 0 ? { inputs } : undefined,
         },
         link: (id) => linkRun(batch, this.row, id, toJson(withRun(id))),

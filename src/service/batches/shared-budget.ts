@@ -1,103 +1,117 @@
 import type { Usage } from "../../../schemas/run.js";
 import type { Budget } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
+import { amountsOf, type Spent } from "../../chains/engine/spending.js";
 import { addUsage } from "./tally.js";
 
 /** One run's part of a batch's budget. */
 export interface Share {
   budget: Budget | undefined;
+  /** It has all the tokens and money that are left, so a run that needs more ends the batch. */
+  isAll: boolean;
   /** Gives back what the run did not use. */
   settle(used: Usage): void;
 }
 
-type Limit = Exclude<keyof Budget, "timeout_ms">;
+type Limit = keyof Spent;
+
+const limits = ["max_model_calls", "max_tokens", "max_cost"] as const;
+const unforeseeable = ["max_tokens", "max_cost"] as const;
+
+function each(amount: (limit: Limit) => number): Spent {
+  return { max_model_calls: amount("max_model_calls"), max_tokens: amount("max_tokens"), max_cost: amount("max_cost") };
+}
 
 /**
- * A budget that many runs draw on at once. Model calls are set aside before a run starts, so their limit is never
- * passed. Tokens and cost are known only afterwards, so fewer runs go at once as their limits come near.
+ * A budget that many runs draw on at once. Each run's share is set aside before it starts, so together they never pass
+ * it. What a run needs of tokens and cost is guessed from the runs before it, and the first runs alone.
  */
 export class SharedBudget {
   /** Set once a run has been refused or cut short for want of budget. */
   exhausted: ChainyardError | undefined;
   private readonly spent: Usage;
   private readonly waiting: (() => void)[] = [];
-  private setAside = 0;
-  private going = 0;
+  private readonly shares = new Set<Spent>();
   /** The most that one run has used. */
-  private dearest: Record<Limit, number> | undefined;
+  private dearest: Spent | undefined;
 
   constructor(
     private readonly budget: Budget = {},
     spent: Usage,
+    private readonly concurrency: number,
   ) {
     this.spent = { ...spent };
   }
 
-  /** Waits for the share of a run that may make this many model calls. One that can reuse calls may get an empty one. */
-  async draw(mostCalls: number, mayBeFree: boolean): Promise<Share> {
-    while (mostCalls > 0 && this.going > 0 && !this.hasRoomFor(mostCalls))
+  /**
+   * Waits for the share of a run that may make this many model calls, and has outgrown so many shares already. One that
+   * can reuse calls may get an empty one.
+   */
+  async draw(mostCalls: number, mayBeFree: boolean, outgrown: number): Promise<Share> {
+    const fits = (limit: Limit) => this.wanted(limit, mostCalls, outgrown) <= this.free(limit);
+    while (mostCalls > 0 && this.shares.size > 0 && !limits.every(fits))
       await new Promise<void>((resume) => this.waiting.push(resume));
     if (mostCalls > 0 && !mayBeFree && this.noteShortage()) throw this.exhausted;
-    return this.hold(mostCalls);
+    return this.setAside(mostCalls, outgrown);
   }
 
-  /** The share of a run that has been started already. */
+  /** The share of a run that an earlier pass started, perhaps with another. */
   hold(mostCalls: number): Share {
-    const left = this.left();
-    const calls = Math.min(mostCalls, left.max_model_calls);
-    const own = { ...left, max_model_calls: this.budget.max_model_calls === undefined ? left.max_model_calls : calls };
-    const limits = Object.entries(own).filter(([, most]) => Number.isFinite(most));
-    this.setAside += calls;
-    this.going += 1;
+    return { ...this.setAside(mostCalls, 0), isAll: false };
+  }
+
+  /** Says whether a limit has been reached, which is then why the batch ends. */
+  noteShortage(): boolean {
+    const reached = limits.filter((limit) => this.unspent(limit) <= 0);
+    if (reached.length > 0) this.exhaust(reached);
+    return reached.length > 0;
+  }
+
+  /** Ends the batch, since what is left of these limits does not pay for a case. */
+  exhaust(reached: Limit[] = unforeseeable.filter((limit) => this.isSet(limit))): void {
+    const names = reached.map((limit) => `budget.${limit}`).join(" or ");
+    const message = `The batch has spent its ${names}. Retry it with a larger budget to run the rest of its cases.`;
+    this.exhausted ??= new ChainyardError("budget_exceeded", message);
+  }
+
+  private setAside(mostCalls: number, outgrown: number): Share {
+    const own = each((limit) => Math.min(this.wanted(limit, mostCalls, outgrown), this.free(limit)));
+    const set = limits.filter((limit) => this.isSet(limit));
+    const isAll = unforeseeable.every((limit) => !this.isSet(limit) || own[limit] >= this.unspent(limit));
+    this.shares.add(own);
     return {
-      budget: limits.length > 0 ? Object.fromEntries(limits) : undefined,
+      budget: set.length > 0 ? Object.fromEntries(set.map((limit) => [limit, own[limit]])) : undefined,
+      isAll,
       settle: (used) => {
-        this.setAside -= calls;
-        this.going -= 1;
+        this.shares.delete(own);
         addUsage(this.spent, used);
-        if (used.model_calls > 0) this.noteCost(amountsOf(used));
+        if (used.model_calls > 0)
+          this.dearest = each((limit) => Math.max(this.dearest?.[limit] ?? 0, amountsOf(used)[limit]));
         for (const resume of this.waiting.splice(0)) resume();
       },
     };
   }
 
-  /** Says whether a limit has been reached, which is then why the batch ends. */
-  noteShortage(): boolean {
-    const [limit] = Object.entries(this.left(0)).find(([, left]) => left <= 0) ?? [];
-    if (limit === undefined) return false;
-    const message = `The batch has spent its budget.${limit}. Retry it with a larger budget to run the rest of its cases.`;
-    this.exhausted ??= new ChainyardError("budget_exceeded", message);
-    return true;
+  /** Several times the dearest run so far, or more where the budget has plenty for all that go at once. */
+  private wanted(limit: Limit, mostCalls: number, outgrown: number): number {
+    if (mostCalls === 0 || !this.isSet(limit)) return 0;
+    if (limit === "max_model_calls") return mostCalls;
+    const unspent = this.unspent(limit);
+    const guess = Math.max(4 * (this.dearest?.[limit] ?? unspent), unspent / (2 * this.concurrency)) * 4 ** outgrown;
+    return Math.min(limit === "max_tokens" ? Math.ceil(guess) : guess, unspent);
   }
 
-  private left(setAside = this.setAside): Record<Limit, number> {
-    const spent = amountsOf(this.spent);
-    const leftOf = (limit: Limit, more = 0) =>
-      Math.max(0, (this.budget[limit] ?? Number.POSITIVE_INFINITY) - spent[limit] - more);
-    return {
-      max_model_calls: leftOf("max_model_calls", setAside),
-      max_tokens: leftOf("max_tokens"),
-      max_cost: leftOf("max_cost"),
-    };
+  private isSet(limit: Limit): boolean {
+    return this.budget[limit] !== undefined;
   }
 
-  private hasRoomFor(mostCalls: number): boolean {
-    const left = this.left();
-    const fits = (limit: Limit) =>
-      left[limit] >= (this.dearest?.[limit] ?? Number.POSITIVE_INFINITY) * (this.going + 1);
-    return left.max_model_calls >= mostCalls && fits("max_tokens") && fits("max_cost");
+  private unspent(limit: Limit): number {
+    return Math.max(0, (this.budget[limit] ?? Number.POSITIVE_INFINITY) - amountsOf(this.spent)[limit]);
   }
 
-  private noteCost(used: Record<Limit, number>): void {
-    const { max_tokens = 0, max_cost = 0 } = this.dearest ?? {};
-    this.dearest = {
-      ...used,
-      max_tokens: Math.max(max_tokens, used.max_tokens),
-      max_cost: Math.max(max_cost, used.max_cost),
-    };
+  private free(limit: Limit): number {
+    let free = this.unspent(limit);
+    if (this.isSet(limit)) for (const share of this.shares) free -= share[limit];
+    return Math.max(0, free);
   }
-}
-
-function amountsOf({ model_calls, input_tokens = 0, output_tokens = 0, cost = 0 }: Usage): Record<Limit, number> {
-  return { max_model_calls: model_calls, max_tokens: input_tokens + output_tokens, max_cost: cost };
 }
