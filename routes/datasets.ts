@@ -1,6 +1,12 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import { casePageSchema, datasetPageSchema, datasetRefSchema, datasetSchema } from "../schemas/dataset.js";
+import {
+  casePageSchema,
+  datasetPageSchema,
+  datasetRefSchema,
+  datasetSchema,
+  storedDatasetSchema,
+} from "../schemas/dataset.js";
 import { valuesSchema } from "../schemas/json.js";
 import type { Limits } from "../schemas/limits.js";
 import { nameSchema } from "../schemas/names.js";
@@ -17,9 +23,15 @@ const upload = { access: "write", rawBody: true } as const;
 const named = (operationId: string, summary: string) => ({ operationId, summary, tags: ["evaluation"] });
 
 export function datasetRoutes(server: Server, datasets: Datasets, limits: Limits): void {
-  const rowsOf = ({ body, headers }: FastifyRequest) =>
+  /** The warnings are known once the rows have been read. */
+  function fileOf({ body, headers }: FastifyRequest) {
+    const noted: { warnings?: string[] } = {};
+    const warn = (message: string) => {
+      noted.warnings = [...(noted.warnings ?? []), message];
+    };
     // `rawBody` makes it one.
-    datasets.read({ bytes: body as Buffer, charset: charsetOf(headers["content-type"]) });
+    return { rows: datasets.read({ bytes: body as Buffer, charset: charsetOf(headers["content-type"]), warn }), noted };
+  }
 
   const list = {
     ...named("listDatasets", "List the data sets"),
@@ -35,11 +47,12 @@ export function datasetRoutes(server: Server, datasets: Datasets, limits: Limits
     description: "The body is the file: JSON Lines, a JSON list, CSV or XLSX. With a bad row, nothing is stored.",
     params: byName,
     requestMedia: { "application/octet-stream": z.file() },
-    response: { 200: datasetSchema, 201: datasetSchema },
+    response: { 200: storedDatasetSchema, 201: storedDatasetSchema },
   };
   server.put(path, { schema: put, config: upload, bodyLimit: limits.dataset_bytes }, async (request, reply) => {
-    const { dataset, created } = await datasets.put(request.caller.namespace, request.params.ref, rowsOf(request));
-    return reply.code(created ? 201 : 200).send(dataset);
+    const { rows, noted } = fileOf(request);
+    const { dataset, created } = await datasets.put(request.caller.namespace, request.params.ref, rows);
+    return reply.code(created ? 201 : 200).send({ ...dataset, ...noted });
   });
 
   const get = { ...named("getDataset", "Describe a data set"), params: byRef, response: { 200: datasetSchema } };
@@ -72,11 +85,13 @@ export function datasetRoutes(server: Server, datasets: Datasets, limits: Limits
       "a run, so this needs the scope `read` as well.",
     params: byName,
     requestMedia: { "application/json": z.array(valuesSchema) },
-    response: { 201: datasetSchema },
+    response: { 201: storedDatasetSchema },
   };
   server.post(`${path}/cases`, { schema: add, config: upload }, async (request, reply) => {
     const { caller, params } = request;
     caller.require("read");
-    return reply.code(201).send(await datasets.add(caller.namespace, params.ref, rowsOf(request)));
+    const { rows, noted } = fileOf(request);
+    const dataset = await datasets.add(caller.namespace, params.ref, rows);
+    return reply.code(201).send({ ...dataset, ...noted });
   });
 }

@@ -25,6 +25,10 @@ export const datasetSchema = z
   .object({ name: z.string(), version: z.int(), cases: z.int().describe("How many it holds"), created_at: timeSchema })
   .meta({ id: "Dataset" });
 
+export const storedDatasetSchema = datasetSchema
+  .extend({ warnings: z.array(z.string()).optional().describe("What may have been misread, or was left out") })
+  .meta({ id: "StoredDataset" });
+
 export const datasetPageSchema = pageSchemaOf(datasetSchema, "DatasetPage");
 export const casePageSchema = pageSchemaOf(caseSchema, "CasePage");
 

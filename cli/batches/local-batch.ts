@@ -15,6 +15,7 @@ import type { Services } from "../../src/service/open-services.js";
 import { readSettings } from "../../src/service/settings/read-settings.js";
 import type { OutputOptions } from "../perform.js";
 import { required, splitPair } from "../read-arguments.js";
+import { casesFile } from "../read-datasets.js";
 import { readFile } from "../read-file.js";
 import { findingLine, findingsIn } from "../specs/findings.js";
 import { chainNameOf, readSpecFile } from "../specs/spec-file.js";
@@ -117,7 +118,8 @@ export async function runWithProgress(
 }
 
 async function storeCases({ datasets }: Services, name: string, path: string, chain?: CheckedChain): Promise<string> {
-  const written = datasets.read({ bytes: readFile(path) });
+  // Given its chain, the file is being read for the second time.
+  const written = datasets.read(chain ? { ...casesFile(path), warn() {} } : casesFile(path));
   const rows = chain ? withCaseFiles(written, chain, dirname(path)) : written;
   const { dataset } = await datasets
     .put(localNamespace, required(nameSchema, name, "The data set's name"), rows)

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { type Batch, type BatchRequest, batchRequestSchema, type CaseResult } from "../../schemas/batch.js";
 import type { Values } from "../../schemas/json.js";
 import { fromJson, toJson } from "../../schemas/json-text.js";
+import type { RunError } from "../../schemas/run.js";
 import type { Spec } from "../../schemas/spec.js";
 import { ChainyardError } from "../base/errors.js";
 import { faultsOf, summaryOf } from "../base/text/zod-faults.js";
@@ -65,9 +66,13 @@ export async function evaluate(spec: Spec, cases: Cases, options: EvaluateOption
     log,
     { models: model && !isNamed ? functionModel(model) : undefined },
     async (services) => {
+      const doubts: RunError[] = [];
       const rowsOf = async (given: Cases) =>
         typeof given === "string" || given instanceof URL
-          ? services.datasets.read({ bytes: await readFile(given) })
+          ? services.datasets.read({
+              bytes: await readFile(given),
+              warn: (message) => doubts.push({ code: "doubtful_file", message: `${given}: ${message}` }),
+            })
           : rowsOfList(fromJson<unknown[]>(toJson(withBase64(given))));
       for (const [name, given] of Object.entries(datasets))
         await services.datasets.put(localNamespace, name, await rowsOf(given));
@@ -92,7 +97,8 @@ export async function evaluate(spec: Spec, cases: Cases, options: EvaluateOption
       const batch = await runBatch(services.batches, order, options);
       const results: CaseResult[] = [];
       for await (const result of services.batches.results(localNamespace, batch.id)) results.push(result);
-      return asJson({ ...batch, results }, "batch");
+      const warnings = doubts.length > 0 ? [...doubts, ...(batch.warnings ?? [])] : batch.warnings;
+      return asJson({ ...batch, warnings, results }, "batch");
     },
   );
 }

@@ -51,6 +51,25 @@ describe("a file as people save it reads as a clean one", () => {
     expect(await casesIn("workbook")).toEqual([{ id: "1", inputs: { input: "Hello" }, expected: "greeting" }]);
   });
 
+  test("a title may be merged across the table", async () => {
+    const merged = '<mergeCell ref="A1:B1"/>';
+    const Cases = sheetRow(1, ["May"]) + sheetRow(2, ["input", "expected"]) + sheetRow(3, ["same", "same"]) + merged;
+    expect(ok(await put("merged", xlsx({ Cases }))).warnings).toBeUndefined();
+    expect(await casesIn("merged")).toEqual([{ id: "1", inputs: { input: "same" }, expected: "same" }]);
+  });
+
+  test("a guessed code page, a cell with an error and the sheets that were not read are warned of", async () => {
+    const guessed = await add("guessed", Buffer.from("input\nGda\xf1sk\n", "latin1"));
+    expect(ok(guessed).warnings).toEqual([expect.stringContaining("may be in windows-1250")]);
+    const May = sheetRow(1, ["input", "expected"]) + sheetRow(2, ["Hello", '<c t="e"><v>#N/A</v></c>']);
+    const June = sheetRow(1, ["input"]) + sheetRow(2, ["Bye"]);
+    expect(ok(await put("sheets", xlsx({ May, June, _Old: June }))).warnings).toEqual([
+      "These cells hold an error, such as #N/A: May!B2.",
+      "Hidden sheets were not read: _Old.",
+      'Only the sheet "May" was read, and not: June.',
+    ]);
+  });
+
   test("a formula that was saved without its result is refused, and not taken for an empty cell", async () => {
     const Cases = sheetRow(1, ["input", "expected"]) + sheetRow(2, ["Hello", "<c><f>UPPER(A2)</f><v/></c>"]);
     expect(problem(await put("formulas", xlsx({ Cases })), "invalid_request").detail).toContain("B2");

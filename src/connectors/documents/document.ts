@@ -79,7 +79,7 @@ export function openReadContext(unpackedBytes: number): ReadContext & { warnings
 }
 
 /** For `decodeText`. */
-export const warnOfCharset = (context: ReadContext) => (rival: string) =>
+export const warnOfCharset = (context: Pick<ReadContext, "warn">) => (rival: string) =>
   context.warn(`The text names no charset and was read as windows-1252, but may be in ${rival}. Save it as UTF-8`);
 
 export const paragraph = (text: string): Block => ({ kind: "paragraph", text });

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { CsvError, parse } from "csv-parse";
-import { detectDelimiter } from "../../connectors/documents/formats/csv.js";
+import { detectDelimiter, withoutHint } from "../../connectors/documents/formats/csv.js";
 import { badRow } from "./row.js";
 import type { TableRow } from "./table-rows.js";
 
@@ -10,10 +10,9 @@ const noDelimiter = "\u001f";
 
 /** A CSV's rows with their lines, parsed a piece at a time. */
 export async function* csvRows(file: string): AsyncGenerator<TableRow> {
-  const hint = /^"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])/i.exec(file);
-  const table = file.slice(hint?.[0].length ?? 0);
+  const { table, delimiter: hinted } = withoutHint(file);
   const [sample = ""] = piecesOf(table);
-  const delimiter = hint?.[1] ?? (/^\s*"?input"?\n/i.test(sample) ? noDelimiter : detectDelimiter(sample));
+  const delimiter = hinted ?? (/^\s*"?input"?\n/i.test(sample) ? noDelimiter : detectDelimiter(sample));
   let line = 1;
   const unclosed = () =>
     badRow(`line ${line}`, "has a quote that is never closed. Close it, and write a quote inside a cell twice.");

@@ -1,6 +1,6 @@
 import { ChainyardError } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
-import { unsupported } from "../../connectors/documents/document.js";
+import { type Sheet, unsupported, warnOfCharset } from "../../connectors/documents/document.js";
 import type { DocumentReader } from "../../connectors/documents/document-reader.js";
 import { jsonRows } from "./json-rows.js";
 import type { Row } from "./row.js";
@@ -11,6 +11,8 @@ export type SheetReader = Pick<DocumentReader, "readSheets">;
 export interface CasesFile {
   bytes: Buffer;
   charset?: string;
+  /** Is told of what may have been misread or left out. */
+  warn(message: string): void;
 }
 
 /** XLSX, and the older format, which the reader refuses with advice. */
@@ -18,12 +20,13 @@ const officeSignatures = ["504b0304", "d0cf11e0"];
 
 /** The rows of a file of cases. Its contents tell its format, since clients label these files in every way. */
 export async function* readRows(
-  { bytes, charset }: CasesFile,
+  { bytes, charset, warn }: CasesFile,
   reader: SheetReader,
   maxDepth: number,
 ): AsyncGenerator<Row> {
-  if (officeSignatures.includes(bytes.toString("hex", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader));
-  const text = withoutFence(decodeText(bytes, charset));
+  if (officeSignatures.includes(bytes.toString("hex", 0, 4)))
+    return yield* tableRows(await sheetRows(bytes, reader, warn));
+  const text = withoutFence(decodeText(bytes, charset, warnOfCharset({ warn: (message) => warn(`${message}.`) })));
   // Comments are no JSON, but a file that has them should get JSON's advice.
   const head = text
     .trimStart()
@@ -40,17 +43,30 @@ export async function* readRows(
 }
 
 /** Of a workbook's sheets, the first that has a column `expected`, or else the first that is not empty. */
-async function sheetRows(bytes: Buffer, reader: SheetReader): Promise<TableRow[]> {
-  const { sheets } = await reader.readSheets({ bytes, contentType: undefined }, new AbortController().signal);
-  const sheet =
-    sheets.find(({ rows }) =>
-      rows.slice(0, 20).some((cells) => cells.length > 1 && cells.some((cell) => /^\s*expected(\.|\s*$)/i.test(cell))),
-    ) ?? sheets.find(({ rows }) => rows.some((cells) => cells.length > 0));
-  if (sheet?.uncomputed) {
+async function sheetRows(bytes: Buffer, reader: SheetReader, warn: CasesFile["warn"]): Promise<TableRow[]> {
+  const { sheets, warnings } = await reader.readSheets({ bytes, contentType: undefined }, new AbortController().signal);
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
+  const sheet = filled.find(hasExpected) ?? filled[0];
+  if (!sheet) return [];
+  if (sheet.uncomputed) {
     const message = `The formula at ${sheet.uncomputed} of the sheet "${sheet.name}" was saved without its result. Open the file in a spreadsheet program, and save it again.`;
     throw new ChainyardError("invalid_request", message);
   }
-  return sheet?.rows.map((cells, index) => ({ cells, place: `row ${index + 1} of the sheet "${sheet.name}"` })) ?? [];
+  for (const warning of warnings) warn(warning);
+  const others = filled.filter((other) => other !== sheet).map(({ name }) => name);
+  if (others.length > 0) warn(`Only the sheet "${sheet.name}" was read, and not: ${others.slice(0, 20).join(", ")}.`);
+  // A title that is merged across the table fills each cell above it.
+  const start = sheet.rows.findIndex((cells) => new Set(cells.filter(Boolean)).size > 1);
+  return sheet.rows.map((cells, index) => ({
+    cells: index < start ? cells.slice(0, cells.findIndex(Boolean) + 1) : cells,
+    place: `row ${index + 1} of the sheet "${sheet.name}"`,
+  }));
+}
+
+function hasExpected({ rows }: Sheet): boolean {
+  return rows
+    .slice(0, 20)
+    .some((cells) => cells.length > 1 && cells.some((cell) => /^\s*expected(\.|\s*$)/i.test(cell)));
 }
 
 /** A table that was copied from a chat comes in a code fence. Its lines stay, so that errors name the right one. */

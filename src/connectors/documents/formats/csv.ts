@@ -9,10 +9,7 @@ const tolerant = { relax_quotes: true, relax_column_count: true, skip_empty_line
 
 export function readCsv(file: string, context: ReadContext): Block[] {
   const text = file.startsWith("```") ? file.replace(/^```\w*$/gm, "") : file;
-  const hint = /^"?sep=([^\n])"?[,;\t]*\n/i.exec(text);
-  // The hint's line stays as an empty one, so that an error names the right line.
-  const table = hint ? text.slice(hint[0].length - 1) : text;
-  const delimiter = hint?.[1] ?? detectDelimiter(table.slice(0, 64 * 1024));
+  const { table, delimiter = detectDelimiter(table.slice(0, 64 * 1024)) } = withoutHint(text);
   let lastWholeLine = 0;
   try {
     const rows = parse(table, {
@@ -32,6 +29,12 @@ export function readCsv(file: string, context: ReadContext): Block[] {
         "Close it, and write a quote inside a cell twice.",
     );
   }
+}
+
+/** Takes off Excel's `sep=;`. Its line stays as an empty one, so that an error names the right line. */
+export function withoutHint(text: string): { table: string; delimiter?: string } {
+  const [hint = "", delimiter] = /^"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])/i.exec(text) ?? [];
+  return { table: text.slice(hint.length), delimiter };
 }
 
 /** The one that cuts the most rows into the same number of cells. */

@@ -21,7 +21,7 @@ export function readWorkbook(bytes: Uint8Array, numbers: "shown" | "plain", cont
     const part = main.byId(id);
     if (state !== "visible") context.warn("Hidden sheets were not read", name);
     else if (!part) context.warn("These sheets are missing from the file", name);
-    else return [{ name, part, ...readRows(part, name, cellText, context) }];
+    else return [{ name, part, ...readRows(part, name, cellText, context, numbers === "plain") }];
     return [];
   });
 }
@@ -61,6 +61,7 @@ function readRows(
   sheet: string,
   cellText: (cell: XmlElement) => string,
   context: ReadContext,
+  warnsOfErrors: boolean,
 ): Omit<ReadSheet, "name" | "part"> {
   const rows: string[][] = [];
   const put = (row: number, column: number, text: string) => {
@@ -82,6 +83,8 @@ function readRows(
       const { r: address, t: type } = cell.attributes;
       column = address ? placeOf(address).column : column + 1;
       const text = cellText(cell);
+      if (type === "e" && warnsOfErrors)
+        context.warn("These cells hold an error, such as #N/A", `${sheet}!${address ?? row + 1}`);
       if (text) put(row, column, text);
       else if (cell.child("f") && type !== "str") {
         uncomputed ??= address ?? `row ${row + 1}`;
