@@ -68,14 +68,14 @@ export function runActionRoutes(server: Server, runs: Runs, replies: RunReplies)
       schema: {
         operationId: "giveFeedback",
         summary: "Say how good a run's answer was",
-        description: "It takes the place of any earlier feedback on the run.",
+        description: "It takes the place of any earlier feedback on the run. A user's key replaces only that user's.",
         ...ofRun,
         body: feedbackRequestSchema,
         response: { 200: feedbackSchema },
       },
       config: { access: "run", subject: "run" },
     },
-    ({ caller, params, body }) => runs.giveFeedback(caller.namespace, params.id, body),
+    ({ caller, params, body }) => runs.giveFeedback(caller.namespace, params.id, body, caller.user !== undefined),
   );
 
   server.post(

@@ -7,7 +7,13 @@ const remarks = {
   expected: z.unknown().optional().describe("What the run should have given, as in a case"),
 };
 
-export const feedbackSchema = z.object({ score: scoreSchema, ...remarks }).meta({ id: "Feedback" });
+export const feedbackSchema = z
+  .object({
+    score: scoreSchema,
+    ...remarks,
+    from_user: z.boolean().optional().describe("It came with a key that is bound to the run's user"),
+  })
+  .meta({ id: "Feedback" });
 
 export const feedbackRequestSchema = z
   .strictObject({

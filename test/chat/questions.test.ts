@@ -32,6 +32,29 @@ async function talkTo(spec, first = {}) {
   };
 }
 
+describe("a reply", () => {
+  test("may bring a webhook, which takes the place of the run's", async () => {
+    const chat = await talkTo(pipeline(ask(), gives({ output: "{{input}}" })), {
+      inputs: { unused: "x".repeat(5000) },
+    });
+    const hook = (path) => ({ webhook: { url: service.api.url + path } });
+    const { id } = await chat.say("Cancel it", hook("/asked"));
+    await until(() => service.api.requests.length === 1);
+    await chat.say("A17", { ...hook("/answered"), response_mode: "background" });
+    await until(() => service.api.requests.length === 2);
+    expect(service.api.requests[1]).toMatchObject({ path: "/answered", body: expect.stringContaining("A17") });
+    expect((await service.get(`/v1/runs/${id}/request`)).inputs.unused).toHaveLength(5000);
+  });
+
+  test("with on_disconnect: cancel has a hang-up cancel the run", async () => {
+    const chat = await talkTo(pipeline(ask(), llm()));
+    const [{ id }, caller] = [await chat.say("Cancel it"), new AbortController()];
+    service.model.script(() => caller.abort());
+    await expect(chat.send("A17", { on_disconnect: "cancel" }, { signal: caller.signal })).rejects.toThrow();
+    expect((await service.settled(id)).status).toBe("cancelled");
+  });
+});
+
 describe("a question", () => {
   test("is a turn, and the next message has the same run go on after a restart", async () => {
     const chat = await talkTo(pipeline(llm(), ask(), order(service.api), ask("Anything else?"), llm()));

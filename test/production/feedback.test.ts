@@ -67,6 +67,17 @@ test("a key that is bound to a user scores that user's runs alone, and sees no u
   ]);
 });
 
+test("a user may change their own feedback, but not a reviewer's", async () => {
+  const asEve = { headers: { authorization: `Bearer ${ok(await send("POST", "/v1/keys", { user: "eve" })).key}` } };
+  const id = await answer(await define(echo), { user: "eve" });
+  for (const score of [0, 1]) ok(await rate(id, { score }, asEve));
+  expect((await get(`/v1/runs/${id}`)).feedback).toEqual({ score: 1, from_user: true });
+  const review = { score: 0, expected: "Goodbye" };
+  ok(await rate(id, review));
+  problem(await rate(id, { score: 1 }, asEve), "conflict");
+  expect((await get(`/v1/runs/${id}`)).feedback).toEqual(review);
+});
+
 test("a case made from a run has its inputs, vars, history and corrected answer, until its user is erased", async () => {
   service.model.always(() => "Hi");
   const name = await define({ type: "llm" });

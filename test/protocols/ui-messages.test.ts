@@ -150,6 +150,14 @@ describe("a message that comes again", () => {
     expect(ok(await service.send("POST", `/v1/runs/${replaced}/replay`, { offline: true })).text).toBe("a3");
   });
 
+  it("replaces nothing where its new run is refused", async () => {
+    const chat = await chatWith({ type: "llm", inputs: { input: { type: "string", maxLength: 5 } } });
+    service.model.script("a1", "a2");
+    for (const text of ["q1", "q2"]) await chat.sendMessage({ text });
+    await chat.sendMessage({ text: "far too long", messageId: chat.messages[0].id });
+    expect([chat.status, await stored(chat)]).toEqual(["error", ["q1", "a1", "q2", "a2"]]);
+  });
+
   it("never pays twice, whether its run succeeded or failed", async () => {
     const chat = await chatWith({
       type: "pipeline",

@@ -1,5 +1,6 @@
 import type { ClientRequest, ClientTurn } from "../../chains/engine/client-tools.js";
 import type { Message } from "../../connectors/models/message.js";
+import type { Statement } from "../store/database.js";
 import type { RunOrder } from "./order.js";
 
 /** An order with what chat clients add to it. */
@@ -9,6 +10,8 @@ export interface ChatOrder extends RunOrder {
   client?: ClientTurn;
   named?: NamedMessage;
   showsActions?: boolean;
+  /** Stops the turns that it replaces, once it is admitted, and gives what removes them in the commit that stores it. */
+  takeBack?(): Promise<Statement[]>;
 }
 
 /** A request that offers tools, or brings their results. */

@@ -1,11 +1,14 @@
 import type { RunFile } from "../../../schemas/file.js";
+import type { Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import { decideApproval, openAskOf } from "../../chains/decide-approval.js";
+import { LongTexts } from "../../chains/engine/long-texts.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { admitReply } from "../keys/admit-order.js";
 import { joinConversation } from "../store/conversations.js";
-import { claimReplyKey } from "../store/run-writes.js";
-import type { RunRow } from "../store/runs.js";
+import type { Statement } from "../store/database.js";
+import { claimReplyKey, saveRequest } from "../store/run-writes.js";
+import type { RunRow, WholeRunRow } from "../store/runs.js";
 import { answerStatements } from "./approvals.js";
 import type { Executor } from "./executor.js";
 import { type Idempotency, keyLifeMs } from "./idempotency.js";
@@ -14,6 +17,7 @@ import { readRequest, readRun, readTrace, type Trace } from "./read-run.js";
 import { runOf } from "./record.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 import type { Started } from "./started.js";
+import { packRequest } from "./trace-appender.js";
 import { messagesTo } from "./turns.js";
 
 /**
@@ -60,6 +64,7 @@ export async function takeAsReply(
   const unmet = await deps.store.database.commit([
     joining,
     ...answerStatements(row, answered, order.tokens),
+    ...(order.webhook ? await withWebhook(deps, row, order.webhook) : []),
     ...(intake?.keepFor({ namespace, by: "run_id", id: row.id }) ?? []),
     ...(idempotency ? [claimReplyKey(namespace, idempotency, row.id, Date.now() - keyLifeMs)] : []),
   ]);
@@ -68,11 +73,18 @@ export async function takeAsReply(
     // Its caller is waiting, so it does not queue behind background work.
     if (inBackground) enqueue(deps, row.id);
     else executor.executeQueued(row.id, { background: false }).catch(() => enqueue(deps, row.id));
-    return goingOn(deps, row, trace.epoch);
+    return { ...(await goingOn(deps, row, trace.epoch)), isReply: true };
   }
   const now = await deps.runs.whole(row.id);
   const wasTheSame = now && (await isLastReply(await readTrace(deps, now)));
   return wasTheSame ? goingOn(deps, row, trace.epoch) : undefined;
+}
+
+/** A reply's webhook takes the place of the one that its run has. */
+async function withWebhook(deps: RunDeps, row: WholeRunRow, webhook: Webhook): Promise<Statement[]> {
+  const request = { ...(await readRequest(deps, row)), webhook };
+  const [packed, storingTexts] = packRequest({ namespace: row.namespace, run: row.id }, request, new LongTexts());
+  return [saveRequest(row.id, packed), ...storingTexts];
 }
 
 function digestsOf(files: RunFile[] = []): string {

@@ -37,32 +37,33 @@ export async function placeMessage(
 
   const isSame = earlier.store !== false && earlier.metadata?.ui_message_digest === digest;
   if (isSame && (earlier.had_effects || (!regenerate && !earlier.error))) return { namespace, run: earlier };
-  await takeBack(deps, namespace, conversation, earlier.id, stop);
-  return anew;
+  return { ...anew, takeBack: await planTakingBack(deps, namespace, conversation, earlier.id, stop) };
 }
 
-/** Takes a run's turns, and all later ones, out of the conversation, with what they remembered. */
-async function takeBack(
+/** What takes a run's turns, and all later ones, out of the conversation, with what they remembered. */
+async function planTakingBack(
   deps: RunDeps,
   namespace: string,
   conversation: string,
   first: string,
   stop: (runId: string) => Promise<Run>,
-): Promise<void> {
+): Promise<ChatOrder["takeBack"]> {
   const { rows } = await deps.runs.list(namespace, { conversation }, mostReplaced);
   const runs = rows.filter(({ id }) => id >= first).map(runOf);
   const [last] = runs;
   if (!last || runs.at(-1)?.id !== first)
     throw new ChainyardError("conflict", "That message is too far back to be answered anew. Send a new one.");
   for (const run of runs) refuseEffects(run);
-  if (!hasEnded(last.status)) refuseEffects(await stop(last.id));
 
-  const row = await deps.runs.whole(first);
-  const state = row && (await readOutline(deps, row)).state;
-  await deps.store.database.commit([
-    replaceTurns(namespace, conversation, first, last.id),
-    ...(state ? [saveState(namespace, conversation, state)] : []),
-  ]);
+  return async () => {
+    if (!hasEnded(last.status)) refuseEffects(await stop(last.id));
+    const row = await deps.runs.whole(first);
+    const state = row && (await readOutline(deps, row)).state;
+    return [
+      replaceTurns(namespace, conversation, first, last.id),
+      ...(state ? [saveState(namespace, conversation, state)] : []),
+    ];
+  };
 }
 
 function refuseEffects({ id, had_effects }: Run): void {

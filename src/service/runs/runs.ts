@@ -63,6 +63,9 @@ export class Runs {
           );
       });
     }
+    // Earlier turns have gone into a run that has asked, so a hang-up cancels it only where the reply says so.
+    if (started.isReply && order.on_disconnect === "cancel" && order.response_mode !== "background")
+      client.onGone(() => this.cancelUnlessAtRest(started));
     return { ...started, run: shownRun(key, started.run) };
   }
 
@@ -173,8 +176,8 @@ export class Runs {
     return this.watcher.get(namespace, id);
   }
 
-  giveFeedback(namespace: string, id: string, feedback: FeedbackRequest): Promise<Feedback> {
-    return giveFeedback(this.deps, this.watcher, namespace, id, feedback);
+  giveFeedback(namespace: string, id: string, feedback: FeedbackRequest, fromUser: boolean): Promise<Feedback> {
+    return giveFeedback(this.deps, this.watcher, namespace, id, feedback, fromUser);
   }
 
   async replayOrder(
@@ -201,6 +204,13 @@ export class Runs {
     if (row?.namespace !== namespace) return undefined;
     const first = (await readRequest(this.deps, row)).replay?.as.id ?? id;
     return { of: id, runnable, rules: { allow_effects: true, as: { id: first, ...(user !== undefined && { user }) } } };
+  }
+
+  private cancelUnlessAtRest({ namespace, run: { id } }: Started): void {
+    this.watcher
+      .get(namespace, id)
+      .then((run) => (isAtRest(run.status) ? run : this.stop(namespace, id)))
+      .catch((err: unknown) => this.deps.log.warn({ err, run_id: id }, "A run whose caller hung up was not cancelled"));
   }
 
   /** The caller gets its answer even if this fails: a sweep then does it. */

@@ -24,7 +24,7 @@ import type { Started } from "./started.js";
 export async function startRun(
   deps: RunDeps,
   executor: Executor,
-  { offer, named, ...given }: ChatOrder,
+  { offer, named, takeBack, ...given }: ChatOrder,
   client: Client,
 ): Promise<Started> {
   const idempotency = idempotencyOf(given);
@@ -52,21 +52,24 @@ export async function startRun(
     if (!order.replay) admitTokens(runnable.chain, order.tokens);
   } catch (refusal) {
     // A reply needs none of what a new run would: its run has that already.
-    const replied = await reply();
+    const replied = takeBack ? undefined : await reply();
     if (replied) return replied;
     throw refusal;
   }
   request.origin = client.origin;
+  if (takeBack) executor.requireRoom();
+  const replacing = (await takeBack?.()) ?? [];
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
   for (let hasWaited = false; ; hasWaited = true) {
     const assignment = { ...assign(deps, order, runnable, request, conversation), intake };
+    const alongside = order.batch ? [order.batch.link(assignment.run.id)] : replacing;
     const started = await (order.response_mode === "background"
-      ? queue(deps, assignment, idempotency, order.batch?.link(assignment.run.id))
-      : execute(deps, executor, assignment, idempotency, runnable, order.response_mode === "streaming"));
+      ? queue(deps, assignment, idempotency, alongside)
+      : execute(deps, executor, assignment, idempotency, alongside, runnable, order.response_mode === "streaming"));
     const outcome = started ?? (await repeat());
     if (outcome) return outcome;
     // A message answers only a question that had been asked when it came.
-    const replied = hasWaited ? undefined : await reply();
+    const replied = hasWaited || takeBack ? undefined : await reply();
     if (replied) return replied;
     if (conversation !== undefined) await awaitTurn(deps, order.namespace, conversation, client, turnDeadline);
   }
@@ -76,9 +79,9 @@ async function queue(
   deps: RunDeps,
   assignment: Assignment,
   idempotency: Idempotency | undefined,
-  link?: Statement,
+  alongside: Statement[],
 ): Promise<Started | undefined> {
-  if (!(await insert(deps, assignment, idempotency, link))) return undefined;
+  if (!(await insert(deps, assignment, idempotency, alongside))) return undefined;
   const { namespace, run } = assignment;
   enqueue(deps, run.id);
   return { namespace, run };
@@ -89,6 +92,7 @@ function execute(
   executor: Executor,
   assignment: Assignment,
   idempotency: Idempotency | undefined,
+  alongside: Statement[],
   { chain }: Runnable,
   streams: boolean,
 ): Started | Promise<Started | undefined> {
@@ -97,7 +101,7 @@ function execute(
   const begin = (): Started => ({ namespace, run, executing: executor.begin(assignment, chain, streams) });
   if (!stored) return begin();
   return executor.whileStarting(run.id, async () =>
-    (await insert(deps, assignment, idempotency)) ? begin() : undefined,
+    (await insert(deps, assignment, idempotency, alongside)) ? begin() : undefined,
   );
 }
 
@@ -106,7 +110,7 @@ async function insert(
   { store }: RunDeps,
   assignment: Assignment,
   idempotency: Idempotency | undefined,
-  link?: Statement,
+  alongside: Statement[],
 ): Promise<boolean> {
   const { id, chain, user, status, conversation_id } = assignment.run;
   const owner = status === "running" ? store.cluster.replica : undefined;
@@ -125,7 +129,7 @@ async function insert(
         ];
   const unmet = await store.database.commit([
     ...joining,
-    ...(link ? [link] : []),
+    ...alongside,
     ...insertionOf(assignment, { idempotency, owner }),
   ]);
   if (unmet === "unlinked") throw new ChainyardError("conflict", "The batch has been stopped, or its case has a run.");

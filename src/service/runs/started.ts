@@ -8,4 +8,6 @@ export interface Started {
   executing?: Executing;
   /** The first execution that its caller is to hear from, where earlier ones belong to earlier turns. */
   firstEpoch?: number;
+  /** This request has answered its question, and so has it go on. */
+  isReply?: boolean;
 }

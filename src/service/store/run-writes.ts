@@ -208,9 +208,18 @@ export function claimReplyKey(
   };
 }
 
-export function saveFeedback(id: string, score: number, feedback: string): Statement {
-  const sql = "update runs set score = ?, feedback = ? where id = ?";
-  return { sql, parameters: [score, feedback, id], orElse: "absent" };
+/** It fails with "stale" where the run's feedback is no longer as it was read. */
+export function replaceFeedback(
+  read: { id: string; feedback: string | null },
+  score: number,
+  feedback: string,
+): Statement {
+  const sql = "update runs set score = ?, feedback = ? where id = ? and coalesce(feedback, '') = ?";
+  return { sql, parameters: [score, feedback, read.id, read.feedback ?? ""], orElse: "stale" };
+}
+
+export function saveRequest(id: string, request: string): Statement {
+  return { sql: "update runs set request = ? where id = ?", parameters: [request, id] };
 }
 
 export function releaseKey(id: string): Statement {
