@@ -31,7 +31,7 @@ test("it waits for an embedding model too", async () => {
   service.model.reset();
   const vector = (_, response) => void response.end(JSON.stringify({ data: [{ embedding: [1, 2] }] }));
   service.model.script(...Array(4).fill(busyFor(10)), vector);
-  expect((await inBackground({ type: "retrieve", knowledge: "greetings" })).text).toBe("Hi there");
+  expect((await inBackground({ type: "retrieve", knowledge: ["greetings"] })).text).toBe("Hi there");
 });
 
 test("a time that was asked for holds, and a caller who waits learns at once that it cannot be met", async () => {
