@@ -104,6 +104,7 @@ describe("a body", () => {
     [["application/json"], "hello", "application/json", '"hello"'],
     [["application/json"], '{"a":1}', "application/json", '{"a":1}'],
     [["application/xml"], "<a/>", "application/xml", "<a/>"],
+    [["application/json; version=2; charset=latin1"], { a: 1 }, "application/json; version=2", '{"a":1}'],
     [["*/*"], { a: 1 }, "application/json", '{"a":1}'],
   ])("for %j, %j is sent as %s", async (types, written, type, text) => {
     const { body, headers } = await sent(posting(Object.fromEntries(types.map((one) => [one, {}]))), post(written));
@@ -122,6 +123,33 @@ describe("a body", () => {
       ["tags", "2"],
       ["about", '{"a":1}'],
     ]);
+  });
+
+  const file = { properties: { scan: { $ref: "#/components/schemas/Bytes" } } };
+  test.each([
+    ["OpenAPI's", posting({ "multipart/form-data": { schema: file } })],
+    [
+      "Swagger's",
+      {
+        "/items": {
+          post: { consumes: ["multipart/form-data"], parameters: [{ name: "scan", in: "formData", type: "file" }] },
+        },
+      },
+    ],
+  ])("has %s file field as a file", async (_, paths) => {
+    const document = { components: { schemas: { Bytes: { type: "string", format: "binary" } } } };
+    const { body, headers } = await sent(paths, post({ scan: "a;b", title: "Hi" }), { document });
+    const fields = await new Response(body, { headers: { "content-type": headers["content-type"] } }).formData();
+    expect([fields.get("title"), fields.get("scan")]).toEqual([
+      "Hi",
+      expect.objectContaining({ name: "scan", size: 3 }),
+    ]);
+  });
+
+  test("is never JSON under the name of XML", async () => {
+    service.model.script(post({ a: 1 }));
+    expect((await sent(posting({ "application/xml": {} }), post("<a>1</a>"))).body).toBe("<a>1</a>");
+    expect(service.model.calls[1].text).toContain("must be a string of XML");
   });
 
   test("is Swagger's formData", async () => {

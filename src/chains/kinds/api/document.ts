@@ -36,6 +36,16 @@ export class OpenApiDocument {
     return this.resolve(this.lookUp($ref), hops + 1);
   }
 
+  /** As `resolve`, for a schema. A `$ref` that leads nowhere says nothing of it, and is no fault. */
+  peek(value: unknown): Values {
+    try {
+      return this.resolve(value);
+    } catch (error) {
+      if (this.room < 0) throw error;
+      return {};
+    }
+  }
+
   lookUp(ref: string): unknown {
     if (!ref.startsWith("#/")) {
       throw documentFault(`The $ref "${ref}" leads outside the document. Bundle it into one file.`);

@@ -5,7 +5,7 @@ import { small } from "../../compiler/output-shape.js";
 import { inlineSchema } from "../../json-schema/inline-schema.js";
 import { asSchema, listAt } from "../../json-schema/keywords.js";
 import type { OpenApi } from "./openapi.js";
-import type { Operation } from "./operations.js";
+import { isXml, type Operation } from "./operations.js";
 import { parametersOf } from "./path-pattern.js";
 
 /** What a planner may give an operation: a parameter, a field of its body, or else the whole body. */
@@ -72,6 +72,10 @@ function parameterInputs({ parameters, pattern }: Operation, schemas: readonly u
 /** An object's fields are inputs of their own, since only a whole input can be another action's result. */
 function bodyInputs({ body }: Operation, schema: JsonSchema): OperationInput[] {
   if (!body) return [];
+  if (isXml(body.mediaTypes[0] ?? "")) {
+    const names = Object.keys(asSchema(schema.properties)).join(", ");
+    return [inputOf("body", "body", body.required, { type: "string" }, `XML${names && `, with ${names}`}`)];
+  }
   const parts = partsOf(schema, deepestAllOf);
   const fields = new Map(parts.flatMap((part) => Object.entries(asSchema(part.properties))));
   const isOpen = parts.some((part) => part.anyOf ?? part.oneOf ?? part.additionalProperties);

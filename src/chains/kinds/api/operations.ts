@@ -36,6 +36,8 @@ export interface RequestBody {
   schema: unknown;
   /** Of a form's fields, where the document gives one. */
   styles: ReadonlyMap<string, Style>;
+  /** The fields of a form that are files, with the media type of each. */
+  files?: ReadonlyMap<string, string>;
 }
 
 /** A route that a chain may call, with all that it takes to write its request. */
@@ -49,6 +51,7 @@ export interface Operation extends Route {
 export const formType = "application/x-www-form-urlencoded";
 export const multipartType = "multipart/form-data";
 
+const anyBytes = "application/octet-stream";
 const mostServers = 20;
 const collectionStyles: Record<string, string> = { ssv: "spaceDelimited", tsv: "tabDelimited", pipes: "pipeDelimited" };
 
@@ -126,7 +129,21 @@ function bodyOf({ requestBody }: Values, document: OpenApiDocument): RequestBody
     return textAt(contentType).includes("json") ? [[name, { style: "json", explode: false }]] : [];
   });
   const { schema } = objectAt(content[mediaTypes[0]]);
-  return { mediaTypes, required: body.required === true, schema, styles: new Map(styles) };
+  const multipart = objectAt(content[mediaTypes.find((type) => essenceOf(type) === multipartType) ?? ""]);
+  const files = filesOf(multipart, document);
+  return { mediaTypes, required: body.required === true, schema, styles: new Map(styles), files };
+}
+
+function filesOf({ schema, encoding }: Values, document: OpenApiDocument): Map<string, string> {
+  const fields = Object.entries(objectAt(document.peek(schema).properties));
+  const files = fields.flatMap(([name, field]): [string, string][] => {
+    const { items = field } = document.peek(field);
+    const { format, contentMediaType } = document.peek(items);
+    const named = textAt(objectAt(objectAt(encoding)[name]).contentType) || textAt(contentMediaType);
+    const isFile = format === "binary" || contentMediaType !== undefined;
+    return isFile ? [[name, /^[\w.+-]+\/[\w.+-]+$/.test(named) ? named : anyBytes]] : [];
+  });
+  return new Map(files);
 }
 
 function swaggerBodyOf(parameters: Parameter[], consumes: unknown): RequestBody | undefined {
@@ -146,12 +163,17 @@ function swaggerBodyOf(parameters: Parameter[], consumes: unknown): RequestBody 
     required: required.length > 0,
     schema: { type: "object", properties: Object.fromEntries(properties), required },
     styles: new Map(fields.map((field) => [field.name, field])),
+    files: new Map(fields.filter(({ schema }) => objectAt(schema).type === "file").map(({ name }) => [name, anyBytes])),
   };
 }
 
 /** A media type without its parameters. */
 export function essenceOf(mediaType: string): string {
   return (mediaType.split(";", 1)[0] ?? "").trim().toLowerCase();
+}
+
+export function isXml(mediaType: string): boolean {
+  return /[/+]xml$/.test(essenceOf(mediaType));
 }
 
 function bestFirst(mediaTypes: string[]): string[] {

@@ -2,11 +2,12 @@ import { asText, isObject, type Values } from "../../../../schemas/json.js";
 import { toJson } from "../../../../schemas/json-text.js";
 import { digestOf } from "../../../base/digest.js";
 import { scanJson } from "../../../base/text/scan-json.js";
-import { formEncode, isSafeMethod, percentEncode, withQuery } from "../../../connectors/http/request.js";
+import { formEncode, isSafeMethod, percentEncode, refusal, withQuery } from "../../../connectors/http/request.js";
 import type { Draft } from "../calls/encode-request.js";
 import {
   essenceOf,
   formType,
+  isXml,
   multipartType,
   type Operation,
   type Parameter,
@@ -71,7 +72,7 @@ export function inOperationStyle(draft: Draft, operation: Operation): Draft {
   if (draft.body === undefined || isSafeMethod(method) || mediaType === undefined) {
     return { method, url, headers, body: draft.body };
   }
-  const { type, text } = writeBody(draft.body, mediaType, (name) => operation.body?.styles.get(name));
+  const { type, text } = writeBody(draft.body, mediaType, operation.body);
   return { method, url, headers: { ...headers, "content-type": type }, body: text };
 }
 
@@ -80,13 +81,16 @@ function mediaTypeOf({ headers = {} }: Draft, body: RequestBody | undefined): st
   const [, own] = Object.entries(headers).findLast(([name]) => name.toLowerCase() === "content-type") ?? [];
   const taken = body?.mediaTypes.map(essenceOf) ?? [];
   if (typeof own === "string" && taken.some((type) => type === essenceOf(own) || type.includes("*"))) return own;
-  return taken.find((type) => !type.includes("*"));
+  // A parameter may name a version, and the text is always in UTF-8.
+  return body?.mediaTypes.find((type) => !type.includes("*"))?.replace(/;\s*(charset|boundary)=[^;]*/gi, "");
 }
 
-function writeBody(body: unknown, type: string, styleOf: (name: string) => Style | undefined) {
+function writeBody(body: unknown, type: string, described: RequestBody | undefined) {
   const essence = essenceOf(type);
+  const styleOf = (name: string) => described?.styles.get(name);
+  if (isXml(type) && typeof body !== "string") throw refusal(`The body must be a string of XML, for ${essence}.`);
   if (essence === formType && isObject(body)) return { type, text: encodedPairs(body, styleOf, formEncode) };
-  if (essence === multipartType && isObject(body)) return multipart(body, styleOf);
+  if (essence === multipartType && isObject(body)) return multipart(body, described);
   const isBareText = typeof body === "string" && /[/+]json$/.test(essence) && scanJson(body) !== undefined;
   const isUnlabelled = essence.startsWith("text/") && type === essence;
   return { type: isUnlabelled ? `${type}; charset=utf-8` : type, text: isBareText ? toJson(body) : asText(body) };
@@ -98,15 +102,19 @@ function encodedPairs(values: Values, styleOf: (name: string) => Style | undefin
 }
 
 /** The boundary comes from the content, which therefore cannot hold it, and is the same when the run is recovered. */
-function multipart(fields: Values, styleOf: (name: string) => Style | undefined) {
+function multipart(fields: Values, described: RequestBody | undefined) {
   const boundary = digestOf(toJson(fields)).slice(0, 40);
   const parts = Object.entries(fields).flatMap(([field, value]) => {
-    const given = styleOf(field);
+    const given = described?.styles.get(field);
+    const fileType = described?.files?.get(field);
     const style = isObject(value) && given?.style !== "deepObject" ? { style: "json", explode: false } : given;
-    const type = style?.style === "json" ? "Content-Type: application/json\r\n" : "";
+    const type = fileType ?? (style?.style === "json" ? "application/json" : undefined);
     return pairsOf(field, value, style, unchanged).map(([name, text]) => {
       const quoted = name.replace(/["\\\r\n]/g, percentEncode);
-      return `--${boundary}\r\nContent-Disposition: form-data; name="${quoted}"\r\n${type}\r\n${text}\r\n`;
+      // Servers take a part for a file only if it has a file's name.
+      const names = `name="${quoted}"${fileType ? `; filename="${quoted}"` : ""}`;
+      const typed = type ? `Content-Type: ${type}\r\n` : "";
+      return `--${boundary}\r\nContent-Disposition: form-data; ${names}\r\n${typed}\r\n${text}\r\n`;
     });
   });
   return { type: `${multipartType}; boundary=${boundary}`, text: `${parts.join("")}--${boundary}--\r\n` };
