@@ -889,6 +889,9 @@ components:
           maxLength: 10000
         expected:
           description: What the run should have given, as in a case
+        from_user:
+          description: It came with a key that is bound to the run's user
+          type: boolean
       required:
         - score
     FeedbackRequest:
@@ -3345,6 +3348,29 @@ components:
           type: string
       required:
         - data
+    StoredDataset:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+        cases:
+          type: integer
+          description: How many it holds
+        created_at:
+          type: string
+          format: date-time
+        warnings:
+          description: What may have been misread, or was left out
+          type: array
+          items:
+            type: string
+      required:
+        - name
+        - version
+        - cases
+        - created_at
     Trial:
       type: object
       properties:
@@ -4879,7 +4905,7 @@ paths:
       summary: Say how good a run's answer was
       tags:
         - runs
-      description: It takes the place of any earlier feedback on the run.
+      description: It takes the place of any earlier feedback on the run. A user's key replaces only that user's.
       requestBody:
         required: true
         content:
@@ -6317,13 +6343,13 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/Dataset"
+                $ref: "#/components/schemas/StoredDataset"
         "201":
           description: Created
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/Dataset"
+                $ref: "#/components/schemas/StoredDataset"
         default:
           description: An error
           content:
@@ -6496,7 +6522,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/Dataset"
+                $ref: "#/components/schemas/StoredDataset"
         default:
           description: An error
           content:

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { approve, ask, llm, pipeline } from "../runs/specs.js";
 import { ok, problem } from "../support/client.js";
 import { errorReply, hang } from "../support/model-server.js";
@@ -11,6 +11,12 @@ const service = useService(() => ({
 const asText = { headers: { "content-type": "text/plain" } };
 const busyFor = (ms) => errorReply(429, "Slow down", { "retry-after-ms": String(ms) });
 const inBackground = async (chain, more = {}) => service.settled(await service.submit(chain, { input: "Hi" }, more));
+
+// A first call loads code, which on a busy machine could take all of a run's time.
+beforeAll(async () => {
+  service.model.script("Hello");
+  await inBackground(llm());
+});
 
 test("a background run waits longer than run_ms for a provider, and has its time left afterwards", async () => {
   service.model.script(busyFor(2300), "first", "second");
