@@ -23,6 +23,11 @@ export function fromJson<Value = unknown>(text: string): Value {
   return marked === text ? value : (marks.unmark(JSON.parse(marked)) as Value);
 }
 
+/** `JSON.parse` itself, for a text whose numbers nothing depends on. Looking for long ones costs half as much again. */
+export function fromJsonRounded(text: string): unknown {
+  return JSON.parse(text);
+}
+
 /** `JSON.stringify`, which writes a `bigint` as its digits. */
 export function toJson(value: unknown, replacer?: Replacer | null, indent?: number): string {
   try {

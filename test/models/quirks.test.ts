@@ -35,6 +35,13 @@ test.each([
   expect([reply.finish_reason, codesOf(reply)]).toEqual([meant, warnings]);
 });
 
+test("a call whose arguments are streamed as an object keeps their long integers", async () => {
+  const call = '{"id":"1","function":{"name":"f","arguments":{"order":7300000000000000123}}}';
+  const said = `data: {"choices":[{"delta":{"tool_calls":[${call}]},"finish_reason":"tool_calls"}]}\n\n`;
+  const reply = await ask(streamReply(said, done), { tools });
+  expect(toolCallsOf(reply)).toMatchObject([{ arguments: '{"order":7300000000000000123}' }]);
+});
+
 describe("a reply with no text", () => {
   const unasked = { content: null, tool_calls: [{ id: "1", function: { name: "f", arguments: "{}" } }] };
 

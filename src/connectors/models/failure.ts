@@ -41,9 +41,9 @@ const overRateLimit = /request too large/i;
 const overflow =
   /context_length_exceeded|exceed_context_size|maximum context length|(prompt|input) is too long|exceeds? .{0,40}context|context (length|size|window).{0,40}(exceed|overflow)|input token count .{0,40}exceeds|reduce the length of the messages|maximum model length/i;
 
-export function jsonOrNothing(text: string): unknown {
+export function jsonOrNothing(text: string, read: (text: string) => unknown = fromJson): unknown {
   try {
-    return fromJson(text);
+    return read(text);
   } catch {
     return undefined;
   }

@@ -1,7 +1,7 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
 import type { CompletionUsage } from "openai/resources/completions";
 import { isObject, type Values } from "../../../../schemas/json.js";
-import { toJson } from "../../../../schemas/json-text.js";
+import { fromJson, fromJsonRounded, toJson } from "../../../../schemas/json-text.js";
 import { errorIn, failureOf, jsonOrNothing, ProviderFailure, readPayload, tooLarge } from "../failure.js";
 import { readFinishReason } from "../finish-reason.js";
 import type { ModelReply, ModelUsage, TextSink } from "../model.js";
@@ -86,10 +86,10 @@ export class CompletionReader implements EventReader {
       this.state = "done";
       return;
     }
-    const payload = jsonOrNothing(data);
+    const payload = jsonOrNothing(data, fromJsonRounded);
     const error = errorIn(payload);
     if (error || name === "error") throw failureOf(error ?? (isObject(payload) ? payload : { message: data }));
-    if (isObject(payload)) this.readChoice(payload);
+    if (isObject(payload)) this.readChoice(callsTools(payload) ? fromJson(data) : payload);
     // Skipping a broken chunk would lose a piece of the answer silently. Other data is a keep-alive.
     else if (data.startsWith("{"))
       throw new ProviderFailure("permanent", "its stream holds a chunk that is cut or not JSON.");
@@ -127,6 +127,11 @@ export class CompletionReader implements EventReader {
     this.unwritten = "";
     if (text) this.answer.write(text);
   }
+}
+
+/** Some servers send a call's arguments as an object, whose integers must keep their digits. */
+function callsTools({ choices }: Payload): boolean {
+  return Boolean((choices?.[0]?.delta ?? choices?.[0]?.message)?.tool_calls);
 }
 
 /** Content is a string, or a list of parts of which some are reasoning (Mistral). */
