@@ -4,7 +4,9 @@ import { toJson } from "../schemas/json-text.js";
 import { type Run, runSchema } from "../schemas/run.js";
 import { runHeadersSchema } from "../schemas/run-request.js";
 import { ChainyardError, isErrorCode, toChainyardError } from "../src/base/errors.js";
+import { toJsonInSlices } from "../src/base/text/write-json.js";
 import { toRunError } from "../src/chains/engine/entry.js";
+import type { RunReader } from "../src/service/runs/feed.js";
 import type { RunOrder } from "../src/service/runs/order.js";
 import type { Runs } from "../src/service/runs/runs.js";
 import type { Started } from "../src/service/runs/started.js";
@@ -39,28 +41,30 @@ export class RunReplies {
     private readonly streams: EventStreams,
   ) {}
 
-  async answer(reply: FastifyReply, order: RunOrder): Promise<void> {
+  async answer(reply: FastifyReply, order: RunOrder): Promise<Run | undefined> {
     const client = clientOf(reply);
     const started = await this.runs.start(order, client);
-    if (order.response_mode === "streaming") return this.stream(reply, started);
+    if (order.response_mode === "streaming") return void (await this.stream(reply, started));
     const run = order.response_mode === "background" ? started.run : await this.runs.outcome(started, client);
     const failure = order.response_mode === "background" ? undefined : failureOf(run);
     if (failure) throw failure;
     if (order.response_mode === "background" || run.status !== "succeeded")
       reply.code(202).header("location", `/v1/runs/${run.id}`);
-    reply.send(run);
+    return run;
   }
 
   stream(reply: FastifyReply, started: Started, lastEventId?: string): Promise<void> {
     return this.streams.serve(reply, async (stream) => {
       if (lastEventId !== undefined) stream.heartbeat();
+      let sendingLast: Promise<void> | undefined;
+      const send: RunReader = (event, id) => {
+        const json = event.type === "run.finished" ? toJsonInSlices(event) : toJson(event);
+        if (typeof json === "string") stream.send(json, event.type, id);
+        else sendingLast = json.then((whole) => stream.send(whole, event.type, id));
+      };
       try {
-        await this.runs.stream(
-          started,
-          (event, id) => stream.send(toJson(event), event.type, id),
-          clientOf(reply),
-          lastEventId,
-        );
+        await this.runs.stream(started, send, clientOf(reply), lastEventId);
+        if (sendingLast) await sendingLast;
       } catch (thrown) {
         // The run cannot be followed from here, which says nothing of how it ends.
         const error = toChainyardError(thrown);

@@ -66,15 +66,3 @@ export function pageOf<Row, Item>(
   const data = rows.map(itemOf);
   return last === undefined ? { data } : { data, next_cursor: String(cursorOf(last)) };
 }
-
-/** A page of a list that is in memory already. Its cursor is a position. */
-export function slicePage<Item>(
-  items: Item[],
-  { limit, cursor }: PageQuery,
-  bytesOf: (item: Item) => number,
-): Page<Item> {
-  const first = Number(cursor ?? 0);
-  const end = first + countFitting(items.slice(first, first + limit), bytesOf);
-  const data = items.slice(first, end);
-  return end < items.length ? { data, next_cursor: String(end) } : { data };
-}

@@ -7,6 +7,7 @@ import { readBodies } from "./bodies.js";
 import { allowOrigins } from "./cors.js";
 import { docsRoutes } from "./docs.js";
 import { longestParameter } from "./http-errors.js";
+import { writeLargeReplies } from "./large-replies.js";
 import { errorHandlerOf, refuseConnection } from "./problem.js";
 import { requestLogging } from "./request-log.js";
 import type { Server, ZodTypeProvider } from "./server.js";
@@ -35,6 +36,7 @@ export async function createServer(settings: Settings, log: Logger, services: Ga
   allowOrigins(server, settings.cors);
   guardRoutes(server, settings, services);
   readBodies(server, settings.limits);
+  writeLargeReplies(server);
   docsRoutes(server);
   closeConnectionsOnceIdle(server);
   return server;

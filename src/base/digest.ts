@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
 import { isObject } from "../../schemas/json.js";
 import { toJson } from "../../schemas/json-text.js";
+import { isLarge } from "./bounded/json-size.js";
+import { computeElsewhere } from "./threads/compute-elsewhere.js";
 
 export function digestOf(text: string): string {
   return hash("sha256", text);
@@ -14,4 +16,10 @@ export function sortedKeys(object: object): Record<string, unknown> {
 /** The same for values that differ only in the order of their keys. */
 export function digestOfValue(value: unknown): string {
   return digestOf(toJson(value, (_, part: unknown) => (isObject(part) ? sortedKeys(part) : part)));
+}
+
+/** `digestOfValue`, which for a large value is done on another thread. */
+export async function digestOfLargeValue(value: unknown): Promise<string> {
+  if (!isLarge(value)) return digestOfValue(value);
+  return computeElsewhere({ module: "src/base/digest.js", name: "digestOfValue" }, [value]);
 }

@@ -1,7 +1,8 @@
-import { asText, type Values } from "../../schemas/json.js";
+import type { Values } from "../../schemas/json.js";
 import type { Run, RunStatus } from "../../schemas/run.js";
 import { yieldIfDue } from "../base/bounded/time-slice.js";
 import { ChainyardError, toChainyardError } from "../base/errors.js";
+import { toJsonInSlices } from "../base/text/write-json.js";
 import type { CheckedChain } from "./compiler/chain.js";
 import { pick } from "./compiler/declared.js";
 import { openAskOf, pendingApprovalOf } from "./decide-approval.js";
@@ -35,7 +36,7 @@ export async function executeChain(chain: CheckedChain, inputs: Values, executio
   try {
     const context = rootContext(execution, caller.clock ? Number.POSITIVE_INFINITY : Date.now() + runClock.leftMs);
     const { outputs, main } = await chain.run(pick(inputs, chain.inputNames), context);
-    const text = asText(main);
+    const text = typeof main === "string" ? main : await toJsonInSlices(main ?? null);
     execution.answer.complete(text);
     for (const warning of unseenFileWarnings(execution.messageFiles, execution.journal.entries))
       execution.warn(warning);

@@ -139,7 +139,8 @@ export class MemoryRun {
 
   private nextExecution(): Execution {
     const { run, resources } = this;
-    const { vars = {}, tokens, budget, onEvent } = this.request;
+    const { tokens, budget, onEvent } = this.request;
+    const vars = asJson(this.request.vars ?? {}, "vars");
     const { files, history } = this.parts;
     if (!this.execution) onEvent?.({ type: "run.started", run });
     else if (this.execution.answer.text !== "") onEvent?.({ type: "text.reset", text: "" });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { atOnce } from "../../src/base/bounded/in-slices.js";
 import { LongTexts } from "../../src/chains/engine/long-texts.js";
 
 const unit = fc.constantFrom("a", "b", " ", '"', "\\", "\n", "\0", "é", "😀", "😁", "\ud83d", "\uffff");
@@ -14,9 +15,9 @@ test("values made of overlapping passages come back as they were, from the store
     for (const recipe of recipes) {
       const parts = recipe.map(([which, skipped]) => passages[which].slice(skipped));
       const value = recipe[0]?.[2] ? { parts } : parts.join("");
-      const packed = texts.pack(JSON.stringify(value));
+      const packed = atOnce(texts.pack(JSON.stringify(value)));
       for (const { text, digest } of texts.textsIn(packed)) stored.add(Buffer.from(text).toString(), true, digest);
-      expect(stored.unpack(JSON.parse(JSON.stringify(packed)))).toEqual(value);
+      expect(JSON.parse(stored.jsonOf(JSON.parse(JSON.stringify(packed))))).toEqual(value);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 150 });

@@ -1,4 +1,5 @@
 import { jsonSize } from "./json-size.js";
+import { keysOf } from "./wide-objects.js";
 
 /**
  * Ends a computation that went past a bound. Whoever began it says what that means to the user, so this never leaves
@@ -55,7 +56,7 @@ export class Work {
   }
 
   keysOf(object: object): string[] {
-    const keys = Object.keys(object);
+    const keys = keysOf(object);
     // A large object is a hash table, whose keys are sorted each time that they are listed.
     this.spend(2 + keys.length * (keys.length > 100 ? stepsForAKey : 2));
     return keys;

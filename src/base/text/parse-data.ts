@@ -1,3 +1,4 @@
+import { fromJson } from "../../../schemas/json-text.js";
 import { computeElsewhere } from "../threads/compute-elsewhere.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
@@ -25,6 +26,12 @@ export function parseLargeData(text: string, options: ParseOptions): Promise<unk
   if (text.length <= mostCharacters.yaml) return undefined;
   if (text.length <= mostCharacters[options.format ?? (looksLikeJson(text) ? "json" : "yaml")]) return undefined;
   return computeElsewhere({ module: "src/base/text/parse-data.js", name: "parseData" }, [text, options]);
+}
+
+/** `fromJson`, which for a long text is done on another thread. */
+export function fromLongJson<Value>(json: string): Value | Promise<Value> {
+  if (json.length <= mostCharacters.json) return fromJson<Value>(json);
+  return computeElsewhere<Value>({ module: "schemas/json-text.js", name: "fromJson" }, [json]);
 }
 
 /** Reads the documents that `---` separates, leaving out the empty ones. */

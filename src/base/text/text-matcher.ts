@@ -1,3 +1,5 @@
+import type { Sliced } from "../bounded/in-slices.js";
+
 /** A stretch of a text that equals the stretch of `source` that starts at `sourceFrom`. */
 export interface Match<Source> {
   from: number;
@@ -14,6 +16,9 @@ const leastStride = 15;
 /** A very long text gets a longer stride, so that it does not hold the event loop. */
 const mostProbes = 16_384;
 
+/** How much of a text is indexed or probed without a pause. */
+const charactersAtATime = 4096 * block;
+
 /** A shorter stretch takes about as much room as a reference to it. */
 const shortestMatch = 256;
 
@@ -27,8 +32,8 @@ export class TextMatcher<Source extends { text: string }> {
   }
 
   /** The matches are in order and do not overlap. None splits a surrogate pair. */
-  matchesIn(text: string): Match<Source>[] {
-    for (const source of this.unindexed.splice(0)) this.index(source);
+  *matchesIn(text: string): Sliced<Match<Source>[]> {
+    yield* this.index();
     const matches: Match<Source>[] = [];
     const stride = Math.max(leastStride, Math.floor(text.length / mostProbes) | 1);
     for (let at = 0; at + block <= text.length && this.blocks.size > 0; at += stride) {
@@ -39,12 +44,28 @@ export class TextMatcher<Source extends { text: string }> {
       const overlap = Math.max(0, (matches.at(-1)?.to ?? 0) - match.from);
       matches.push({ ...match, from: match.from + overlap, sourceFrom: match.sourceFrom + overlap });
       at = match.to - stride;
+      if (match.to - match.from > charactersAtATime) yield;
     }
     return matches;
   }
 
-  private index(source: Source): void {
-    for (let at = 0; at + block <= source.text.length; at += block) {
+  /** Does now what the next search would have to. */
+  *index(): Sliced<void> {
+    let sincePause = 0;
+    for (const source of this.unindexed.splice(0)) {
+      for (let from = 0; from < source.text.length; from += charactersAtATime) {
+        const to = Math.min(from + charactersAtATime, source.text.length);
+        this.indexStretch(source, from, to);
+        sincePause += to - from;
+        if (sincePause < charactersAtATime) continue;
+        sincePause = 0;
+        yield;
+      }
+    }
+  }
+
+  private indexStretch(source: Source, from: number, to: number): void {
+    for (let at = from; at + block <= to; at += block) {
       const key = hashOfBlock(source.text, at);
       if (!this.blocks.has(key)) this.blocks.set(key, { source, at });
     }

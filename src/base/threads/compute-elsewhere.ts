@@ -1,7 +1,7 @@
-import { toJson } from "../../../schemas/json-text.js";
 import { Gate } from "../bounded/gate.js";
 import { yieldIfDue } from "../bounded/time-slice.js";
 import { fromPieces, type JsonPiece } from "../text/json-pieces.js";
+import { toJsonInSlices } from "../text/write-json.js";
 import { ThreadPool } from "./thread-pool.js";
 
 export interface ComputeJob {
@@ -32,7 +32,7 @@ export async function computeElsewhere<Result>(
   const pieces = await threads
     .borrow(signal, async (thread) => {
       await yieldIfDue(signal);
-      const job: ComputeJob = { module, name, bytes, json: toJson(values) };
+      const job: ComputeJob = { module, name, bytes, json: await toJsonInSlices(values) };
       return thread.ask<JsonPiece[]>(job, signal);
     })
     .finally(() => share.leave());

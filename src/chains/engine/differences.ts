@@ -1,6 +1,6 @@
 import type { Difference } from "../../../schemas/run.js";
 import { yieldIfDue } from "../../base/bounded/time-slice.js";
-import { digestOfValue } from "../../base/digest.js";
+import { digestOfLargeValue } from "../../base/digest.js";
 import { contrast, excerpt } from "../../base/text/contrast.js";
 import { identityOf } from "./call-identity.js";
 import { shownRequest } from "./call-secrets.js";
@@ -25,7 +25,7 @@ export async function differencesOf(recorded: RecordedRun, replay: RecordedRun):
   }
   unlisted += found.splice(mostDifferences).length;
   if (unlisted > 0) found.push({ path: "/", message: `${unlisted} more steps and calls differ.` });
-  const ending = endingDifference(recorded, replay);
+  const ending = await endingDifference(recorded, replay);
   return ending ? [...found, { path: "/", message: ending }] : found;
 }
 
@@ -101,10 +101,10 @@ function nounOf({ type, unsafe }: CallEntry): string {
   return type === "approval" ? type : `${unsafe ? "unsafe " : ""}${type} call`;
 }
 
-function endingDifference(recorded: RecordedRun, replay: RecordedRun): string | undefined {
+async function endingDifference(recorded: RecordedRun, replay: RecordedRun): Promise<string | undefined> {
   const endOf = ({ status, error }: RecordedRun) => (error ? `${status} (${error.code})` : status);
   if (endOf(recorded) !== endOf(replay))
     return `The recorded run's status is ${endOf(recorded)}, and the replay's is ${endOf(replay)}.`;
-  if (digestOfValue([recorded.outputs]) === digestOfValue([replay.outputs])) return undefined;
+  if ((await digestOfLargeValue([recorded.outputs])) === (await digestOfLargeValue([replay.outputs]))) return undefined;
   return `The outputs changed. ${contrast(recorded.outputs, replay.outputs)}`;
 }

@@ -93,8 +93,10 @@ function outcomeOf<Reply>(entry: Entry): Reply {
 export async function answerFrom<Reply>(context: Context, entry: Entry, source: Entry): Promise<Reply> {
   const { journal } = context.execution;
   Object.assign(entry, { error: source.error, duration_ms: 0 });
-  journal.keepRequest(entry);
-  journal.keep(entry, "reply", source.reply);
+  const keptRequest = journal.keepRequest(entry);
+  if (keptRequest) await keptRequest;
+  const keptReply = journal.keep(entry, "reply", source.reply);
+  if (keptReply) await keptReply;
   await journal.record(entry);
   return outcomeOf(entry);
 }
@@ -154,7 +156,8 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
     signal.throwIfAborted();
     // Like a wait for a person, this cancels no other lane, and nothing retries it.
     if (windDown.withholds(call.unsafe ?? false)) throw new Waiting([]);
-    if (!isRecovered) journal.keepRequest(entry);
+    const kept = isRecovered ? undefined : journal.keepRequest(entry);
+    if (kept) await kept;
     call.admit?.();
     clock.reachPresent();
     if (call.unsafe) await journal.record(entry);
@@ -174,7 +177,8 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
   observer?.callEnded(entry, context.streamsAnswer ? answer.firstTextAt : undefined);
   try {
     if (failure) throw failure;
-    journal.keep(entry, "reply", entry.reply);
+    const kept = journal.keep(entry, "reply", entry.reply);
+    if (kept) await kept;
   } finally {
     const saved = journal.record(entry);
     if (saved) await saved;

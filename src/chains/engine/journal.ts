@@ -1,6 +1,8 @@
 import { toJson } from "../../../schemas/json-text.js";
-import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
+import { inSlices, type Sliced } from "../../base/bounded/in-slices.js";
+import { deepestJson, jsonSize, largeJson, measureJson } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
+import { writeJson } from "../../base/text/write-json.js";
 import { afterRestart, awaitsResending, type Entry, isRecorded } from "./entry.js";
 import { LongTexts, longTextLength } from "./long-texts.js";
 import { type Packable, storedForm, unpackOnRead } from "./packed-fields.js";
@@ -23,6 +25,8 @@ export class Journal {
   private readonly byKey = new Map<string, Entry>();
   private unsaved: Entry[] = [];
   private room: number;
+  /** Long values are packed one after the other, so that each can refer to those before it. */
+  private packing: Promise<void> | undefined;
 
   constructor(
     earlier: Entry[],
@@ -76,25 +80,54 @@ export class Journal {
     return entries;
   }
 
-  /** Sets a field of an entry or a step, and counts it against the run's limit. A long text counts once, wherever it stands. */
+  /**
+   * Sets a field of an entry or a step, and counts it against the run's limit. A long text counts once, wherever it stands.
+   * It gives a promise where that takes more than one slice of time.
+   */
   keep<Holder extends Packable, Field extends keyof Holder & string>(
     record: Holder,
     field: Field,
     value: Holder[Field],
     overhead = 0,
-  ): void {
-    const size = this.sizeOf(value);
-    const packed = size >= longTextLength && size <= this.mostBytes ? this.texts.pack(toJson(value)) : undefined;
-    const bytes = packed ? this.texts.count(packed) : size;
-    this.charge(bytes + overhead);
-    record[field] = value;
-    if (!packed) return;
-    record.packed = { ...record.packed, [field]: packed };
-    if (size - bytes >= sharedBytesWorthUnpacking) unpackOnRead(record, this.texts, [field]);
+  ): Promise<void> | undefined {
+    const size = jsonSize(value, { characters: largeJson, depth: deepestJson });
+    if (size < longTextLength) {
+      this.charge(size + overhead);
+      record[field] = value;
+      return undefined;
+    }
+    const keep = () => inSlices(this.keepPacked(record, field, value, size, overhead));
+    const kept = this.packing ? this.packing.then(keep) : keep();
+    if (!kept) return undefined;
+    const leave = () => {
+      if (this.packing === packing) this.packing = undefined;
+    };
+    const packing = kept.then(leave, leave);
+    this.packing = packing;
+    return kept;
   }
 
-  keepRequest(entry: Entry): void {
-    this.keep(entry, "request", entry.request, entryBytes);
+  keepRequest(entry: Entry): Promise<void> | undefined {
+    return this.keep(entry, "request", entry.request, entryBytes);
+  }
+
+  /** `sizeIfSmall` is infinite for a large value. */
+  private *keepPacked<Holder extends Packable, Field extends keyof Holder & string>(
+    record: Holder,
+    field: Field,
+    value: Holder[Field],
+    sizeIfSmall: number,
+    overhead: number,
+  ): Sliced<undefined> {
+    const isSmall = Number.isFinite(sizeIfSmall);
+    const size = isSmall ? sizeIfSmall : yield* measureJson(value, { characters: this.mostBytes, depth: deepestJson });
+    if (size > this.mostBytes) this.charge(Number.POSITIVE_INFINITY);
+    const packed = yield* this.texts.pack(isSmall ? toJson(value) : yield* writeJson(value));
+    const bytes = this.texts.count(packed);
+    this.charge(bytes + overhead);
+    record[field] = value;
+    record.packed = { ...record.packed, [field]: packed };
+    if (size - bytes >= sharedBytesWorthUnpacking) unpackOnRead(record, this.texts, [field]);
   }
 
   private sizeOf(value: unknown): number {

@@ -1,4 +1,6 @@
-import { closingQuote, fromJson } from "../../../schemas/json-text.js";
+import { closingQuote } from "../../../schemas/json-text.js";
+import { type Sliced, stretchesOf } from "../../base/bounded/in-slices.js";
+import { largeJson } from "../../base/bounded/json-size.js";
 import { digestOf } from "../../base/digest.js";
 import { TextMatcher } from "../../base/text/text-matcher.js";
 
@@ -20,6 +22,9 @@ export interface LongText {
   /** How much of it has yet to count against the journal's limit. */
   uncounted: number;
 }
+
+/** A text is copied and hashed in one piece, so a longer one is kept as several. */
+const longestText = 2 * 1024 * 1024;
 
 /** About what a slice takes up as JSON. */
 const sliceBytes = 80;
@@ -50,24 +55,26 @@ export class LongTexts {
     for (const { text, digest } of other.byDigest.values()) this.add(text, false, digest);
   }
 
-  pack(json: string): Packed {
+  *pack(json: string): Sliced<Packed> {
     this.makePromised();
     const pieces: Packed = [];
     let done = 0;
-    for (const { from, to, source, sourceFrom } of this.matcher.matchesIn(json)) {
-      this.packNew(json.slice(done, from), pieces);
+    for (const { from, to, source, sourceFrom } of yield* this.matcher.matchesIn(json)) {
+      yield* this.packNew(json.slice(done, from), pieces);
       pieces.push([source.digest, sourceFrom, sourceFrom + to - from]);
       done = to;
     }
-    this.packNew(json.slice(done), pieces);
+    yield* this.packNew(json.slice(done), pieces);
+    // The next value may be a small one, whose packing is not paused.
+    if (json.length > largeJson) yield* this.matcher.index();
     return pieces;
   }
 
-  unpack<Value>(packed: Packed): Value {
+  jsonOf(packed: Packed): string {
     const texts = packed.map((piece) =>
       typeof piece === "string" ? piece : this.get(piece[0]).text.slice(piece[1], piece[2]),
     );
-    return fromJson(texts.join(""));
+    return texts.join("");
   }
 
   textsIn(packed: Packed): LongText[] {
@@ -101,8 +108,15 @@ export class LongTexts {
     for (const text of this.promised.splice(0).flatMap((make) => make())) this.add(text, true);
   }
 
+  private *packNew(json: string, pieces: Packed): Sliced<void> {
+    for (const stretch of stretchesOf(json, longestText)) {
+      if (json.length > largeJson) yield;
+      this.packStretch(stretch, pieces);
+    }
+  }
+
   /** Each long stretch between two quotes becomes a text, and so does what lies between those, where that is long. */
-  private packNew(json: string, pieces: Packed): void {
+  private packStretch(json: string, pieces: Packed): void {
     const keep = (part: string) => {
       if (part.length >= longTextLength) pieces.push([this.add(detached(part)).digest, 0, part.length]);
       else if (part !== "") pieces.push(detached(part));

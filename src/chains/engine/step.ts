@@ -37,13 +37,14 @@ export async function runStep(definition: StepDefinition, given: Values, context
   try {
     const prepared = suspendable(() => definition.prepare(given, context), context.signal);
     const inputs = prepared instanceof Promise ? await prepared : prepared;
-    journal.keep(step, "inputs", inputs, stepBytes + context.path.length);
-    const ownTurn = giveWay(context);
+    const keptInputs = journal.keep(step, "inputs", inputs, stepBytes + context.path.length);
+    const ownTurn = keptInputs?.then(() => context.signal.throwIfAborted()) ?? giveWay(context);
     if (ownTurn) await ownTurn;
     const result = await definition.run(inputs, context);
     const nextTurn = giveWay(context);
     if (nextTurn) await nextTurn;
-    journal.keep(step, "outputs", result.outputs);
+    const keptOutputs = journal.keep(step, "outputs", result.outputs);
+    if (keptOutputs) await keptOutputs.then(() => context.signal.throwIfAborted());
     if (context.action?.shows(result.main)) step.action = { ...context.action.call, output: result.main };
     trace.close(step, "succeeded");
     return result;

@@ -1,6 +1,6 @@
 import type { BatchRequest, CaseResult } from "../../../schemas/batch.js";
 import { toJson } from "../../../schemas/json-text.js";
-import { digestOfValue } from "../../base/digest.js";
+import { digestOfLargeValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import { admitTokens } from "../../chains/compiler/tokens.js";
 import { casesOf, type PlacedCase, rowsOfList } from "../datasets/row.js";
@@ -33,7 +33,8 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: C
   const kind = convert ? "optimization" : "batch";
   const { batches, store } = deps;
   const { namespace, idempotencyKey: key } = order;
-  const digest = key === undefined ? "" : digestOfValue({ ...order, kind, tokens: undefined, keyId: undefined });
+  const digest =
+    key === undefined ? "" : await digestOfLargeValue({ ...order, kind, tokens: undefined, keyId: undefined });
   const earlier = () => (key === undefined ? undefined : earlierBatch(deps, namespace, key, digest));
   const repeated = await earlier();
   if (repeated) return repeated;

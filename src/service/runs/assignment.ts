@@ -3,7 +3,7 @@ import { hasEnded, type Run, type RunStatus } from "../../../schemas/run.js";
 import type { Tokens } from "../../../schemas/run-request.js";
 import { tokensFor } from "../../chains/compiler/tokens.js";
 import type { Entry } from "../../chains/engine/entry.js";
-import { LongTexts } from "../../chains/engine/long-texts.js";
+import { LongTexts, type Packed } from "../../chains/engine/long-texts.js";
 import { usageOf } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
 import type { AdmittedParts } from "../files/admit-files.js";
@@ -24,6 +24,8 @@ export interface Assignment {
   namespace: string;
   run: Run;
   request: RunRequest;
+  /** Given for a large request. */
+  packedRequest?: Packed;
   /** They are stored only for a run that another execution may take up. */
   tokens?: Tokens;
   /** The files that its request named, until its row holds them. */
@@ -112,10 +114,10 @@ export function assign(
 
 /** The statements that first write a run. */
 export function insertionOf(
-  { namespace, run, request, tokens, intake, epoch, durable, texts }: Assignment,
-  more: Partial<Pick<NewRun, "idempotency" | "owner" | "trace" | "usage">>,
+  { namespace, run, request, tokens, intake, epoch, durable, texts, packedRequest }: Assignment,
+  more: Partial<Pick<NewRun, "run" | "idempotency" | "owner" | "trace" | "usage">>,
 ): Statement[] {
-  const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts);
+  const [packed, storingTexts] = packRequest({ namespace, run: run.id }, request, texts, packedRequest);
   const inserting = insertRun({
     id: run.id,
     namespace,
@@ -129,7 +131,7 @@ export function insertionOf(
     metadata: run.metadata,
     durable,
     epoch,
-    run: toJson(run),
+    run: more.run ?? toJson(run),
     request: packed,
     idempotency: more.idempotency,
     owner: more.owner,

@@ -1,4 +1,4 @@
-import { digestOfValue } from "../../base/digest.js";
+import { digestOfLargeValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import { type NewRun, releaseKey } from "../store/run-writes.js";
 import { timeOf } from "../store/time-ids.js";
@@ -13,12 +13,11 @@ export type Idempotency = NonNullable<NewRun["idempotency"]>;
 export const keyLifeMs = 24 * 60 * 60 * 1000;
 
 /** How the caller takes the answer is no part of what was asked, so a repeat may take it another way, or have fresh tokens. */
-export function idempotencyOf(order: RunOrder): Idempotency | undefined {
-  if (order.idempotencyKey === undefined) return undefined;
+export async function idempotencyOf(order: RunOrder, ownKey: string): Promise<Idempotency> {
   const { response_mode, on_disconnect, tokens, idempotencyKey, key, uploaded, ...asked } = order;
   const { chain, replay } = asked;
   const identity = replay ? { chain, of: replay.of, rules: replay.rules } : asked;
-  return { key: idempotencyKey, digest: digestOfValue(identity) };
+  return { key: ownKey, digest: await digestOfLargeValue(identity) };
 }
 
 /** The run that an earlier copy of this request started, or replied to. */

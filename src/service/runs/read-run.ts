@@ -1,5 +1,6 @@
 import { fromJson } from "../../../schemas/json-text.js";
 import { hasEnded, type Run } from "../../../schemas/run.js";
+import { fromLongJson } from "../../base/text/parse-data.js";
 import { pendingApprovalOf } from "../../chains/decide-approval.js";
 import { afterRestart, type CallEntry, type Entry, isSettled } from "../../chains/engine/entry.js";
 import { LongTexts, type Packed } from "../../chains/engine/long-texts.js";
@@ -8,7 +9,7 @@ import type { RecordedRun } from "../../chains/engine/recording.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { RunRow, WholeRunRow } from "../store/runs.js";
 import { historyTexts, readRanges, type Threads } from "./history.js";
-import { type RunRequest, runOf } from "./record.js";
+import { largeRunOf, type RunRequest } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { readSegment, type Segment, version2 } from "./segment.js";
 
@@ -31,10 +32,10 @@ export interface Trace {
 
 /** `texts` is given the long texts that the request refers to. */
 export async function readRequest(stores: Stores, row: WholeRunRow, texts = new LongTexts()): Promise<RunRequest> {
-  if (!row.request.startsWith(version2)) return fromJson(row.request);
+  if (!row.request.startsWith(version2)) return fromLongJson(row.request);
   const packed = fromJson<Packed>(row.request.slice(version2.length));
   await loadTexts(stores, row, [packed], texts);
-  return texts.unpack(packed);
+  return fromLongJson(texts.jsonOf(packed));
 }
 
 /** The trace without its long values, which is all that a stream of its events needs. */
@@ -49,7 +50,8 @@ export async function readOutline({ runs }: Stores, row: WholeRunRow): Promise<T
 export async function readTrace(stores: Stores, row: WholeRunRow, texts = new LongTexts()): Promise<Trace> {
   const { read, ...trace } = await readOutline(stores, row);
   if (read) {
-    const history = await readRanges(stores.conversations, row.namespace, runOf(row).conversation_id ?? "", read);
+    const { conversation_id = "" } = await largeRunOf(row);
+    const history = await readRanges(stores.conversations, row.namespace, conversation_id, read);
     texts.derive(() => historyTexts(history));
     trace.history = history;
   }
@@ -59,7 +61,7 @@ export async function readTrace(stores: Stores, row: WholeRunRow, texts = new Lo
 
 /** The run as callers see it. A long list of questions is not in its row, which each answer would write again. */
 export async function readRun(stores: Stores, row: RunRow): Promise<Run> {
-  const run = runOf(row);
+  const run = await largeRunOf(row);
   const whole = run.status === "waiting" && !run.waiting_for ? await stores.runs.whole(row.id) : undefined;
   if (!whole) return run;
   const { questions } = await readOutline(stores, whole);
@@ -70,7 +72,7 @@ export async function readRun(stores: Stores, row: RunRow): Promise<Run> {
 export async function readRecordedRun(stores: Stores, row: WholeRunRow, texts: LongTexts): Promise<RecordedRun> {
   const own = new LongTexts();
   const { entries, steps } = await readTrace(stores, row, own);
-  const { status, outputs, error } = runOf(row);
+  const { status, outputs, error } = await largeRunOf(row);
   texts.adopt(own);
   return { status, outputs, error, entries, steps: steps.map(({ key, path, status }) => ({ key, path, status })) };
 }

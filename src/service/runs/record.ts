@@ -5,6 +5,7 @@ import type { CostLimit } from "../../../schemas/rights.js";
 import type { Run } from "../../../schemas/run.js";
 import type { Budget, Tokens, Webhook } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
+import { fromLongJson } from "../../base/text/parse-data.js";
 import type { ClientTurn } from "../../chains/engine/client-tools.js";
 import type { BatchFacts, RunFacts } from "../../chains/engine/execution.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
@@ -39,9 +40,17 @@ export interface RunRequest {
   replay?: ReplayRules & { as: RunFacts["run"] };
 }
 
+export function runOf(row: RunRow): Run {
+  return asInRow(fromJson(row.run), row);
+}
+
+/** For a run that may have ended with a large answer. */
+export async function largeRunOf(row: RunRow): Promise<Run> {
+  return asInRow(await fromLongJson<Run>(row.run), row);
+}
+
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
-export function runOf({ run, status, hold, feedback }: RunRow): Run {
-  const stored: Run = fromJson(run);
+function asInRow(stored: Run, { status, hold, feedback }: RunRow): Run {
   if (feedback !== null) stored.feedback = fromJson(feedback);
   if (hold !== null)
     return { ...stored, status, text: undefined, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };

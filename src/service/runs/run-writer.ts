@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { toJson } from "../../../schemas/json-text.js";
 import type { Run, RunStatus } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
+import { toJsonInSlices } from "../../base/text/write-json.js";
 import { type Entry, isServiceFault, isSettled, mayHaveHadEffect } from "../../chains/engine/entry.js";
 import type { JournalStore } from "../../chains/engine/journal.js";
 import type { RunClock } from "../../chains/engine/run-clock.js";
@@ -106,20 +107,23 @@ export class RunWriter implements JournalStore {
   }
 
   /** `alongside` is written in the same commit. */
-  finish(run: Run & { status: RunStatus }, snapshot: Snapshot, alongside: Statement[]): Promise<void> {
-    return this.close(run, () => {
+  async finish(run: Run & { status: RunStatus }, snapshot: Snapshot, alongside: Statement[]): Promise<void> {
+    this.isClosing = true;
+    const written = toJsonInSlices(run);
+    const json = typeof written === "string" ? written : await written;
+    await this.close(run, () => {
       const usage = runUsageOf(run, snapshot.entries, this.clock.activeMs);
       // Its caller is given it from memory, so its content never reaches the disk.
       if (run.store === false && !this.hasRow) {
-        const { intake, ...assignment } = this.assignment;
+        const { intake, packedRequest, ...assignment } = this.assignment;
         const bare = { ...assignment, run: withoutContent(run), request: droppedRequest };
         return [...insertionOf(bare, { usage }), ...(intake?.releaseUploads() ?? [])];
       }
       const { whole: trace, statements } = this.appender.addSnapshot(snapshot, true);
       const hadEffects = run.had_effects ?? false;
       const ending = this.hasRow
-        ? [writes.finishRun(this.lease, { status: run.status, run: toJson(run), usage, trace, hadEffects })]
-        : insertionOf({ ...this.assignment, run }, { trace, usage });
+        ? [writes.finishRun(this.lease, { status: run.status, run: json, usage, trace, hadEffects })]
+        : insertionOf({ ...this.assignment, run }, { run: json, trace, usage });
       return [...ending, ...statements, ...alongside];
     });
   }

@@ -1,10 +1,9 @@
 import type { Feedback, FeedbackRequest } from "../../../schemas/feedback.js";
 import { parseChainRef } from "../../../schemas/names.js";
-import { type Page, type PageQuery, pageBytes, pageOf, slicePage } from "../../../schemas/page.js";
+import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
 import { hasEnded, isAtRest, type Run } from "../../../schemas/run.js";
 import type { AskedRun, ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/run-request.js";
 import type { Step } from "../../../schemas/step.js";
-import { deepestJson, jsonSize } from "../../base/bounded/json-size.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { admitOrder } from "../keys/admit-order.js";
@@ -26,7 +25,7 @@ import { placeMessage } from "./resend.js";
 import type { RunDeps } from "./run-deps.js";
 import { startRun } from "./start-run.js";
 import type { Started } from "./started.js";
-import { showStep, stepsOf } from "./steps.js";
+import { pageOfSteps, stepsOf } from "./steps.js";
 import { dropOnceDelivered } from "./unstored.js";
 import type { Watcher } from "./watcher.js";
 
@@ -142,11 +141,7 @@ export class Runs {
   }
 
   async steps(namespace: string, id: string, page: PageQuery): Promise<Page<Step>> {
-    const steps = stepsOf(await this.watcher.trace(namespace, id));
-    const slice = slicePage(steps, page, (step) =>
-      jsonSize(showStep(step), { characters: pageBytes, depth: deepestJson }),
-    );
-    return { ...slice, data: slice.data.map(showStep) };
+    return pageOfSteps(stepsOf(await this.watcher.trace(namespace, id)), page);
   }
 
   /** What the run was asked. One that has no row yet is read from this process. */

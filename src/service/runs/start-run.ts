@@ -1,3 +1,4 @@
+import { isLarge } from "../../base/bounded/json-size.js";
 import { suspendable } from "../../base/bounded/suspension.js";
 import { ChainyardError } from "../../base/errors.js";
 import { admitTokens } from "../../chains/compiler/tokens.js";
@@ -19,6 +20,7 @@ import type { RunRequest } from "./record.js";
 import { foreignConversation, takeAsReply } from "./reply.js";
 import { enqueue, type RunDeps } from "./run-deps.js";
 import type { Started } from "./started.js";
+import { packLargeRequest } from "./trace-appender.js";
 
 /** Accepts a run, or refuses it before it has cost anything. It is on disk first if it reveals its id or claims something. */
 export async function startRun(
@@ -27,7 +29,7 @@ export async function startRun(
   { offer, named, takeBack, ...given }: ChatOrder,
   client: Client,
 ): Promise<Started> {
-  const idempotency = idempotencyOf(given);
+  const idempotency = given.idempotencyKey === undefined ? undefined : await idempotencyOf(given, given.idempotencyKey);
   const repeat = () => idempotency && runWithKey(deps, given, idempotency);
   const repeated = idempotency && (await repeat());
   if (repeated) return repeated;
@@ -62,6 +64,7 @@ export async function startRun(
   const turnDeadline = Date.now() + deps.limits.conversation_wait_ms;
   for (let hasWaited = false; ; hasWaited = true) {
     const assignment = { ...assign(deps, order, runnable, request, conversation), intake };
+    if (isLarge(request)) assignment.packedRequest = await packLargeRequest(request, assignment.texts);
     const alongside = order.batch ? [order.batch.link(assignment.run.id)] : replacing;
     const started = await (order.response_mode === "background"
       ? queue(deps, assignment, idempotency, alongside)

@@ -1,6 +1,11 @@
+import { type Page, type PageQuery, pageBytes } from "../../../schemas/page.js";
 import type { Call, Step } from "../../../schemas/step.js";
+import { inSlices } from "../../base/bounded/in-slices.js";
+import { deepestJson, measureJson } from "../../base/bounded/json-size.js";
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { redactorOf, shownReply, shownRequest } from "../../chains/engine/call-secrets.js";
 import { type CallEntry, stepKeyOf, wasMade } from "../../chains/engine/entry.js";
+import { unpacked } from "../../chains/engine/packed-fields.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { Redactor } from "../../connectors/http/redactor.js";
 import type { Trace } from "./read-run.js";
@@ -23,6 +28,22 @@ export function stepsOf({ steps, entries }: Pick<Trace, "steps" | "entries">): S
     step.calls.push(entry);
   }
   return [...byKey.values()];
+}
+
+/** The cursor is a position. A step is unpacked only once those before it have left room. */
+export async function pageOfSteps(steps: StepWithCalls[], { cursor, limit }: PageQuery): Promise<Page<Step>> {
+  const first = Number(cursor ?? 0);
+  const data: Step[] = [];
+  let room = pageBytes;
+  for (const { record, calls, redactor } of steps.slice(first, first + limit)) {
+    await yieldIfDue(data);
+    const step = showStep({ record: await unpacked(record), calls: await Promise.all(calls.map(unpacked)), redactor });
+    room -= await inSlices(measureJson(step, { characters: pageBytes, depth: deepestJson }));
+    if (room >= 0 || data.length === 0) data.push(step);
+    if (room < 0) break;
+  }
+  const end = first + data.length;
+  return end < steps.length ? { data, next_cursor: String(end) } : { data };
 }
 
 /** A step as callers see it. */

@@ -1,4 +1,6 @@
 import { toJson } from "../../../schemas/json-text.js";
+import { atOnce, inSlices } from "../../base/bounded/in-slices.js";
+import { toJsonInSlices } from "../../base/text/write-json.js";
 import { type Entry, isSettled } from "../../chains/engine/entry.js";
 import { type LongText, type LongTexts, longTextLength, type Packed } from "../../chains/engine/long-texts.js";
 import { type Packable, storedForm } from "../../chains/engine/packed-fields.js";
@@ -37,15 +39,23 @@ interface Place {
   epoch: number;
 }
 
+/** Does beforehand, a slice at a time, what `packRequest` would do at once. */
+export async function packLargeRequest(request: RunRequest, texts: LongTexts): Promise<Packed> {
+  return inSlices(texts.pack(await toJsonInSlices(request)));
+}
+
 /** The request as it is stored, and the statements that store its long texts, which must follow the run's insertion. */
 export function packRequest(
   holder: Omit<Place, "epoch">,
   request: RunRequest,
   texts: LongTexts,
+  packed?: Packed,
 ): [string, Statement[]] {
-  const json = toJson(request);
-  if (json.length < longTextLength) return [json, []];
-  const packed = texts.pack(json);
+  if (!packed) {
+    const json = toJson(request);
+    if (json.length < longTextLength) return [json, []];
+    return packRequest(holder, request, texts, atOnce(texts.pack(json)));
+  }
   const unstored = unstoredIn([packed], texts);
   // No run goes on from an insertion that failed.
   for (const text of unstored) text.isStored = true;
