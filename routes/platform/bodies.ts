@@ -1,3 +1,5 @@
+import { computeElsewhere } from "../../src/base/threads/compute-elsewhere.js";
+import { longBodyOf, receiveLongBody } from "./receive-body.js";
 import { promisify } from "node:util";
 import { brotliDecompress, gunzip, inflate, inflateRaw } from "node:zlib";
 import { errorCodes, type FastifyRequest } from "fastify";
@@ -10,6 +12,7 @@ import type { Server } from "./server.js";
 import { mayHoldLargeDocument, readSpecElsewhere } from "./spec-bodies.js";
 
 const formType = "application/x-www-form-urlencoded";
+const mostBytesDecodedInPlace = 1024 * 1024;
 
 /** Every body is JSON or YAML, in any charset and compression, unless its route asks for the bytes. */
 export function readBodies(server: Server, limits: Limits): void {
@@ -24,7 +27,8 @@ export function readBodies(server: Server, limits: Limits): void {
   };
 
   server.removeAllContentTypeParsers();
-  server.addContentTypeParser<Buffer>("*", { parseAs: "buffer" }, (request, bytes, done) => {
+  server.addContentTypeParser<Buffer>("*", { parseAs: "buffer" }, (request, joined, done) => {
+    const bytes = joined.length > 0 ? joined : (longBodyOf(request) ?? joined);
     const encoding = request.raw.headers["content-encoding"]?.toLowerCase();
     if (encoding && encoding !== "identity" && bytes.length > 0) {
       decompress(bytes, encoding, request.routeOptions.bodyLimit)
@@ -45,6 +49,7 @@ export function readBodies(server: Server, limits: Limits): void {
   server.addHook("onRoute", (route) => {
     if (route.config?.takesSpec) route.bodyLimit = limits.request_bytes + limits.openapi_bytes;
     if (route.config?.takesFiles) route.bodyLimit = bodyLimitWithFiles(limits);
+    if (route.bodyLimit) route.preParsing = [...[route.preParsing ?? []].flat(), receiveLongBody];
   });
 
   // No parser runs for a request with neither a body nor a type.
@@ -65,6 +70,10 @@ export function charsetOf(contentType: string | undefined): string | undefined {
 function parseBody(bytes: Buffer, contentType: string, forced: ParseOptions["format"], maxDepth: number): unknown {
   if (bytes.length === 0) return undefined;
   const format = forced ?? formatOf(contentType);
+  if (bytes.length > mostBytesDecodedInPlace) {
+    const job = { module: "src/base/text/parse-data.js", name: "parseBytes", bytes };
+    return computeElsewhere(job, [{ format, maxDepth, charset: charsetOf(contentType) }]);
+  }
   const text = decodeText(bytes, charsetOf(contentType));
   if (text.trim() === "") return undefined;
   try {

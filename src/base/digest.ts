@@ -1,4 +1,5 @@
-import { hash } from "node:crypto";
+import { yieldIfDue } from "./bounded/time-slice.js";
+import { createHash, hash } from "node:crypto";
 import { isObject } from "../../schemas/json.js";
 import { toJson } from "../../schemas/json-text.js";
 import { isLarge } from "./bounded/json-size.js";
@@ -6,6 +7,17 @@ import { computeElsewhere } from "./threads/compute-elsewhere.js";
 
 export function digestOf(text: string): string {
   return hash("sha256", text);
+}
+
+const hashedAtOnce = 1024 * 1024;
+
+export async function digestOfBytes(bytes: Uint8Array): Promise<string> {
+  const hashing = createHash("sha256");
+  for (let at = 0; at < bytes.length; at += hashedAtOnce) {
+    hashing.update(bytes.subarray(at, at + hashedAtOnce));
+    await yieldIfDue();
+  }
+  return hashing.digest("hex");
 }
 
 /** A copy of an object with its keys in order. */

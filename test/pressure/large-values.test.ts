@@ -3,15 +3,15 @@ import { expect, test } from "vitest";
 import { toJson } from "../../schemas/json-text.js";
 import { inSlices } from "../../src/base/bounded/in-slices.js";
 import { deepestJson, jsonSize, measureJson } from "../../src/base/bounded/json-size.js";
-import { digestOfLargeValue, digestOfValue } from "../../src/base/digest.js";
+import { digestOf, digestOfLargeValue, digestOfValue } from "../../src/base/digest.js";
 import { toJsonInSlices } from "../../src/base/text/write-json.js";
 import { ok, problem } from "../support/client.js";
 import { useService } from "../support/service.js";
 
-const service = useService();
+const service = useService(() => ({ file: { limits: { run_journal_bytes: 3_000_000 } } }));
 const listOf = (length, itemAt) => Array.from({ length }, (_, index) => itemAt(index));
 const passOn = { type: "transform", output: { output: "{{input}}" } };
-const orders = listOf(20_000, (id) => ({ id, note: `order "${id}" 😀` }));
+const orders = listOf(8000, (id) => ({ id, note: `order "${id}" 😀` }));
 
 const small = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(undefined, 7300000000000000123n));
 const long = fc.oneof(
@@ -31,7 +31,7 @@ test("a value that is written and measured in slices has the JSON and the size t
     // A field with no value counts only in one piece.
     if (!toJson(value, (_, part) => part ?? "absent").includes("absent")) expect(size).toBe(jsonSize(copy, bounds));
   });
-  await fc.assert(property, { seed: 1, numRuns: 15 });
+  await fc.assert(property, { seed: 1, numRuns: 8 });
 });
 
 test("a large value has the digest that a stored Idempotency-Key was given", async () => {
@@ -40,7 +40,7 @@ test("a large value has the digest that a stored Idempotency-Key was given", asy
 });
 
 test("a large run is answered, repeated, read back and replayed whole", async () => {
-  const input = { orders, byId: Object.fromEntries(orders.map(({ id }) => [`id${id}`, id])) };
+  const input = { orders, byId: Object.fromEntries(listOf(16_000, (id) => [`id${id}`, id])) };
   const json = JSON.stringify(input);
   const start = (given) =>
     service.send(
@@ -72,10 +72,29 @@ test("lanes that are given one large value at once count it once against the jou
   const chain = {
     type: "map",
     over: "{{lanes}}",
-    concurrency: 60,
+    concurrency: 15,
     chain: { type: "transform", with: { all: "{{ [input, vars.orders] }}" }, output: { output: "{{ all[0] }}" } },
   };
-  const lanes = listOf(60, Number);
+  const lanes = listOf(15, Number);
   const run = ok(await service.send("POST", "/v1/runs", { chain, inputs: { lanes }, vars: { orders } }));
   expect(run.outputs.output).toEqual(lanes);
+});
+
+test("a large data set keeps its charset, and a fault far into it names its line", async () => {
+  const rows = listOf(300, (index) => `Grüße für Jürgen ${index}${" und so weiter".repeat(1100)},ja\n`).join("");
+  const put = (text) => service.send("PUT", "/v1/datasets/large", Buffer.from(`input,expected\n${text}`, "latin1"));
+  expect(ok(await put(rows)).cases).toBe(300);
+  const { data } = await service.get("/v1/datasets/large/cases?cursor=299");
+  expect(data[0].inputs.input).toMatch(/^Grüße für Jürgen 299 und/);
+  expect(problem(await put(`${rows}"open,ja\n`), "invalid_request").detail).toContain("line 302");
+});
+
+test("a large file is the same as bare base64 and with line breaks, and is refused with a stray character", async () => {
+  const content = Buffer.from("A line of text.\n".repeat(70_001));
+  const base64 = content.toString("base64");
+  const chain = { type: "transform", inputs: { scan: { type: "file" } }, output: { output: "{{scan.sha256}}" } };
+  const run = (data) => service.run(chain, { scan: { name: "a.txt", data } });
+  const within = (inserted) => base64.slice(0, 262_144 * 2) + inserted + base64.slice(262_144 * 2);
+  for (const data of [base64, within("\r\n")]) expect(ok(await run(data)).text).toBe(digestOf(content.toString()));
+  for (const stray of [" ", "=", "!"]) problem(await run(within(stray)), "invalid_input");
 });

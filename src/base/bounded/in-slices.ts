@@ -28,3 +28,19 @@ export function* stretchesOf(text: string, length: number): Generator<string> {
     yield text.slice(from, to);
   }
 }
+
+const bytesAtATime = 1024 * 1024;
+
+/** The parts joined in memory of their own, which can be moved to another thread at no cost. */
+export function* joinBytes(parts: Uint8Array[]): Sliced<Buffer<ArrayBuffer>> {
+  const joined = Buffer.allocUnsafeSlow(parts.reduce((length, part) => length + part.length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    for (let from = 0; from < part.length; from += bytesAtATime) {
+      if (filled + from > 0) yield;
+      joined.set(part.subarray(from, from + bytesAtATime), filled + from);
+    }
+    filled += part.length;
+  }
+  return joined;
+}

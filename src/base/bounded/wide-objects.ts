@@ -8,6 +8,6 @@ export function noteKeys(object: object, keys: string[]): void {
   if (keys.length >= fewestWorthKeeping) listed.set(object, keys);
 }
 
-export function keysOf(object: object): string[] {
-  return listed.get(object)?.slice() ?? Object.keys(object);
+export function keysOf(object: object): readonly string[] {
+  return listed.get(object) ?? Object.keys(object);
 }

@@ -56,7 +56,7 @@ export class Work {
   }
 
   keysOf(object: object): string[] {
-    const keys = keysOf(object);
+    const keys = keysOf(object).slice();
     // A large object is a hash table, whose keys are sorted each time that they are listed.
     this.spend(2 + keys.length * (keys.length > 100 ? stepsForAKey : 2));
     return keys;

@@ -1,53 +1,71 @@
 // Reading a large value from another thread holds the event loop, whether it comes as JSON or as a clone. In pieces, it does not.
+import { stretchesOf } from "../bounded/in-slices.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
-import { groupsOf } from "../bounded/json-size.js";
+import { groupsOf, largeJson } from "../bounded/json-size.js";
 import { yieldIfDue } from "../bounded/time-slice.js";
 import { noteKeys } from "../bounded/wide-objects.js";
 
-/** Some of a container's values as a JSON list, their keys if it is an object, and the way to that container. */
-export interface JsonPiece {
-  path: (string | number)[];
-  json: string;
-  keysJson: string;
-}
+type Path = (string | number)[];
+
+/** A `Piece` as JSON. Bytes move between threads at no cost, where a text would be copied. */
+export type JsonPiece = Uint8Array<ArrayBuffer>;
+
+/** Some values of the container at `path`, with their keys if it is an object, or more of the text that is there. */
+type Piece = { path: Path } & ({ keys: Path; values: unknown[] } | { text: string });
 
 export function toPieces(value: unknown): JsonPiece[] {
-  return [...piecesOf([value], [])];
+  const encoder = new TextEncoder();
+  return Array.from(piecesOf([value], []), (piece) => encoder.encode(toJson(piece)));
+}
+
+export function buffersOf(pieces: JsonPiece[]): ArrayBuffer[] {
+  return pieces.map(({ buffer }) => buffer);
+}
+
+export function textOf({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString();
 }
 
 export async function fromPieces(pieces: JsonPiece[]): Promise<unknown> {
   const root: unknown[] = [];
   const keysByObject = new Map<object, string[]>();
-  for (const { path, json, keysJson } of pieces) {
+  const containerAt = (path: Path) => path.reduce<object>((outer, key) => Reflect.get(outer, key), root);
+  for (const bytes of pieces) {
     await yieldIfDue(root);
-    const container = path.reduce<object>((outer, key) => Reflect.get(outer, key), root);
-    const values = fromJson<unknown[]>(json);
+    const piece = fromJson<Piece>(textOf(bytes));
+    if ("text" in piece) {
+      const [holder, key = 0] = [containerAt(piece.path.slice(0, -1)), piece.path.at(-1)];
+      Reflect.set(holder, key, Reflect.get(holder, key) + piece.text);
+      continue;
+    }
+    const container = containerAt(piece.path);
     if (Array.isArray(container)) {
-      for (const value of values) container.push(value);
+      for (const value of piece.values) container.push(value);
       continue;
     }
     const keys = keysByObject.get(container) ?? [];
     keysByObject.set(container, keys);
-    for (const [index, key] of fromJson<string[]>(keysJson).entries()) {
-      const value = values[index];
+    for (const [index, key] of piece.keys.entries()) {
+      const value = piece.values[index];
       // Unlike assignment, this keeps `__proto__` as an ordinary key.
       Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
-      keys.push(key);
+      keys.push(String(key));
     }
   }
   for (const [object, keys] of keysByObject) noteKeys(object, keys);
   return root[0];
 }
 
-/** A container that is too large for a piece goes in empty, and its own pieces follow. */
-function* piecesOf(container: object, path: JsonPiece["path"]): Generator<JsonPiece> {
-  const pieceOf = (keys: unknown[], values: unknown[]) => ({ path, json: toJson(values), keysJson: toJson(keys) });
+/** A member that is too large for a piece goes in empty, and its own pieces follow. */
+function* piecesOf(container: object, path: Path): Generator<Piece> {
   for (const group of groupsOf(container)) {
-    if (!("large" in group)) yield pieceOf(group.keys, group.values);
-    else if (typeof group.large === "string") yield pieceOf([group.key], [group.large]);
-    else {
-      yield pieceOf([group.key], [Array.isArray(group.large) ? [] : {}]);
-      yield* piecesOf(group.large, [...path, group.key]);
+    if (!("large" in group)) {
+      yield { path, ...group };
+      continue;
     }
+    const { key, large } = group;
+    yield { path, keys: [key], values: [typeof large === "string" ? "" : Array.isArray(large) ? [] : {}] };
+    if (typeof large !== "string") yield* piecesOf(large, [...path, key]);
+    else for (const text of stretchesOf(large, largeJson)) yield { path: [...path, key], text };
   }
 }

@@ -1,3 +1,4 @@
+import { decodeText } from "./decode.js";
 import { fromJson } from "../../../schemas/json-text.js";
 import { computeElsewhere } from "../threads/compute-elsewhere.js";
 import { parseJson } from "./parse-json.js";
@@ -16,6 +17,12 @@ export function parseData(text: string, { format, maxDepth, mostYamlItems }: Par
   const source = withoutBom(text);
   if (format === "json" || (format === undefined && looksLikeJson(source))) return parseJson(source, maxDepth);
   return parseYaml(source, { maxDepth, maxDocuments: 1, mostYamlItems })[0] ?? null;
+}
+
+/** `parseData` for bytes in any charset. It gives nothing for a blank text. */
+export function parseBytes(bytes: Uint8Array, options: ParseOptions & { charset?: string }): unknown {
+  const text = decodeText(bytes, options.charset);
+  return text.trim() === "" ? undefined : parseData(text, options);
 }
 
 /** The longest texts that are read in a moment, however dense they are. */

@@ -1,6 +1,6 @@
 // Writing megabytes of JSON in one piece holds the event loop.
 import { toJson } from "../../../schemas/json-text.js";
-import { inSlices, type Sliced, stretchesOf } from "../bounded/in-slices.js";
+import { inSlices, type Sliced, stretchesOf, joinBytes } from "../bounded/in-slices.js";
 import { groupsOf, isLarge, largeJson } from "../bounded/json-size.js";
 
 /** The same text as `toJson` gives for JSON data. The value must not change until then. */
@@ -8,17 +8,24 @@ export function toJsonInSlices(value: unknown): string | Promise<string> {
   return isLarge(value) ? inSlices(writeJson(value)) : toJson(value);
 }
 
+/** That text in UTF-8, for a value that may be large. */
+export function* writeJsonBytes(value: unknown): Sliced<Buffer<ArrayBuffer>> {
+  const parts: Buffer[] = [];
+  for (const part of partsOfJson(value)) if (parts.push(Buffer.from(part)) > 1) yield;
+  return yield* joinBytes(parts);
+}
+
 export function* writeJson(value: unknown): Sliced<string> {
   let json = "";
   for (const part of partsOfJson(value)) {
+    if (json !== "") yield;
     json += part;
-    if (json.length > largeJson) yield;
   }
   return json;
 }
 
 /** A value's JSON, in parts that are each quick to write. */
-export function* partsOfJson(value: unknown): Generator<string> {
+function* partsOfJson(value: unknown): Generator<string> {
   if (!isLarge(value)) return yield toJson(value);
   if (typeof value !== "object" || value === null) {
     yield '"';

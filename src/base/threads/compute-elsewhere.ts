@@ -1,7 +1,8 @@
+import { inSlices, joinBytes } from "../bounded/in-slices.js";
 import { Gate } from "../bounded/gate.js";
 import { yieldIfDue } from "../bounded/time-slice.js";
 import { fromPieces, type JsonPiece } from "../text/json-pieces.js";
-import { toJsonInSlices } from "../text/write-json.js";
+import { writeJsonBytes } from "../text/write-json.js";
 import { ThreadPool } from "./thread-pool.js";
 
 export interface ComputeJob {
@@ -9,7 +10,7 @@ export interface ComputeJob {
   module: string;
   name: string;
   /** Its arguments, as JSON. */
-  json: string;
+  json: Uint8Array;
   /** One more argument, before those. */
   bytes?: Uint8Array;
 }
@@ -32,8 +33,10 @@ export async function computeElsewhere<Result>(
   const pieces = await threads
     .borrow(signal, async (thread) => {
       await yieldIfDue(signal);
-      const job: ComputeJob = { module, name, bytes, json: await toJsonInSlices(values) };
-      return thread.ask<JsonPiece[]>(job, signal);
+      const json = await inSlices(writeJsonBytes(values));
+      const copy = bytes && (await inSlices(joinBytes([bytes])));
+      const job: ComputeJob = { module, name, json, bytes: copy };
+      return thread.ask<JsonPiece[]>(job, signal, copy ? [json.buffer, copy.buffer] : [json.buffer]);
     })
     .finally(() => share.leave());
   // The caller knows what the function gives.

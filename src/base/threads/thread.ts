@@ -26,11 +26,11 @@ export class Thread {
     return this.#ending !== undefined;
   }
 
-  /** Sends one job. If the signal aborts first, the thread is ended. */
-  async ask<Result>(job: unknown, signal?: AbortSignal): Promise<Result> {
+  /** Sends one job. If the signal aborts first, the thread is ended. The `moved` buffers are no longer this side's. */
+  async ask<Result>(job: unknown, signal?: AbortSignal, moved?: ArrayBuffer[]): Promise<Result> {
     signal?.throwIfAborted();
     if (this.#ending) throw this.#ending.reason;
-    this.worker.postMessage(job);
+    this.worker.postMessage(job, moved);
     const stop = () => this.end(signal?.reason);
     signal?.addEventListener("abort", stop);
     try {

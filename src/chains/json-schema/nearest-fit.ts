@@ -21,7 +21,7 @@ export function nearestFit(values: Values, schema: JsonSchema): Values {
   const fits = (value: unknown, wanted: JsonSchema) => validatorOf(wanted)(value) === undefined;
 
   function fit(value: unknown, wanted: JsonSchema): unknown {
-    if (++visits > mostVisits) return value;
+    if (++visits > mostVisits || Object.keys(wanted).length === 0) return value;
     let fitted = listAt(wanted, "allOf").reduce((sofar, part) => fit(sofar, asSchema(part)), value);
     const members = [...listAt(wanted, "anyOf"), ...listAt(wanted, "oneOf")].map(asSchema);
     if (members.length > 0 && !members.some((member) => fits(fitted, member))) {

@@ -1,3 +1,4 @@
+import { inSlices, joinBytes } from "../../base/bounded/in-slices.js";
 import type { Limits } from "../../../schemas/limits.js";
 import { ChainyardError } from "../../base/errors.js";
 import { type Thread, ThreadPool } from "../../base/threads/thread-pool.js";
@@ -44,7 +45,8 @@ export function openDocumentReader(limits: ReaderLimits): DocumentReader {
     const ceiling = process.memoryUsage.rss() + memoryBytes;
     const check = setInterval(() => process.memoryUsage.rss() > ceiling && stop.abort(outOfMemory()), memoryCheckMs);
     try {
-      return await thread.ask<Result>(reading, stop.signal);
+      const bytes = await inSlices(joinBytes([reading.file.bytes]));
+      return await thread.ask<Result>({ ...reading, file: { ...reading.file, bytes } }, stop.signal, [bytes.buffer]);
     } catch (error) {
       const isHeapFull = error instanceof Error && "code" in error && error.code === "ERR_WORKER_OUT_OF_MEMORY";
       throw isHeapFull ? outOfMemory() : error;

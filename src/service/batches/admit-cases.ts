@@ -1,3 +1,4 @@
+import { casesAtATime } from "../store/datasets.js";
 import type { Case } from "../../../schemas/dataset.js";
 import { type JsonSchema, pointerTo } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
@@ -5,7 +6,7 @@ import { inGroups } from "../../base/bounded/in-groups.js";
 import { ChainyardError } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { inputNames } from "../../chains/compiler/required-inputs.js";
-import { casesAtATime, charactersAtATime } from "../datasets/datasets.js";
+import { charactersAtATime } from "../datasets/datasets.js";
 import { NumberMarks } from "../datasets/numbers.js";
 import { noCases, type PlacedCase } from "../datasets/row.js";
 import { typedCase } from "../datasets/typed-case.js";

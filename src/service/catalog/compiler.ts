@@ -1,3 +1,5 @@
+import { largeJson } from "../../base/bounded/json-size.js";
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { LRUCache } from "lru-cache";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
@@ -52,12 +54,15 @@ export class Compiler {
       this.mcp,
     );
     const { spec_bytes } = this.known.settings.limits;
-    if (Buffer.byteLength(toJson(spec)) > spec_bytes) {
+    const bytes = Buffer.byteLength(toJson(spec));
+    const giveWay = () => (bytes > largeJson ? yieldIfDue(given) : undefined);
+    if (bytes > spec_bytes) {
       throw new ChainyardError(
         "too_large",
         `The spec is over limits.spec_bytes (${spec_bytes} bytes). Store parts of it, and use refs.`,
       );
     }
+    await giveWay();
     const pinned = new Map<string, string>();
     const pins = new Map<string, VersionKey>();
     for (const ref of refsIn(spec)) {
@@ -67,7 +72,9 @@ export class Compiler {
       pinned.set(ref, `${name}@${version}`);
       pins.set(`${name}@${version}`, { name, version });
     }
+    await giveWay();
     const withDatasets = await pinDatasets(spec, (name, at) => this.chains.datasetVersion(namespace, name, at));
+    await giveWay();
     return { spec: mapRefs(withDatasets, (ref) => pinned.get(ref) ?? ref), pins: [...pins.values()] };
   }
 

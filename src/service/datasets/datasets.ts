@@ -1,3 +1,4 @@
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { createHash } from "node:crypto";
 import type { Case, Dataset } from "../../../schemas/dataset.js";
 import { isObject } from "../../../schemas/json.js";
@@ -9,7 +10,7 @@ import { readRequest, readTrace } from "../runs/read-run.js";
 import { found, runOf } from "../runs/record.js";
 import type { RunDeps } from "../runs/run-deps.js";
 import { requireStored } from "../runs/unstored.js";
-import type { CaseRow, DatasetRow, DatasetStore } from "../store/datasets.js";
+import { type CaseRow, casesAtATime, type DatasetRow, type DatasetStore } from "../store/datasets.js";
 import { newId } from "../store/time-ids.js";
 import { turnsOf } from "./history.js";
 import { type CasesFile, readRows, type SheetReader } from "./read-rows.js";
@@ -17,7 +18,6 @@ import { caseOf, casesOf, idTaken, noCases, type PlacedCase, type Row } from "./
 
 type Rows = Iterable<Row> | AsyncIterable<Row>;
 
-export const casesAtATime = 250;
 export const charactersAtATime = 1024 * 1024;
 
 /** Named lists of cases. A version never changes, except that a case made from a run is erased with the run's user. */
@@ -56,7 +56,10 @@ export class Datasets {
   /** Stores a version with these cases after the latest one's. A row `{run_id, expected?}` makes a case from that run. */
   async add(namespace: string, name: string, rows: Rows): Promise<Dataset> {
     const given: (Row & { user?: string })[] = [];
-    for await (const row of rows) given.push(await this.fromRun(namespace, row));
+    for await (const row of rows) {
+      await yieldIfDue(given);
+      given.push(await this.fromRun(namespace, row));
+    }
     if (given.length === 0) throw noCases();
     for (;;) {
       const version = (await this.store.lastVersion(namespace, name)) + 1;
@@ -64,6 +67,7 @@ export class Datasets {
       const { list_id = newId(), length = 0 } = last ?? {};
       const added = new Map<string, CaseRow>();
       for (const row of given) {
+        await yieldIfDue(given);
         const position = length + added.size + 1;
         const read = caseOf(row, position);
         if (added.has(read.id) || (await this.store.hasCase(list_id, read.id, length)))

@@ -1,3 +1,6 @@
+import { Thread } from "../../base/threads/thread.js";
+import { fromPieces, type JsonPiece } from "../../base/text/json-pieces.js";
+import { inSlices, joinBytes } from "../../base/bounded/in-slices.js";
 import { ChainyardError } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
 import { type Sheet, unsupported, warnOfCharset } from "../../connectors/documents/document.js";
@@ -15,17 +18,42 @@ export interface CasesFile {
   warn(message: string): void;
 }
 
+const mostBytesReadInPlace = 1024 * 1024;
+
 /** XLSX, and the older format, which the reader refuses with advice. */
 const officeSignatures = ["504b0304", "d0cf11e0"];
 
 /** The rows of a file of cases. Its contents tell its format, since clients label these files in every way. */
 export async function* readRows(
-  { bytes, charset, warn }: CasesFile,
+  file: CasesFile,
   reader: SheetReader,
   maxDepth: number,
 ): AsyncGenerator<Row> {
-  if (officeSignatures.includes(bytes.toString("hex", 0, 4)))
-    return yield* tableRows(await sheetRows(bytes, reader, warn));
+  const { bytes, warn } = file;
+  if (officeSignatures.includes(bytes.toString("hex", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader, warn));
+  yield* bytes.length > mostBytesReadInPlace ? textRowsElsewhere(file, maxDepth) : textRows(file, maxDepth);
+}
+
+/** The thread is this file's own, since it holds the text for as long as the rows are being stored. */
+async function* textRowsElsewhere({ bytes, charset, warn }: CasesFile, maxDepth: number): AsyncGenerator<Row> {
+  const copy = await inSlices(joinBytes([bytes]));
+  const workerData = { bytes: copy, charset, maxDepth };
+  const thread = new Thread("src/service/datasets/rows-thread.js", { workerData, transferList: [copy.buffer] });
+  try {
+    await thread.ready;
+    for (;;) {
+      // The thread gives the next rows, and what it has had to warn of since.
+      const [rows, warnings] = (await fromPieces(await thread.ask<JsonPiece[]>("more"))) as [Row[], string[]];
+      for (const message of warnings) warn(message);
+      if (rows.length === 0) return;
+      yield* rows;
+    }
+  } finally {
+    await thread.end();
+  }
+}
+
+export async function* textRows({ bytes, charset, warn }: CasesFile, maxDepth: number): AsyncGenerator<Row> {
   const text = withoutFence(decodeText(bytes, charset, warnOfCharset({ warn: (message) => warn(`${message}.`) })));
   // Comments are no JSON, but a file that has them should get JSON's advice.
   const head = text

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import type { RunFile } from "../../../schemas/file.js";
 import type { Limits } from "../../../schemas/limits.js";
-import { yieldIfDue } from "../../base/bounded/time-slice.js";
+import { digestOfBytes } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import { identifyFile } from "../../connectors/documents/media-type.js";
 
@@ -11,8 +10,6 @@ export interface FileContent {
   /** What its sender calls it. */
   media_type?: string;
 }
-
-const hashedAtOnce = 1024 * 1024;
 
 /** The facts of a file that has just arrived. `subject` starts the sentence of a refusal. */
 export async function describeFile(
@@ -24,12 +21,8 @@ export async function describeFile(
   if (content.length > document_bytes) {
     throw new ChainyardError("too_large", `${subject} is larger than limits.document_bytes (${document_bytes}).`);
   }
-  const hash = createHash("sha256");
-  for (let at = 0; at < content.length; at += hashedAtOnce) {
-    hash.update(content.subarray(at, at + hashedAtOnce));
-    await yieldIfDue();
-  }
+  const sha256 = await digestOfBytes(content);
   const { mediaType, damage } = identifyFile(content, media_type, name);
-  const file = { ...(name && { name }), media_type: mediaType, bytes: content.length, sha256: hash.digest("hex") };
+  const file = { ...(name && { name }), media_type: mediaType, bytes: content.length, sha256 };
   return { file, damage };
 }

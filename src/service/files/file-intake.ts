@@ -1,3 +1,4 @@
+import { inSlices, joinBytes, type Sliced } from "../../base/bounded/in-slices.js";
 import { givenFileSchema, type RunFile } from "../../../schemas/file.js";
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -18,6 +19,8 @@ export interface FileOwner {
 }
 
 const mostFiles = 1000;
+/** A multiple of four, so that the stretches' bytes join up. */
+const base64AtATime = 256 * 1024;
 const forms = '{"file_id": "…"}, or {"name", "media_type", "data": base64}';
 
 /** Takes in the files of one request: it checks each, gives it as runs have it, and knows how to keep them all. */
@@ -77,7 +80,7 @@ export class FileIntake {
     const { file_id, data, sha256, name, media_type } = fields;
     const inline = bytes
       ? { content: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) }
-      : decode(data, subject);
+      : await inSlices(decode(data, subject));
     if (inline && file_id !== undefined) throw invalid(`${subject} has both a file_id and data. Give one of them.`);
     if (inline) {
       const given = { ...inline, name, ...(media_type && { media_type }) };
@@ -126,10 +129,18 @@ function invalid(message: string): ChainyardError {
 }
 
 /** Base64 as tools write it: with or without padding and line breaks, in either alphabet, or in a data: URL. */
-function decode(data: string | undefined, subject: string): { content: Buffer; media_type?: string } | undefined {
+function* decode(data: string | undefined, subject: string): Sliced<{ content: Buffer; media_type?: string } | undefined> {
   if (data === undefined) return undefined;
   const [prefix = "", media_type] = /^data:([^,]{0,256});base64,/i.exec(data) ?? [];
-  const base64 = data.slice(prefix.length);
+  const parts: Buffer[] = [];
+  let from = prefix.length;
+  // Stretches of the bare alphabet are decoded one by one. A few such characters stay, for the check of what follows.
+  for (; from + base64AtATime + 4 < data.length; from += base64AtATime) {
+    yield;
+    if (/[^\w+/-]/.test(data.slice(from, from + base64AtATime + 4))) break;
+    parts.push(Buffer.from(data.slice(from, from + base64AtATime), "base64"));
+  }
+  const base64 = data.slice(from);
   if (/[^\w+/=\s-]|=\s*[^=\s]|[^=\s] +[^=\s]/.test(base64)) throw invalid(`${subject} has data that is not base64.`);
-  return { content: Buffer.from(base64, "base64"), media_type };
+  return { content: yield* joinBytes([...parts, Buffer.from(base64, "base64")]), media_type };
 }

@@ -1,4 +1,4 @@
-import { subtle } from "node:crypto";
+import { digestOfBytes } from "../../base/digest.js";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { ChainyardError } from "../../base/errors.js";
@@ -36,7 +36,7 @@ export async function putDocument(
     name,
     format,
     bytes: bytes.length,
-    sha256: Buffer.from(await subtle.digest("SHA-256", bytes)).toString("hex"),
+    sha256: await digestOfBytes(bytes),
     pages: pages ?? null,
     metadata: metadata ? toJson(metadata) : null,
     warnings: warnings?.length ? toJson(warnings) : null,

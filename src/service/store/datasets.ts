@@ -1,3 +1,4 @@
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import type { Database, Statement } from "./database.js";
 import { holdNamedIn } from "./files.js";
 import { insertRows } from "./insert-rows.js";
@@ -22,6 +23,8 @@ export interface CaseRow {
   place: string | null;
   data: string;
 }
+
+export const casesAtATime = 250;
 
 const columns = "name, version, list_id, length, cases, digest, created_at";
 
@@ -121,6 +124,11 @@ export function datasetStore(database: Database) {
     /** Adds a version, with the cases that it adds to its list. It says whether that version was still the next. */
     async publish(namespace: string, row: Omit<DatasetRow, "cases">, added: CaseRow[] = []): Promise<boolean> {
       const { name, version, list_id, length, digest, created_at } = row;
+      const inserting: Statement[][] = [];
+      for (let first = 0; first < added.length; first += casesAtATime) {
+        await yieldIfDue(added);
+        inserting.push(insertCases(namespace, list_id, added.slice(first, first + casesAtATime)));
+      }
       const unmet = await database.commit([
         {
           sql: `insert into datasets (namespace, name, last_version) values (?, ?, ?) on conflict (namespace, name)
@@ -129,7 +137,7 @@ export function datasetStore(database: Database) {
           orElse: "taken",
         },
         { sql: "update case_lists set id = id where id = ?", parameters: [list_id], orElse: "deleted" },
-        ...insertCases(namespace, list_id, added),
+        ...inserting.flat(),
         {
           sql: `insert into dataset_versions (namespace, ${columns})
                 values (?, ?, ?, ?, ?, (select count(*) from cases where list_id = ?), ?, ?)`,
