@@ -120,3 +120,20 @@ test("closing finishes the commits that were asked for, and refuses later ones",
   await expect(store.database.probe()).rejects.toMatchObject({ code: "storage_unavailable" });
   expect(await noteIds((await openScratch(settings)).database)).toHaveLength(40);
 });
+
+test("a large commit is written whole or not at all, beside small ones", async () => {
+  const database = await openDatabase();
+  const bytes = Buffer.alloc(4 * 1024 * 1024, "abc").subarray(1);
+  const body = "é\0\ud83d".repeat(50_000);
+  const large = (id) => ({ sql: "insert into notes (id, body, bytes) values (?, ?, ?)", parameters: [id, body, bytes] });
+  const outcomes = await Promise.allSettled([
+    database.commit([large("a")]),
+    database.commit([large("b"), touch("none", "gone")]),
+    database.commit([large("c"), addNote("c")]),
+    database.commit([addNote("d")]),
+  ]);
+  expect(outcomes.map(({ status, value }) => value ?? status)).toEqual(["fulfilled", "gone", "rejected", "fulfilled"]);
+  expect(await noteIds(database)).toEqual(["a", "d"]);
+  const row = await database.get("select body, bytes from notes where id = 'a'");
+  expect([row.body === body, row.bytes.equals(bytes)]).toEqual([true, true]);
+});

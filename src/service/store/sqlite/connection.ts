@@ -5,6 +5,16 @@ import { fromStoredText, toStoredText } from "../stored-text.js";
 
 const mostPrepared = 500;
 
+// Waiting for a lock blocks the event loop, so the wait is short. Only another program's write could cause one.
+export const writerSettings = `
+  pragma busy_timeout = 50;
+  pragma journal_mode = wal;
+  pragma synchronous = full;
+  pragma foreign_keys = on;
+  pragma secure_delete = on;
+  pragma temp_store = memory;
+  pragma journal_size_limit = ${16 * 1024 * 1024};`;
+
 interface Prepared {
   statement: Libsql.Statement<unknown[]>;
   parameterCount: number;

@@ -3,20 +3,12 @@ import { join } from "node:path";
 import { migrate } from "../migrate.js";
 import type { Migration } from "../migrations/migration.js";
 import type { Store } from "../store.js";
-import { Connection } from "./connection.js";
+import { Connection, writerSettings } from "./connection.js";
 import { lockFolder } from "./lock-folder.js";
 import { soleReplica } from "./sole-replica.js";
 import { SqliteDatabase } from "./sqlite-database.js";
 
-// Waiting for a lock blocks the event loop, so the wait is short. Only another program's write could cause one.
-const setUp = `
-  pragma busy_timeout = 50;
-  pragma journal_mode = wal;
-  pragma synchronous = full;
-  pragma foreign_keys = on;
-  pragma secure_delete = on;
-  pragma temp_store = memory;
-  pragma journal_size_limit = ${16 * 1024 * 1024};
+const setUp = `${writerSettings}
   create table if not exists probe (id integer primary key, nonce integer, padding blob)`;
 
 export async function openSqlite(folder: string, migrations: Migration[]): Promise<Store> {

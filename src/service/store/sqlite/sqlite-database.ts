@@ -1,3 +1,5 @@
+import { handOver, isLargeCommit, writeHandedOver } from "./large-commits.js";
+import { ThreadPool } from "../../../base/threads/thread-pool.js";
 import { hasCode } from "../../../base/errors.js";
 import type { Database, Parameter, Statement } from "../database.js";
 import { storageUnavailable } from "../storage-unavailable.js";
@@ -13,10 +15,15 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** The one writing connection. The commits that are asked for in one turn of the event loop share a sync. */
+/**
+ * The one writer. The commits that are asked for in one turn of the event loop share a sync. A large one is written on
+ * another thread: other commits wait for that, and all else goes on.
+ */
 export class SqliteDatabase implements Database {
   readonly dialect = "sqlite";
   readonly #connection: Connection;
+  readonly #threads: ThreadPool;
+  #isWritingElsewhere = false;
   #commits: Statement[][] = [];
   #waiters: Waiter[] = [];
   #scrub: NodeJS.Timeout | undefined;
@@ -29,6 +36,7 @@ export class SqliteDatabase implements Database {
     connection: Connection,
   ) {
     this.#connection = connection;
+    this.#threads = new ThreadPool("src/service/store/sqlite/write-thread.js", 1, { workerData: file });
   }
 
   async all<Row>(sql: string, parameters?: Parameter[]): Promise<Row[]> {
@@ -40,6 +48,7 @@ export class SqliteDatabase implements Database {
   }
 
   commit(statements: Statement[]): Promise<string | undefined> {
+    if (isLargeCommit(statements)) return this.#commitElsewhere(statements);
     return new Promise((resolve, reject) => {
       this.#checkOpen();
       this.#waiters.push({ resolve, reject });
@@ -62,6 +71,7 @@ export class SqliteDatabase implements Database {
     if (this.#closed) return;
     this.#flush();
     this.#closed = true;
+    await this.#threads.close();
     clearTimeout(this.#scrub);
     this.#emptyLog();
     this.#connection.close();
@@ -83,7 +93,7 @@ export class SqliteDatabase implements Database {
   #flush(): void {
     const commits = this.#commits;
     const waiters = this.#waiters;
-    if (commits.length === 0) return;
+    if (commits.length === 0 || this.#isWritingElsewhere) return;
     this.#commits = [];
     this.#waiters = [];
     for (const [index, outcome] of writeGroup(this.#connection, commits).entries()) {
@@ -91,6 +101,22 @@ export class SqliteDatabase implements Database {
       else waiters[index]?.resolve(outcome.unmet);
     }
     if (!this.#scrub && commits.some((statements) => statements.some(isErasure))) this.#scrubSoon();
+  }
+
+  async #commitElsewhere(statements: Statement[]): Promise<string | undefined> {
+    this.#checkOpen();
+    const outcome = await this.#threads.borrow(new AbortController().signal, async (thread) => {
+      await handOver(thread, statements);
+      this.#flush();
+      this.#isWritingElsewhere = true;
+      return writeHandedOver(thread).finally(() => {
+        this.#isWritingElsewhere = false;
+        this.#flush();
+      });
+    });
+    if ("error" in outcome) throw this.#noteFailure(outcome.error);
+    if (!this.#scrub && statements.some(isErasure)) this.#scrubSoon();
+    return outcome.unmet;
   }
 
   #noteFailure(error: unknown): unknown {
@@ -103,7 +129,7 @@ export class SqliteDatabase implements Database {
   #scrubSoon(): void {
     this.#scrub = setTimeout(() => {
       this.#scrub = undefined;
-      if (!this.#emptyLog()) this.#scrubSoon();
+      if (this.#isWritingElsewhere || !this.#emptyLog()) this.#scrubSoon();
     }, scrubDelayMs).unref();
   }
 
