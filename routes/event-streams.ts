@@ -1,8 +1,11 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { FastifyReply } from "fastify";
 import type { Limits } from "../schemas/limits.js";
 
 const heartbeatMs = 15_000;
+/** Each is a write to a socket, and thousands of those would hold the event loop. */
+const heartbeatsInATurn = 250;
 
 /** One response of Server-Sent Events. All that is sent in one turn goes out in one write. */
 export class EventStream {
@@ -63,7 +66,7 @@ export class EventStreams {
     });
     const stream = new EventStream(reply.raw, this.limits.unsent_bytes);
     this.streams.add(stream);
-    this.timer ??= setInterval(() => this.beat(), heartbeatMs).unref();
+    this.timer ??= setInterval(() => void this.beat(), heartbeatMs).unref();
     try {
       await feed(stream);
     } finally {
@@ -72,8 +75,11 @@ export class EventStreams {
     }
   }
 
-  private beat(): void {
-    for (const stream of this.streams) stream.heartbeat();
+  private async beat(): Promise<void> {
+    for (const [index, stream] of [...this.streams].entries()) {
+      if (index > 0 && index % heartbeatsInATurn === 0) await nextTurn();
+      stream.heartbeat();
+    }
     if (this.streams.size > 0) return;
     clearInterval(this.timer);
     this.timer = undefined;

@@ -120,10 +120,15 @@ export function runStore(database: Database) {
       return rows.map(({ owner }) => owner);
     },
 
-    ownedBy: (owner: string) =>
-      database.all<{ id: string; epoch: number }>("select id, epoch from runs where status = 'running' and owner = ?", [
-        owner,
-      ]),
+    /** They are read as one text, since there is one for each open stream, and so many rows would hold the event loop. */
+    async ownedBy(owner: string): Promise<{ id: string; epoch: number }[]> {
+      const sql = "select string_agg(id || ' ' || epoch, ',') as runs from runs where status = 'running' and owner = ?";
+      const { runs } = (await database.get<{ runs: string | null }>(sql, [owner])) ?? {};
+      return (runs?.split(",") ?? []).map((run) => {
+        const [id = "", epoch] = run.split(" ");
+        return { id, epoch: Number(epoch) };
+      });
+    },
 
     /** The runs that have waited longest, since before a time. */
     waitingSince: (time: number) =>
