@@ -2,26 +2,17 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { fetch } from "undici";
-import { apiKey } from "./harness/client.mjs";
 import { startContestant, startModel, stores } from "./harness/contestants.mjs";
 import { heavyRequests } from "./harness/heavy-requests.mjs";
+import { largeValues } from "./harness/large-values.mjs";
 import { inRounds, load } from "./harness/load.mjs";
 import { judge, report } from "./harness/report.mjs";
+import { longestStallOf, send } from "./harness/stalls.mjs";
 import { median, ratios, timed } from "./harness/statistics.mjs";
 
 const mostStallMs = 100;
 const burst = 1000;
 const trivial = { type: "transform", output: { output: 1 } };
-
-/** Gives any reply, since a request at a bound may be refused. */
-async function send(server, namespace, [method, path, payload, type]) {
-  const headers = { authorization: `Bearer ${apiKey}`, "content-type": type ?? "application/json", namespace };
-  const response = await fetch(server.url + path, { method, headers, body: type ? payload : JSON.stringify(payload) });
-  const reply = await response.json();
-  if (response.status >= 400 && response.status !== 422) throw new Error(`${path}: ${reply.detail}`);
-  return reply;
-}
 
 /** A webhook receiver that never answers at /hangs. `next` resolves when anything else reaches it. */
 async function startReceiver() {
@@ -71,11 +62,8 @@ async function measureStalls(name, model) {
     "application/yaml",
   ]);
   const stalls = {};
-  for (const [what, request] of Object.entries(heavyRequests)) {
-    await server.longestStallMs();
-    await send(server, "default", request());
-    stalls[`${what}, ms`] = await server.longestStallMs();
-  }
+  for (const [what, prepare] of Object.entries({ ...heavyRequests, ...largeValues }))
+    stalls[`${what}, ms`] = await longestStallOf(prepare, server, model);
   await server.stop();
   return stalls;
 }

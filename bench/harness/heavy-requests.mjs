@@ -1,5 +1,5 @@
 // Requests that are within the default limits, and as costly as those allow. Each is `[method, path, body, type]`.
-import { listOf, seeded } from "./text.mjs";
+import { listOf, orders, seeded } from "./text.mjs";
 
 const transform = (output, more) => ({ type: "transform", output: { output }, ...more });
 const run = (chain, inputs, more) => ["POST", "/v1/runs", { chain, inputs, ...more }];
@@ -7,7 +7,6 @@ const check = (spec, type) => ["POST", "/v1/check", spec, type];
 const llm = (index) => ({ type: "llm", prompt: `Step ${index}: {{input}}` });
 const fields = (count, value) => Object.fromEntries(listOf(count, (index) => [`f${index}`, value(index)]));
 
-const orders = (count) => listOf(count, (id) => ({ id, customer: id % 900, total: id % 90 }));
 const spent = "{{ sum(vars.orders.filter(o, o.customer == input).map(o, o.total)) }}";
 const joined = "{{ size(orders.filter(a, orders.exists(b, b.id == a.id + 1000000))) }}";
 const integer = { type: "integer", minimum: 0 };

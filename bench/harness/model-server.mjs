@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chunksOf, slowMs } from "./replies.mjs";
 import { closeGate, embeddingOf, scripts } from "./scripts.mjs";
+import { orders } from "./text.mjs";
 
 const pauseMs = { burst: 0, paced: 5, slow: 1000 };
 const eventStream = { "content-type": "text/event-stream" };
@@ -53,10 +54,11 @@ function send(response, payload = {}) {
   response.setHeader("content-type", "application/json").end(JSON.stringify(payload));
 }
 
-/** All but completions: embeddings, a slow tool, and what the benchmarks control it with. */
+/** All but completions: embeddings, a slow tool, a long list, and what the benchmarks control it with. */
 const routes = {
   "/v1/embeddings": ({ input }) => ({ data: input.map((text, index) => ({ index, embedding: embeddingOf(text) })) }),
   "/slow-tool": () => sleep(slowMs),
+  "/orders": () => orders(320_000),
   "/answers": () => answers,
   "/close-gate"() {
     openGate = closeGate();

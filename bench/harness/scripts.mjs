@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lookUp } from "../contestants/tasks.mjs";
 import { echoOf, narrowWidth, reportOf, slowMs } from "./replies.mjs";
-import { seeded } from "./text.mjs";
+import { orders, seeded, words } from "./text.mjs";
 
 const dimensions = 384;
 let gate;
@@ -21,6 +21,8 @@ export function closeGate() {
 export const scripts = {
   echo: ({ messages }) => ({ content: echoOf(messages.at(-1).content, messages.length) }),
   brief: () => ({ content: "Fine." }),
+  verbose: () => ({ content: words(1_800_000) }),
+  lister: () => ({ content: JSON.stringify({ orders: orders(90_000) }) }),
   clock: () => ({ content: String(performance.timeOrigin + performance.now()) }),
   leisurely: () => sleep(slowMs, scripts.brief()),
   held: () => Promise.resolve(gate).then(scripts.leisurely),

@@ -12,6 +12,9 @@ export function seeded(seed) {
 
 export const listOf = (length, itemAt) => Array.from({ length }, (_, index) => itemAt(index));
 
+/** 90,000 of them are nearly 4 MiB of JSON. */
+export const orders = (count) => listOf(count, (id) => ({ id, customer: id % 900, total: id % 90 }));
+
 const random = seeded(7);
 /** One of 50,000 words by Zipf's law, without the 30 commonest, which in English are stop words. */
 const word = () => `w${Math.floor(30 * (50_000 / 30) ** random()).toString(36)}ord`;

@@ -1,5 +1,3 @@
-import { computeElsewhere } from "../../src/base/threads/compute-elsewhere.js";
-import { longBodyOf, receiveLongBody } from "./receive-body.js";
 import { promisify } from "node:util";
 import { brotliDecompress, gunzip, inflate, inflateRaw } from "node:zlib";
 import { errorCodes, type FastifyRequest } from "fastify";
@@ -7,7 +5,9 @@ import type { Limits } from "../../schemas/limits.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../src/base/errors.js";
 import { decodeText } from "../../src/base/text/decode.js";
 import { type ParseOptions, parseData, parseLargeData } from "../../src/base/text/parse-data.js";
+import { computeElsewhere } from "../../src/base/threads/compute-elsewhere.js";
 import { bodyLimitWithFiles, readBodyWithFiles } from "./file-bodies.js";
+import { longBodyOf, receiveLongBody } from "./receive-body.js";
 import type { Server } from "./server.js";
 import { mayHoldLargeDocument, readSpecElsewhere } from "./spec-bodies.js";
 

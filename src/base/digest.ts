@@ -1,8 +1,8 @@
-import { yieldIfDue } from "./bounded/time-slice.js";
 import { createHash, hash } from "node:crypto";
 import { isObject } from "../../schemas/json.js";
 import { toJson } from "../../schemas/json-text.js";
 import { isLarge } from "./bounded/json-size.js";
+import { yieldIfDue } from "./bounded/time-slice.js";
 import { computeElsewhere } from "./threads/compute-elsewhere.js";
 
 export function digestOf(text: string): string {

@@ -125,7 +125,10 @@ test("a large commit is written whole or not at all, beside small ones", async (
   const database = await openDatabase();
   const bytes = Buffer.alloc(4 * 1024 * 1024, "abc").subarray(1);
   const body = "é\0\ud83d".repeat(50_000);
-  const large = (id) => ({ sql: "insert into notes (id, body, bytes) values (?, ?, ?)", parameters: [id, body, bytes] });
+  const large = (id) => ({
+    sql: "insert into notes (id, body, bytes) values (?, ?, ?)",
+    parameters: [id, body, bytes],
+  });
   const outcomes = await Promise.allSettled([
     database.commit([large("a")]),
     database.commit([large("b"), touch("none", "gone")]),

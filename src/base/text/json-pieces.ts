@@ -1,6 +1,7 @@
 // Reading a large value from another thread holds the event loop, whether it comes as JSON or as a clone. In pieces, it does not.
-import { stretchesOf } from "../bounded/in-slices.js";
+
 import { fromJson, toJson } from "../../../schemas/json-text.js";
+import { stretchesOf } from "../bounded/in-slices.js";
 import { groupsOf, largeJson } from "../bounded/json-size.js";
 import { yieldIfDue } from "../bounded/time-slice.js";
 import { noteKeys } from "../bounded/wide-objects.js";

@@ -1,6 +1,6 @@
-import { decodeText } from "./decode.js";
 import { fromJson } from "../../../schemas/json-text.js";
 import { computeElsewhere } from "../threads/compute-elsewhere.js";
+import { decodeText } from "./decode.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
 

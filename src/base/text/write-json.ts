@@ -1,6 +1,6 @@
 // Writing megabytes of JSON in one piece holds the event loop.
 import { toJson } from "../../../schemas/json-text.js";
-import { inSlices, type Sliced, stretchesOf, joinBytes } from "../bounded/in-slices.js";
+import { inSlices, joinBytes, type Sliced, stretchesOf } from "../bounded/in-slices.js";
 import { groupsOf, isLarge, largeJson } from "../bounded/json-size.js";
 
 /** The same text as `toJson` gives for JSON data. The value must not change until then. */

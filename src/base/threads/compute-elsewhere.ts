@@ -1,5 +1,5 @@
-import { inSlices, joinBytes } from "../bounded/in-slices.js";
 import { Gate } from "../bounded/gate.js";
+import { inSlices, joinBytes } from "../bounded/in-slices.js";
 import { yieldIfDue } from "../bounded/time-slice.js";
 import { fromPieces, type JsonPiece } from "../text/json-pieces.js";
 import { writeJsonBytes } from "../text/write-json.js";

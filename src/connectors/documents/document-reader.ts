@@ -1,5 +1,5 @@
-import { inSlices, joinBytes } from "../../base/bounded/in-slices.js";
 import type { Limits } from "../../../schemas/limits.js";
+import { inSlices, joinBytes } from "../../base/bounded/in-slices.js";
 import { ChainyardError } from "../../base/errors.js";
 import { type Thread, ThreadPool } from "../../base/threads/thread-pool.js";
 import { detectFormat } from "./detect-format.js";

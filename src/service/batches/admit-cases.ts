@@ -1,4 +1,3 @@
-import { casesAtATime } from "../store/datasets.js";
 import type { Case } from "../../../schemas/dataset.js";
 import { type JsonSchema, pointerTo } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
@@ -11,6 +10,7 @@ import { NumberMarks } from "../datasets/numbers.js";
 import { noCases, type PlacedCase } from "../datasets/row.js";
 import { typedCase } from "../datasets/typed-case.js";
 import type { NewBatchCase } from "../store/batch-cases.js";
+import { casesAtATime } from "../store/datasets.js";
 import { type Baseline, baselineCaseOf, digestOfInputs, pairWith } from "./baseline.js";
 import type { KeepFiles } from "./case-files.js";
 import { type BatchChains, placed } from "./plan-batch.js";

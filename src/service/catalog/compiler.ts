@@ -1,10 +1,10 @@
-import { largeJson } from "../../base/bounded/json-size.js";
-import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { LRUCache } from "lru-cache";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { parseChainRef } from "../../../schemas/names.js";
+import { largeJson } from "../../base/bounded/json-size.js";
 import { suspendable } from "../../base/bounded/suspension.js";
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { ChainyardError, type Fault, hasCode } from "../../base/errors.js";
 import { summaryOf } from "../../base/text/zod-faults.js";
 import type { CheckedChain, Environment } from "../../chains/compiler/chain.js";

@@ -1,10 +1,10 @@
-import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { createHash } from "node:crypto";
 import type { Case, Dataset } from "../../../schemas/dataset.js";
 import { isObject } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
 import { inGroups } from "../../base/bounded/in-groups.js";
+import { yieldIfDue } from "../../base/bounded/time-slice.js";
 import { ChainyardError } from "../../base/errors.js";
 import { readRequest, readTrace } from "../runs/read-run.js";
 import { found, runOf } from "../runs/record.js";

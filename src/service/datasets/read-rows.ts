@@ -1,8 +1,8 @@
-import { Thread } from "../../base/threads/thread.js";
-import { fromPieces, type JsonPiece } from "../../base/text/json-pieces.js";
 import { inSlices, joinBytes } from "../../base/bounded/in-slices.js";
 import { ChainyardError } from "../../base/errors.js";
 import { decodeText } from "../../base/text/decode.js";
+import { fromPieces, type JsonPiece } from "../../base/text/json-pieces.js";
+import { Thread } from "../../base/threads/thread.js";
 import { type Sheet, unsupported, warnOfCharset } from "../../connectors/documents/document.js";
 import type { DocumentReader } from "../../connectors/documents/document-reader.js";
 import { jsonRows } from "./json-rows.js";
@@ -24,13 +24,10 @@ const mostBytesReadInPlace = 1024 * 1024;
 const officeSignatures = ["504b0304", "d0cf11e0"];
 
 /** The rows of a file of cases. Its contents tell its format, since clients label these files in every way. */
-export async function* readRows(
-  file: CasesFile,
-  reader: SheetReader,
-  maxDepth: number,
-): AsyncGenerator<Row> {
+export async function* readRows(file: CasesFile, reader: SheetReader, maxDepth: number): AsyncGenerator<Row> {
   const { bytes, warn } = file;
-  if (officeSignatures.includes(bytes.toString("hex", 0, 4))) return yield* tableRows(await sheetRows(bytes, reader, warn));
+  if (officeSignatures.includes(bytes.toString("hex", 0, 4)))
+    return yield* tableRows(await sheetRows(bytes, reader, warn));
   yield* bytes.length > mostBytesReadInPlace ? textRowsElsewhere(file, maxDepth) : textRows(file, maxDepth);
 }
 

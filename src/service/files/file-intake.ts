@@ -1,6 +1,6 @@
-import { inSlices, joinBytes, type Sliced } from "../../base/bounded/in-slices.js";
 import { givenFileSchema, type RunFile } from "../../../schemas/file.js";
 import { isObject, type JsonSchema } from "../../../schemas/json.js";
+import { inSlices, joinBytes, type Sliced } from "../../base/bounded/in-slices.js";
 import { ChainyardError } from "../../base/errors.js";
 import { replaceFiles } from "../../chains/json-schema/file-type.js";
 import { describeValue } from "../../chains/json-schema/json-types.js";
@@ -129,7 +129,10 @@ function invalid(message: string): ChainyardError {
 }
 
 /** Base64 as tools write it: with or without padding and line breaks, in either alphabet, or in a data: URL. */
-function* decode(data: string | undefined, subject: string): Sliced<{ content: Buffer; media_type?: string } | undefined> {
+function* decode(
+  data: string | undefined,
+  subject: string,
+): Sliced<{ content: Buffer; media_type?: string } | undefined> {
   if (data === undefined) return undefined;
   const [prefix = "", media_type] = /^data:([^,]{0,256});base64,/i.exec(data) ?? [];
   const parts: Buffer[] = [];

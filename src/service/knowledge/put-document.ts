@@ -1,6 +1,6 @@
-import { digestOfBytes } from "../../base/digest.js";
 import type { Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
+import { digestOfBytes } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { DocumentFile } from "../../connectors/documents/document.js";
 import type { Chunk } from "../../connectors/documents/readings.js";

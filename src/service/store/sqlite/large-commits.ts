@@ -1,7 +1,7 @@
-import { writeJsonBytes } from "../../../base/text/write-json.js";
-import { isLarge } from "../../../base/bounded/json-size.js";
-import { inSlices, joinBytes, type Sliced } from "../../../base/bounded/in-slices.js";
 import { inGroups } from "../../../base/bounded/in-groups.js";
+import { inSlices, joinBytes, type Sliced } from "../../../base/bounded/in-slices.js";
+import { isLarge } from "../../../base/bounded/json-size.js";
+import { writeJsonBytes } from "../../../base/text/write-json.js";
 import type { Thread } from "../../../base/threads/thread-pool.js";
 import type { Parameter, Statement } from "../database.js";
 import type { Outcome } from "./write-group.js";
@@ -54,7 +54,10 @@ function* toSend(statements: Statement[], moved: ArrayBuffer[]): Sliced<SentStat
     const parameters: SentStatement["parameters"] = [];
     for (const value of statement.parameters) {
       if (value instanceof Uint8Array) parameters.push(move(yield* joinBytes([value])));
-      else parameters.push(typeof value === "string" && isLarge(value) ? { json: move(yield* writeJsonBytes(value)) } : value);
+      else
+        parameters.push(
+          typeof value === "string" && isLarge(value) ? { json: move(yield* writeJsonBytes(value)) } : value,
+        );
     }
     sent.push({ ...statement, parameters });
   }

@@ -1,10 +1,10 @@
-import { handOver, isLargeCommit, writeHandedOver } from "./large-commits.js";
-import { ThreadPool } from "../../../base/threads/thread-pool.js";
 import { hasCode } from "../../../base/errors.js";
+import { ThreadPool } from "../../../base/threads/thread-pool.js";
 import type { Database, Parameter, Statement } from "../database.js";
 import { storageUnavailable } from "../storage-unavailable.js";
 import type { Connection } from "./connection.js";
 import { translateFailure } from "./failures.js";
+import { handOver, isLargeCommit, writeHandedOver } from "./large-commits.js";
 import { writeGroup } from "./write-group.js";
 
 const scrubDelayMs = 5000;

@@ -1,8 +1,9 @@
 // The entry point of a worker thread, which nothing imports. It gathers the statements of one commit, and writes them.
-import { textOf } from "../../../base/text/json-pieces.js";
-import { fromJson } from "../../../../schemas/json-text.js";
+
 import { workerData } from "node:worker_threads";
+import { fromJson } from "../../../../schemas/json-text.js";
 import { messageOf } from "../../../base/errors.js";
+import { textOf } from "../../../base/text/json-pieces.js";
 import { serveJobs } from "../../../base/threads/thread-pool.js";
 import type { Statement } from "../database.js";
 import { Connection, writerSettings } from "./connection.js";
