@@ -58,6 +58,13 @@ describe("a file as people save it reads as a clean one", () => {
     expect(await casesIn("merged")).toEqual([{ id: "1", inputs: { input: "same" }, expected: "same" }]);
   });
 
+  test("a row that names groups of columns is no header", async () => {
+    ok(await put("grouped", "Given,Given,Wanted\ninput,tone,expected\nHi,warm,greeting\n"));
+    expect(await casesIn("grouped")).toEqual([
+      { id: "1", inputs: { input: "Hi", tone: "warm" }, expected: "greeting" },
+    ]);
+  });
+
   test("a guessed code page, a cell with an error and the sheets that were not read are warned of", async () => {
     const guessed = await add("guessed", Buffer.from("input\nGda\xf1sk\n", "latin1"));
     expect(ok(guessed).warnings).toEqual([expect.stringContaining("may be in windows-1250")]);

@@ -36,9 +36,9 @@ function findHeader(sample: TableRow[]): number {
     !hasColumns || isWide(row) || row.cells.some((cell) => /^input$/i.test(cell) || ownColumn.test(cell));
   const namesExpected = sample.findIndex((row) => isWide(row) && row.cells.some((cell) => /^expected$/i.test(cell)));
   const first = sample.findIndex(isHeader);
-  const isWider =
-    (sample[namesExpected]?.cells.filter(isFilled).length ?? 0) > (sample[first]?.cells.filter(isFilled).length ?? 0);
-  return isWider ? namesExpected : first;
+  // The name of a group of columns is repeated in each cell that it is merged across.
+  const namesAt = (index: number) => new Set(sample[index]?.cells.filter(isFilled)).size;
+  return namesAt(namesExpected) > namesAt(first) ? namesExpected : first;
 }
 
 function namesIn({ cells, place }: TableRow): string[] {
