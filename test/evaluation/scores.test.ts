@@ -28,6 +28,17 @@ describe("match", () => {
     expect(await scoresIn(batch.id)).toEqual([1, 0, 0, undefined]);
   });
 
+  test("refuses a wanted output that the chain cannot give, before any call", async () => {
+    const chain = { type: "llm", signature: "input -> amount: float, currency" };
+    const { detail } = problem(
+      await batches.post({ chain, cases: [{ input: "x", "expected.amuont": 1 }] }),
+      "invalid_request",
+    );
+    expect(detail).toMatch(/at \/cases\/0: .*"amuont".*Did you mean "amount"/);
+    const fields = { chain: echo, cases: [{ input: { amount: 1 }, "expected.amount": 1 }] };
+    expect((await batches.run(fields)).scores.match.mean).toBe(1);
+  });
+
   test("reads cells as the chain's types, and scores the share of wanted outputs", async () => {
     const inputs = { n: { type: "number" }, big: { type: "boolean" }, code: { type: "string" } };
     const chain = gives({ twice: "{{ n * 2.0 }}", big: "{{big}}", code: "{{code}}" }, { inputs });

@@ -13,6 +13,7 @@ import type { NewBatchCase } from "../store/batch-cases.js";
 import { casesAtATime } from "../store/datasets.js";
 import { type Baseline, baselineCaseOf, digestOfInputs, pairWith } from "./baseline.js";
 import type { KeepFiles } from "./case-files.js";
+import { checkExpected } from "./match.js";
 import { type BatchChains, placed } from "./plan-batch.js";
 import type { BatchPlan } from "./record.js";
 import { scorerInputNames } from "./scorers.js";
@@ -36,6 +37,8 @@ export async function admitCases(
 ): Promise<{ total: number; haveExpected: boolean }> {
   const { chain } = chains.chain;
   const scorerNames = plan.scorers.map(({ name }) => name);
+  // Another scorer may have its own use for what a case expects.
+  const onlyMatches = chains.scorers.length > 0 && chains.scorers.every((scorer) => !scorer);
   const given = new Set(scorerInputNames);
   let [total, paired, haveExpected] = [0, 0, false];
 
@@ -51,6 +54,7 @@ export async function admitCases(
       try {
         typed = await keepFiles(typedCase(written, chain, checkNumber), user);
         chain.admit(typed.inputs, typed.vars ?? {});
+        if (onlyMatches) checkExpected(typed.expected, chain.outputShape);
       } catch (error) {
         throw placed(error, `In the case "${written.id}"${place ? ` at ${place}` : ""}: `, `/cases/${total}`);
       }

@@ -2,7 +2,11 @@ import type { CaseScore } from "../../../schemas/batch.js";
 import { asText, isObject, type Values } from "../../../schemas/json.js";
 import { toJson } from "../../../schemas/json-text.js";
 import { sortedKeys } from "../../base/digest.js";
-import { quote } from "../../chains/json-schema/json-types.js";
+import { ChainyardError } from "../../base/errors.js";
+import { didYouMean } from "../../base/text/suggest.js";
+import type { OutputShape } from "../../chains/compiler/output-shape.js";
+import { quote, typesOf } from "../../chains/json-schema/json-types.js";
+import { asSchema } from "../../chains/json-schema/keywords.js";
 import { ballotOf } from "../../chains/kinds/comparison/vote.js";
 
 /** The built-in scorer. It compares as a vote does, and an object of wanted outputs scores the share that match. */
@@ -20,6 +24,19 @@ export function match(output: unknown, outputs: Values, expected: unknown): Case
         `${name}: ${given.has(name) ? difference(given.get(name), value) : "There is no such output"}.`,
     );
   return { score: (wanted.length - misses.length) / wanted.length, reason: misses.join(" ") || undefined };
+}
+
+/** Refuses a mistyped name of a wanted output, which would score 0 once every case had been paid for. */
+export function checkExpected(expected: unknown, { outputs, main, unknown }: OutputShape): void {
+  const mayBeAnyObject = !main.properties && (typesOf(main)?.includes("object") ?? true);
+  if (!isObject(expected) || unknown || mayBeAnyObject) return;
+  const known = [...outputs.keys(), ...Object.keys(asSchema(main.properties))];
+  const unwanted = known.filter((name) => !Object.hasOwn(expected, name));
+  for (const name of Object.keys(expected)) {
+    const hint = known.includes(name) ? "" : didYouMean(name, unwanted);
+    if (hint)
+      throw new ChainyardError("invalid_request", `It expects "${name}", which the chain does not give.${hint}`);
+  }
 }
 
 function isSame(given: unknown, wanted: unknown): boolean {

@@ -51,7 +51,7 @@ export class SharedBudget {
     const fits = (limit: Limit) => this.wanted(limit, mostCalls, outgrown) <= this.free(limit);
     while (mostCalls > 0 && this.shares.size > 0 && !limits.every(fits))
       await new Promise<void>((resume) => this.waiting.push(resume));
-    if (mostCalls > 0 && !mayBeFree && this.noteShortage()) throw this.exhausted;
+    if (mostCalls > 0 && !mayBeFree && (this.exhausted || this.noteShortage())) throw this.exhausted;
     return this.setAside(mostCalls, outgrown);
   }
 
