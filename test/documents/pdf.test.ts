@@ -164,6 +164,24 @@ describe("reading order", () => {
     expect(await lines(drawnPdf(pages))).toEqual(["Invoice.", "Total 120", "Invoice.", "Total 75"]);
   });
 
+  it.each(["03/2024", "-250", "1/3"])("does not take %s, alone in a margin, for a page's number", async (text) => {
+    const pages = [[at(72, 300, "One.")], [at(72, 300, "Two."), at(400, 760, text)]];
+    expect(await lines(drawnPdf(pages))).toEqual(["One.", "Two.", text]);
+  });
+
+  it("keeps a year that heads every page once, and the numbers of invoices that follow one another", async () => {
+    const pages = (head) =>
+      drawnPdf(["One.", "Two."].map((text, index) => [at(72, 40, head(index)), at(72, 300, text)]));
+    expect(await lines(pages(() => "2024"))).toEqual(["One.", "2024", "Two."]);
+    expect(await lines(pages((n) => `Invoice ${1001 + n}`))).toEqual(["One.", "Invoice 1001", "Two.", "Invoice 1002"]);
+    expect(await lines(pages((n) => `Guide, page ${1001 + n}`))).toEqual(["One.", "Guide, page 1001", "Two."]);
+    expect(await lines(pages((n) => `- ${1001 + n} -`))).toEqual(["One.", "Two."]);
+  });
+
+  it("reads type whose size is negative, under a matrix that turns it upright again", async () => {
+    expect(await page("BT /F -10 Tf -1 0 0 -1 72 600 Tm (The fee is ten.) Tj ET")).toEqual(["The fee is ten."]);
+  });
+
   it("reads a page that is turned, and keeps a watermark out of the lines", async () => {
     expect(await page("0 1 -1 0 700 0 cm", at(72, 300, "Turned on its side."))).toEqual(["Turned on its side."]);
     const watermark = "BT /F 30 Tf .7 .7 -.7 .7 80 470 Tm (DRAFT) Tj ET";

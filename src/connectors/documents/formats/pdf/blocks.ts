@@ -4,10 +4,9 @@ import { alignedTableAt } from "./aligned-tables.js";
 import { flowsOf } from "./columns.js";
 import { continued, headerOf } from "./continued-tables.js";
 import type { JoinLines } from "./join-lines.js";
-import { groupsOf, leading, leftOf, type Row, rightOf, type Table } from "./page.js";
+import { groupsOf, leading, leftOf, type PageText, type Row, rightOf, type Table } from "./page.js";
 import { isMostlyRightToLeft } from "./right-to-left.js";
 import { listLabel, textOf } from "./rows.js";
-import type { Page } from "./running-heads.js";
 
 const longestHeading = 120;
 const sentenceEnd = /[.!?:。！？؟]["'”’)]?(\ufdd0[^\ufdd2]*\ufdd2)?(\s+|$)/;
@@ -28,7 +27,7 @@ export class BlockWriter {
     private readonly context: ReadContext,
   ) {}
 
-  addPage({ spans, asides }: Page): void {
+  addPage({ spans, asides }: PageText): void {
     this.#page++;
     for (const rows of flowsOf(spans)) {
       let lines: Row[] = [];

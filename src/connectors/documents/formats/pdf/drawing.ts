@@ -142,17 +142,21 @@ export class Drawing {
   }
 
   #show(glyphs: (Glyph | number)[]): void {
-    const { matrix, font, fontSize, charSpacing, wordSpacing, scale, rise } = this.#state;
+    const { matrix, font, scale, rise } = this.#state;
+    // A negative size turns the text half round, as a negative matrix does.
+    const sign = this.#state.fontSize < 0 ? -1 : 1;
+    const fontSize = this.#state.fontSize * sign;
+    const [charSpacing, wordSpacing] = [this.#state.charSpacing * sign, this.#state.wordSpacing * sign];
     const onPage = multiply(this.#lineMatrix, matrix);
     const [a, b, c, d] = onPage;
-    const [dx, dy] = font.vertical ? [-c, -d] : [(a * scale) / 100, (b * scale) / 100];
+    const [dx, dy] = font.vertical ? [-c * sign, -d * sign] : [(a * scale * sign) / 100, (b * scale * sign) / 100];
     const unit = Math.hypot(dx, dy);
     const [cos, sin] = [dx / unit, dy / unit];
     const angle = (Math.round((Math.atan2(dy, dx) * 180) / Math.PI / 5) * 5 + 360) % 360;
     const [x, y] = pointOn(onPage, 0, rise);
     const [start, baseline] = angle === 0 ? [x, y] : [x * cos + y * sin, y * cos - x * sin];
     const glyphUnit = fontSize * font.unit;
-    const height = (fontSize <= 1 && font.ownHeight * Math.abs(glyphUnit)) || Math.abs(fontSize);
+    const height = (fontSize <= 1 && font.ownHeight * Math.abs(glyphUnit)) || fontSize;
     const size = (height * Math.abs(a * d - b * c)) / Math.hypot(a, b);
     // Spacing between all the letters of a longer text is no gap between words.
     const tracking = glyphs.length > 3 && charSpacing < fontSize * 0.4 ? Math.max(charSpacing, 0) : 0;

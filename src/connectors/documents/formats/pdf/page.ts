@@ -17,6 +17,13 @@ export interface Span {
   table?: Table;
 }
 
+export interface PageText {
+  spans: Span[];
+  height: number;
+  /** What is read apart from the page's text: the first of each running head, turned text, and notes. */
+  asides: string[];
+}
+
 export interface Range {
   left: number;
   right: number;

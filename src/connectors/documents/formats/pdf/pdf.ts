@@ -4,8 +4,9 @@ import { commonest } from "../../structure/commonest.js";
 import { BlockWriter } from "./blocks.js";
 import { lineJoiner } from "./join-lines.js";
 import { openPdf } from "./open-pdf.js";
+import type { PageText } from "./page.js";
 import { readPage } from "./read-page.js";
-import { type Page, removeRunningHeads } from "./running-heads.js";
+import { removeRunningHeads } from "./running-heads.js";
 
 /** A PDF has only glyphs and lines at their places, from which its words, tables, columns and paragraphs are worked out. */
 export async function readPdf(bytes: Uint8Array, context: ReadContext): Promise<Contents> {
@@ -32,12 +33,12 @@ export async function readPdf(bytes: Uint8Array, context: ReadContext): Promise<
   return { blocks: writer.blocks, pages: pages.length };
 }
 
-async function readPages(bytes: Uint8Array, context: ReadContext): Promise<Page[]> {
+async function readPages(bytes: Uint8Array, context: ReadContext): Promise<PageText[]> {
   const { OPS } = await getResolvedPDFJS();
   const operationNames = new Map(Object.entries<number>(OPS).map(([name, number]) => [number, name]));
   const pdf = await openPdf(bytes);
   try {
-    const pages: Page[] = [];
+    const pages: PageText[] = [];
     for (let number = 1; number <= pdf.numPages; number++)
       pages.push(await readPage(await pdf.getPage(number), operationNames, context));
     const { info } = await pdf.getMetadata();

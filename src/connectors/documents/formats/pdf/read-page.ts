@@ -4,10 +4,9 @@ import { type Annotation, fieldWords, notesOf } from "./annotations.js";
 import { Drawing, type Matrix } from "./drawing.js";
 import { type Font, fontOf, type LoadedFont, type Word } from "./glyphs.js";
 import type { Pdf } from "./open-pdf.js";
-import { groupsOf, type Rule, type Rules, type Span } from "./page.js";
+import { groupsOf, type PageText, type Rule, type Rules, type Span } from "./page.js";
 import { markScripts, rowsOf, spansOf, textOf } from "./rows.js";
 import { withRuledTables } from "./ruled-tables.js";
-import type { Page } from "./running-heads.js";
 
 type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
 
@@ -21,7 +20,7 @@ export async function readPage(
   page: PdfPage,
   operationNames: Map<number, string>,
   context: ReadContext,
-): Promise<Page> {
+): Promise<PageText> {
   const viewport = page.getViewport({ scale: 1 });
   // A transform has six numbers.
   const matrix = viewport.transform as Matrix;
