@@ -83,6 +83,15 @@ test("an embedding model pools as its repository says", async () => {
   );
 });
 
+test("a text is framed by the tokens that BERT's own processor names, as by a template's", async () => {
+  const { files } = tinyBert();
+  const tokenizer = JSON.parse(files["tokenizer.json"].toString());
+  const [cls, sep] = ["[CLS]", "[SEP]"].map((token) => [token, tokenizer.model.vocab[token]]);
+  const post_processor = { type: "BertProcessing", cls, sep };
+  const { metadata } = await converted({ ...files, "tokenizer.json": json({ ...tokenizer, post_processor }) });
+  expect(metadata.tokenizer.ggml).toMatchObject({ bos_token_id: cls[1], eos_token_id: sep[1], add_bos_token: true });
+});
+
 test("two conversions of one repository at once both give it whole", async () => {
   const read = async () => readFileSync(await convert(tinyLlama().files));
   const [one, other] = await Promise.all([read(), read()]);

@@ -22,6 +22,8 @@ const stepSchema = z.object({
   prepend_scheme: z.string().optional(),
   precompiled_charsmap: z.string().nullish(),
   single: z.array(z.object({ SpecialToken: z.object({ id: z.string() }).optional() })).optional(),
+  cls: z.tuple([z.string(), z.int()]).optional(),
+  sep: z.tuple([z.string(), z.int()]).optional(),
 });
 /** A stage of a tokenizer is nothing, one step or a sequence of them. */
 const stageSchema = z.preprocess((stage) => {
@@ -61,9 +63,7 @@ export function tokenizerMetadata(repository: Repository, size: number): Metadat
   const { tokens, types } = vocabularyOf(tokenizer, size);
   const idOf = (token: string | null | undefined) =>
     token && tokens.includes(token) ? tokens.indexOf(token) : undefined;
-  // The tokens that are put around every text.
-  const frame = tokenizer.post_processor.find(({ single }) => single)?.single;
-  const [first, last] = [frame?.at(0)?.SpecialToken?.id, frame?.at(-1)?.SpecialToken?.id];
+  const [first, last] = frameOf(tokenizer);
   const { chat_template } = config;
   const template = Array.isArray(chat_template)
     ? chat_template.find(({ name }) => name === "default")?.template
@@ -85,6 +85,12 @@ export function tokenizerMetadata(repository: Repository, size: number): Metadat
     ...Object.fromEntries(Object.entries(fields).map(([key, value]) => [`tokenizer.ggml.${key}`, value])),
     "tokenizer.chat_template": repository.text("chat_template.jinja") ?? template ?? undefined,
   };
+}
+
+/** The tokens that are put around every text: by a template, or as BERT's and RoBERTa's own processors name them. */
+function frameOf({ post_processor }: Tokenizer): [first?: string, last?: string] {
+  const { single, cls, sep } = post_processor.find((step) => step.single ?? step.cls) ?? {};
+  return single ? [single.at(0)?.SpecialToken?.id, single.at(-1)?.SpecialToken?.id] : [cls?.[0], sep?.[0]];
 }
 
 function vocabularyOf({ model, added_tokens }: Tokenizer, size: number) {
