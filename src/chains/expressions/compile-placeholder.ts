@@ -46,11 +46,11 @@ const mostFaults = 20;
 /** `finish` makes the expression's value into what the template needs, and its failures are the placeholder's too. */
 export function compilePlaceholder<Value>(
   placeholder: Placeholder,
-  site: PlaceholderContext,
+  context: PlaceholderContext,
   finish: (value: unknown, evaluation: Evaluation) => Value,
 ): Compiled<Value> {
-  const { schema, evaluate } = analyse(placeholder, site);
-  const { pointer } = site;
+  const { schema, evaluate } = analyse(placeholder, context);
+  const { pointer } = context;
   return {
     schema,
     evaluate(evaluation) {
@@ -63,8 +63,8 @@ export function compilePlaceholder<Value>(
   };
 }
 
-function analyse(placeholder: Placeholder, site: PlaceholderContext): { schema: JsonSchema; evaluate: Evaluate } {
-  const { findings, pointer, seen } = site;
+function analyse(placeholder: Placeholder, context: PlaceholderContext): { schema: JsonSchema; evaluate: Evaluate } {
+  const { findings, pointer, seen } = context;
   try {
     if (findings.faults.length < mostFaults) {
       const expression = parseExpression(placeholder.expression);
@@ -75,11 +75,11 @@ function analyse(placeholder: Placeholder, site: PlaceholderContext): { schema: 
         if (!seen.has(key)) findings.reads.push({ path, pointer, tested });
         seen.add(key);
       }
-      return { schema: inferSchema(expression, site.typeOf), evaluate: compileExpression(expression) };
+      return { schema: inferSchema(expression, context.typeOf), evaluate: compileExpression(expression) };
     }
   } catch (error) {
     if (!(error instanceof SyntaxProblem)) throw error;
-    report(site, placeholder.offset + error.offset, `${show(placeholder)} is not valid`, error.message);
+    report(context, placeholder.offset + error.offset, `${show(placeholder)} is not valid`, error.message);
   }
   return { schema: {}, evaluate: () => null };
 }

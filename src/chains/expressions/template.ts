@@ -37,11 +37,11 @@ const noFindings = (): TemplateFindings => ({ reads: [], faults: [], usesClock: 
 /** A template that always gives text. `encode` is applied to each inserted value. */
 export function compileText(source: string, pointer: string, typeOf: TypeOf, encode?: Encode): Template<string> {
   const findings = once(noFindings);
-  const site = { source, pointer, typeOf, findings, seen: once(() => new Set<string>()) };
+  const context = { source, pointer, typeOf, findings, seen: once(() => new Set<string>()) };
   return asTemplate(
     textPart(
       once(() => scanTemplate(source)),
-      site,
+      context,
       encode,
     ),
     findings,
@@ -98,7 +98,7 @@ function asTemplate<Value>(
 
 function textPart(
   { placeholders, tail, unclosedAt }: Scanned,
-  site: PlaceholderContext,
+  context: PlaceholderContext,
   encode?: Encode,
 ): Part<string> {
   const insert = (value: unknown, evaluation: Evaluation) => {
@@ -107,11 +107,11 @@ function textPart(
   };
   const pieces = placeholders.map((placeholder) => ({
     before: placeholder.before,
-    evaluate: once(() => compilePlaceholder(placeholder, site, insert).evaluate),
+    evaluate: once(() => compilePlaceholder(placeholder, context, insert).evaluate),
   }));
   if (unclosedAt !== undefined) {
     const advice = `Close it with "}}", after any quote or brace inside it, or write {{ '{{' }} for the text itself.`;
-    report(site, unclosedAt, 'Nothing closes the "{{"', advice);
+    report(context, unclosedAt, 'Nothing closes the "{{"', advice);
   }
   if (pieces.length === 0) return { schema: typed.string, constant: tail };
   return {
@@ -149,11 +149,12 @@ function dataPart(value: unknown, pointer: string, typeOf: TypeOf, findings: Tem
     );
   if (typeof value !== "string" || !value.includes("{{")) return { schema: scalarSchema(value), constant: value };
 
-  const site = { source: value, pointer, typeOf, findings, seen: once(() => new Set<string>()) };
+  const context = { source: value, pointer, typeOf, findings, seen: once(() => new Set<string>()) };
   const scanned = once(() => scanTemplate(value));
   const [only] = scanned.placeholders;
-  if (scanned.placeholders.length !== 1 || only?.before !== "" || scanned.tail !== "") return textPart(scanned, site);
-  return compilePlaceholder(only, site, (result, evaluation) => evaluation.keep(result));
+  if (scanned.placeholders.length !== 1 || only?.before !== "" || scanned.tail !== "")
+    return textPart(scanned, context);
+  return compilePlaceholder(only, context, (result, evaluation) => evaluation.keep(result));
 }
 
 function listPart(written: unknown[], items: Part<unknown>[]): Part<unknown> {
