@@ -11,6 +11,7 @@ import {
 import { callerIdSchema } from "../schemas/names.js";
 import { pageQuerySchema } from "../schemas/page.js";
 import { runHeadersSchema, waitQuerySchema } from "../schemas/run-request.js";
+import { ChainyardError } from "../src/base/errors.js";
 import type { Batches } from "../src/service/batches/batches.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
@@ -74,9 +75,11 @@ export function batchRoutes(server: Server, batches: Batches): void {
     `${path}/results`,
     { schema: results, config: read },
     async ({ caller: { namespace }, params, query }, reply) => {
-      const { format } = query;
+      const { format, against } = query;
       const worse = query.worse === "true";
-      if (format === "json") return batches.resultPage(namespace, params.id, query, worse);
+      if (format === "json") return batches.resultPage(namespace, params.id, query, worse, against);
+      if (against !== undefined)
+        throw new ChainyardError("invalid_request", "In the request's query: against works only with format=json.");
       const file = Readable.from(await batches.resultFile(namespace, params.id, format, worse), { objectMode: false });
       // The reply's type knows only the JSON form.
       return reply.type(mediaTypes[format]).send(file as never);

@@ -110,12 +110,14 @@ export const caseResultSchema = z
     outputs: valuesSchema.optional(),
     error: runErrorSchema.optional(),
     scores: z.record(z.string(), caseScoreSchema),
+    paired_with: z.string().optional().describe("With `against`: the `case_id` that this case has in that batch"),
   })
   .meta({ id: "CaseResult" });
 
 export const resultQuerySchema = numberedPageQuerySchema.extend({
   format: z.enum(["json", "jsonl", "csv"]).default("json").describe("`jsonl` and `csv` give all results, not a page"),
   worse: z.enum(["true", "false"]).optional().describe("Keeps the cases with a score below the baseline's"),
+  against: callerIdSchema.optional().describe("Another batch, to pair the cases of a page with as a baseline's are"),
 });
 
 export const batchPageSchema = pageSchemaOf(batchSchema, "BatchPage");

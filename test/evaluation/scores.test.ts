@@ -120,12 +120,19 @@ describe("against a baseline", () => {
       { input: "b", expected: "x" },
     ];
     const { id } = await batches.run({ chain: echo, cases });
-    const { comparison } = await batches.run({
+    const { id: later, comparison } = await batches.run({
       chain: echo,
       cases: [{ input: "new", expected: "x" }, ...cases],
       baseline: id,
     });
     expect(comparison.match).toMatchObject({ count: 2, better: 0, worse: 0 });
+    const pairs = async (one, other) => (await batches.results(one, `&against=${other}`)).map((it) => it.paired_with);
+    expect([await pairs(later, id), await pairs(id, later)]).toEqual([
+      [undefined, "1", "2"],
+      ["2", "3"],
+    ]);
+    problem(await service.send("GET", `/v1/batches/${id}/results?against=missing`), "not_found");
+    problem(await service.send("GET", `/v1/batches/${id}/results?against=${later}&format=csv`), "invalid_request");
     expect(
       problem(await batches.post({ chain: echo, cases: [{ input: "z" }], baseline: id }), "invalid_request").detail,
     ).toMatch(/nothing to compare/);

@@ -4,7 +4,8 @@ import { fromJson } from "../../../schemas/json-text.js";
 import { hasEnded } from "../../../schemas/run.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
-import type { EndedCaseRow, NewBatchCase } from "../store/batch-cases.js";
+import type { CaseIdentity, EndedCaseRow } from "../store/batch-cases.js";
+import type { BatchRow } from "../store/batches.js";
 import type { BatchDeps } from "./batch-deps.js";
 import { type BaselineCase, type CaseOutcome, foundBatch, planOf } from "./record.js";
 
@@ -28,10 +29,15 @@ export function digestOfInputs(inputs: Values): string {
   return digestOfValue(Object.fromEntries(asRead)).slice(0, 32);
 }
 
-export async function storedBaseline({ batches, cases }: BatchDeps, namespace: string, id: string): Promise<Baseline> {
-  const row = foundBatch(await batches.get(id), namespace, id);
+export async function storedBaseline(deps: BatchDeps, namespace: string, id: string): Promise<Baseline> {
+  const row = foundBatch(await deps.batches.get(id), namespace, id);
   if (!hasEnded(row.status))
     throw new ChainyardError("conflict", `The baseline is still ${row.status}. Compare with it once it has ended.`);
+  return endedCasesOf(deps, row);
+}
+
+export function endedCasesOf({ cases }: BatchDeps, row: BatchRow): Baseline {
+  const { id } = row;
   const scorers = planOf(row).scorers.map(({ name }) => name);
   const earlierCase = ({ case_id, inputs_digest, outcome }: EndedCaseRow): EarlierCase => {
     const { run_id, scores } = fromJson<CaseOutcome>(outcome ?? "");
@@ -51,7 +57,7 @@ export async function storedBaseline({ batches, cases }: BatchDeps, namespace: s
 export function savedBaseline(results: readonly CaseResult[]): Baseline {
   const all = results.map((result) => ({ ...result, digest: digestOfInputs(result.inputs) }));
   const byId = new Map(all.map((earlier) => [earlier.case_id, earlier]));
-  const byInputs = new Map(all.map((earlier) => [earlier.digest, earlier]));
+  const byInputs = new Map(all.toReversed().map((earlier) => [earlier.digest, earlier]));
   return {
     scorers: [...new Set(results.flatMap(({ scores }) => Object.keys(scores)))],
     withIds: async (ids) => ids.flatMap((id) => byId.get(id) ?? []),
@@ -63,7 +69,7 @@ export function savedBaseline(results: readonly CaseResult[]): Baseline {
  * The baseline's case for each of these. Row numbers shift when a row is added, so equal inputs come first, and an id
  * alone counts only where it is no row's number.
  */
-export async function pairWith(baseline: Baseline, rows: NewBatchCase[]): Promise<(EarlierCase | undefined)[]> {
+export async function pairWith(baseline: Baseline, rows: CaseIdentity[]): Promise<(EarlierCase | undefined)[]> {
   const found = await baseline.withIds(rows.map((row) => row.case_id));
   const byId = new Map(found.map((earlier) => [earlier.case_id, earlier]));
   const paired: (EarlierCase | undefined)[] = [];

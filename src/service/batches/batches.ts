@@ -7,6 +7,7 @@ import type { RunOptions } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
 import { reopenIncompleteCases } from "../store/batch-cases.js";
 import { queueBatch } from "../store/batches.js";
+import { endedCasesOf, pairWith } from "./baseline.js";
 import type { BatchDeps } from "./batch-deps.js";
 import { BatchDriver } from "./batch-driver.js";
 import { Jobs, type Wait } from "./jobs.js";
@@ -43,13 +44,17 @@ export class Batches {
     id: string,
     { cursor, limit }: PageQuery,
     worse = false,
+    against?: string,
   ): Promise<Page<CaseResult>> {
     const batch = await this.jobs.find(namespace, id);
+    const other = against === undefined ? undefined : await this.jobs.find(namespace, against);
     const plan = planOf(batch);
+    const page = await this.deps.cases.page(id, worse ? "worse" : "all", Number(cursor ?? 0), limit);
+    const paired = other ? await pairWith(endedCasesOf(this.deps, other), page.rows) : [];
     return pageOf(
-      await this.deps.cases.page(id, worse ? "worse" : "all", Number(cursor ?? 0), limit),
+      page,
       (row) => row.position,
-      (row) => resultOf(row, plan, batch.status),
+      (row) => ({ ...resultOf(row, plan, batch.status), paired_with: paired[page.rows.indexOf(row)]?.case_id }),
     );
   }
 

@@ -17,16 +17,20 @@ export interface BatchCaseRow {
   outcome: string | null;
 }
 
-export interface ResultRow extends BatchCaseRow {
-  run_status: string | null;
-}
-
-export interface NewBatchCase extends Pick<BatchCaseRow, "position" | "user_id" | "baseline" | "data"> {
+/** What a case is known by in another batch. */
+export interface CaseIdentity {
+  position: number;
   case_id: string;
   inputs_digest: string;
 }
 
-export type EndedCaseRow = Pick<NewBatchCase, "case_id" | "inputs_digest" | "position"> & Pick<BatchCaseRow, "outcome">;
+export interface ResultRow extends BatchCaseRow, CaseIdentity {
+  run_status: string | null;
+}
+
+export type NewBatchCase = CaseIdentity & Pick<BatchCaseRow, "user_id" | "baseline" | "data">;
+
+export type EndedCaseRow = CaseIdentity & Pick<BatchCaseRow, "outcome">;
 
 const selections = {
   all: "",
@@ -85,7 +89,7 @@ export function batchCaseStore(database: Database) {
     readPage<ResultRow>(
       database,
       {
-        columns: `position, state, user_id, runs, last_run_id, baseline, data, outcome,
+        columns: `position, case_id, inputs_digest, state, user_id, runs, last_run_id, baseline, data, outcome,
                   (select status from runs where id = last_run_id and state = 'pending') as run_status`,
         from: `batch_cases where batch_id = ? and position > ? ${selections[selection]} order by position`,
         parameters: [batchId, after],
