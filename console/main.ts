@@ -13,7 +13,7 @@ let place: ReturnType<typeof placeOnPage> | undefined;
 
 async function showPage(): Promise<void> {
   const isFirst = visit === undefined;
-  place?.save();
+  const carried = place?.save();
   place = undefined;
   visit?.abort();
   visit = new AbortController();
@@ -30,7 +30,8 @@ async function showPage(): Promise<void> {
   showAccess();
   markSection(address.segments[0]);
   place = placeOnPage(main);
-  const start = place.restore() ?? main.querySelector<HTMLElement>(".tabs [aria-current]") ?? main.querySelector("h1");
+  const start =
+    place.restore(carried) ?? main.querySelector<HTMLElement>(".tabs [aria-current]") ?? main.querySelector("h1");
   if (!isFirst) start?.focus({ preventScroll: true });
 }
 

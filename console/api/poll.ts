@@ -8,23 +8,25 @@ export function hasEnded({ status }: { status: string }): boolean {
   return status === "succeeded" || status === "failed" || status === "cancelled";
 }
 
-/** Shows a batch or an optimization now, and again until it ends. `trouble` is why it cannot be read at the moment. */
-export async function poll<Job extends { status: string }>(
+/** Shows something now, and again until its work ends. `trouble` is why it cannot be read at the moment. */
+export async function poll<Shown>(
   path: string,
-  first: Job,
+  first: Shown,
   page: AbortSignal,
-  show: (job: Job, trouble?: Trouble) => void,
+  workOf: (shown: Shown) => { status: string } | undefined,
+  show: (shown: Shown, trouble?: Trouble) => void,
 ): Promise<void> {
-  let job = first;
+  let shown = first;
   let trouble: Trouble | undefined;
   while (!page.aborted) {
-    show(job, trouble);
-    if (hasEnded(job) || trouble?.code === "not_found" || trouble?.code === "unauthorized") return;
-    const isStill = trouble !== undefined || job.status === "waiting" || document.hidden;
+    show(shown, trouble);
+    const work = workOf(shown);
+    if (!work || hasEnded(work) || trouble?.code === "not_found" || trouble?.code === "unauthorized") return;
+    const isStill = trouble !== undefined || work.status === "waiting" || document.hidden;
     await new Promise((resume) => setTimeout(resume, isStill ? whenStillMs : everyMs));
     if (page.aborted) return;
     try {
-      [job, trouble] = [await get<Job>(path), undefined];
+      [shown, trouble] = [await get<Shown>(path), undefined];
     } catch (error) {
       trouble = problemOf(error);
     }

@@ -6,15 +6,18 @@ import { linkTo } from "../view/address.js";
 import { chainLink, idLink, valueCell } from "../view/cells.js";
 import { choiceLinks } from "../view/choice-links.js";
 import { type Child, element } from "../view/dom.js";
-import { counted } from "../view/format.js";
+import { counted, spendingOf } from "../view/format.js";
 import { statusBadge } from "../view/icons.js";
 import { pageHeading, panel } from "../view/panel.js";
 import { type Column, tableOf } from "../view/table.js";
 import { comparisonLink } from "./batch-buttons.js";
-import { spendingOf } from "./job.js";
-import { type Pair, pairResults } from "./pair-results.js";
 import { answerCell, scoresCell } from "./result-cells.js";
 import { aboutIntervals, changeRow, scoreRow } from "./score-rows.js";
+
+interface Pair {
+  before: CaseResult;
+  after: CaseResult;
+}
 
 const columns: Column<Pair>[] = [
   { title: "Inputs", cell: ({ after }) => valueCell(after.inputs), style: "prose" },
@@ -29,10 +32,16 @@ export async function comparisonPage(id: string, against: string): Promise<Conso
     get<Batch>(route`/batches/${against}`),
     get<Batch>(route`/batches/${id}`),
     getAll<CaseResult>(route`/batches/${against}/results`),
-    getAll<CaseResult>(route`/batches/${id}/results`),
+    getAll<CaseResult>(route`/batches/${id}/results`, { against }),
   ]);
-  const all = pairResults(earlier, later);
-  const [worse, better] = [all.filter(({ isWorse }) => isWorse), all.filter(({ isBetter }) => isBetter)];
+  const byId = new Map(earlier.map((result) => [result.case_id, result]));
+  const all = later.flatMap((after): Pair[] => {
+    const before = after.paired_with === undefined ? undefined : byId.get(after.paired_with);
+    return before ? [{ before, after }] : [];
+  });
+  // With several scorers, a case can be both.
+  const worse = all.filter(({ before, after }) => isBelow(after, before));
+  const better = all.filter(({ before, after }) => isBelow(before, after));
   const changed = all.filter((pair) => pair.before.text !== pair.after.text);
   const titles = {
     worse: `${worse.length} worse`,
@@ -55,10 +64,14 @@ export async function comparisonPage(id: string, against: string): Promise<Conso
   return { title: "Side by side", view };
 }
 
+function isBelow(one: CaseResult, other: CaseResult): boolean {
+  return Object.entries(one.scores).some(([name, { score = Infinity }]) => score < (other.scores[name]?.score ?? 0));
+}
+
 function sideOf(title: string, batch: Batch): HTMLElement {
   const { id, status, chain, model, dataset, counts } = batch;
   const cases = `${counted(counts.total, "case")}${counts.failed > 0 ? `, ${counts.failed} failed` : ""}`;
-  const facts = [dataset, cases, model, ...spendingOf(batch)].map((fact) => !!fact && element("span", {}, fact));
+  const facts = [dataset, cases, model, ...spendingOf(batch.usage)].map((fact) => !!fact && element("span", {}, fact));
   return panel(
     title,
     element("div", { class: "facts" }, idLink("batches", id), statusBadge(status)),

@@ -6,8 +6,8 @@ import { actionButton, buttonRow } from "../view/action-button.js";
 import { linkTo } from "../view/address.js";
 import { chainLink, idLink, refOf } from "../view/cells.js";
 import { deleteButton } from "../view/delete-button.js";
-import { type Child, element, slot } from "../view/dom.js";
-import { counted, formatCost, formatRunTime, formatTime, formatTokens, shortId } from "../view/format.js";
+import { type Child, createOutlet, element, slot } from "../view/dom.js";
+import { formatCost, formatRunTime, formatTime, shortId, spendingOf } from "../view/format.js";
 import { goTo } from "../view/go-to.js";
 import { statusBadge } from "../view/icons.js";
 import { pageHeading } from "../view/panel.js";
@@ -34,14 +34,6 @@ export function jobColumns<Item extends Job>(section: Section, title: string, ow
   ];
 }
 
-export function spendingOf({ usage }: Pick<Job, "usage">): string[] {
-  return [
-    counted(usage.model_calls, "model call"),
-    formatTokens(usage) && `${formatTokens(usage)} tokens`,
-    usage.cost === undefined ? "" : `cost ${formatCost(usage.cost)}`,
-  ].filter(Boolean);
-}
-
 interface JobParts<Shown> {
   outlet: HTMLElement;
   /** Its own buttons, once it has ended. */
@@ -60,7 +52,7 @@ export function followJob<Shown extends Job>(
   const { id, chain, dataset } = first;
   const [noun, path] = [nouns[section], `v1/${section}/${encodeURIComponent(id)}`];
   const [status, spent] = [element("span", { role: "status" }), element("div", { class: "facts" })];
-  const [buttons, notes] = [buttonRow(), element("div", { class: "outlet" })];
+  const [buttons, notes] = [buttonRow(), createOutlet()];
   const cancel = actionButton(`Cancel ${noun}`, parts.outlet, () => request("POST", `${path}/cancel`));
   const remove = deleteButton(parts.outlet, {
     path,
@@ -77,14 +69,20 @@ export function followJob<Shown extends Job>(
     error && problemView({ ...error, detail: error.message }),
     trouble && problemView(trouble),
   ]);
-  void poll(path, first, page, (job, trouble) => {
-    latest = job;
-    showStatus(job.status);
-    showSpent([formatTime(job.created_at), formatRunTime(job), ...spendingOf(job)]);
-    showButtons(hasEnded(job));
-    showNotes({ error: job.error, trouble });
-    parts.show(job);
-  });
+  void poll(
+    path,
+    first,
+    page,
+    (job) => job,
+    (job, trouble) => {
+      latest = job;
+      showStatus(job.status);
+      showSpent([formatTime(job.created_at), formatRunTime(job), ...spendingOf(job.usage)]);
+      showButtons(hasEnded(job));
+      showNotes({ error: job.error, trouble });
+      parts.show(job);
+    },
+  );
 
   const cases = dataset && [" on ", element("a", { href: linkTo("datasets", dataset) }, dataset)];
   const title = [

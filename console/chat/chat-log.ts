@@ -8,7 +8,7 @@ import { fileChip } from "../forms/file-picker.js";
 import { createCitedAnswer } from "../run/citations.js";
 import { outcomeOf } from "../run/outcome.js";
 import { linkTo } from "../view/address.js";
-import { type Child, element, fill } from "../view/dom.js";
+import { type Child, createOutlet, element, fill } from "../view/dom.js";
 import { statusBadge } from "../view/icons.js";
 import { attempt } from "../view/problem.js";
 import type { UserMessage } from "./composer.js";
@@ -76,7 +76,7 @@ export function createChatLog({ signal, onProgress, retry }: ChatLogOptions): Ch
     const turn = new AbortController();
     const followed = new FollowedRun(run, AbortSignal.any([signal, turn.signal]));
     const tools = createToolCalls();
-    const outlet = element("div", { class: "outlet" });
+    const outlet = createOutlet();
     const again = element(
       "button",
       { class: "small", click: () => attempt(outlet, () => retry(followed.run)) },

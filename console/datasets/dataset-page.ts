@@ -1,11 +1,11 @@
 import type { Case, Dataset } from "../../schemas/dataset.js";
 import { find, get, route } from "../api/request.js";
 import type { ConsolePage, Visit } from "../pages/page.js";
-import { buttonRow, createOutlet } from "../view/action-button.js";
+import { buttonRow } from "../view/action-button.js";
 import { linkTo, withQuery } from "../view/address.js";
 import { valueCell } from "../view/cells.js";
 import { deleteButton } from "../view/delete-button.js";
-import { element } from "../view/dom.js";
+import { createOutlet, element } from "../view/dom.js";
 import { counted, formatTime } from "../view/format.js";
 import { goTo } from "../view/go-to.js";
 import { pagedTable } from "../view/paged-table.js";

@@ -1,8 +1,10 @@
 import type { Run } from "../../schemas/run.js";
 import type { Step } from "../../schemas/step.js";
-import { element, shape } from "../view/dom.js";
+import { type Child, element, shape, slot } from "../view/dom.js";
+import { kindIcon } from "../view/icons.js";
 import { layOutChain } from "./lay-out-chain.js";
 import { drawTerminal, drawWire } from "./shapes.js";
+import { skippedSteps } from "./skipped-steps.js";
 import { statesOf } from "./states.js";
 
 const margin = 28;
@@ -17,8 +19,11 @@ export interface Diagram {
   onPick: (pointer: string) => void;
 }
 
-export function createDiagram(spec: unknown): Diagram {
+/** `recorded` is the trace of the run that the shown one replays. */
+export function createDiagram(spec: unknown, recorded: Step[] = []): Diagram {
   const drawing = draw(spec);
+  const legend = element("div", { class: "outlet facts" });
+  const showBoxless = slot(legend, boxlessView);
   const pick = (event: Event) => {
     if (event instanceof KeyboardEvent && event.key !== "Enter" && event.key !== " ") return;
     const part = event.target instanceof Element ? event.target.closest<SVGElement>("[data-pointer]") : null;
@@ -27,11 +32,20 @@ export function createDiagram(spec: unknown): Diagram {
     diagram.onPick(part.dataset.pointer ?? "");
   };
   const diagram: Diagram = {
-    view: element("div", { class: "diagram", click: pick, keydown: pick }, drawing),
-    light: (steps, run) => light(drawing, steps, run),
+    view: element("div", { class: "diagram", click: pick, keydown: pick }, drawing, legend),
+    light(steps, run) {
+      const skipped = skippedSteps(spec, recorded, steps, run.differences ?? []);
+      light(drawing, steps, run, skipped);
+      showBoxless(skipped.filter(({ pointer }) => pointer === undefined));
+    },
     onPick: () => undefined,
   };
   return diagram;
+}
+
+function boxlessView(skipped: Step[]): Child {
+  const chips = skipped.map(({ type, path }) => element("code", { "data-state": "skipped" }, kindIcon(type), path));
+  return chips.length > 0 && ["Skipped, with no box in this version:", chips];
 }
 
 function draw(spec: unknown): SVGElement {
@@ -50,7 +64,7 @@ function draw(spec: unknown): SVGElement {
   return drawing;
 }
 
-function light(drawing: SVGElement, steps: Step[], { error, differences = [] }: Run): void {
+function light(drawing: SVGElement, steps: Step[], { error, differences = [] }: Run, skipped: Step[]): void {
   const states = statesOf(steps);
   // A service that stopped had not saved its last steps.
   const isCut = error?.code === "interrupted" || steps.some(({ type }) => type === "unknown");
@@ -59,7 +73,9 @@ function light(drawing: SVGElement, steps: Step[], { error, differences = [] }: 
     if (pointer !== undefined && status === "succeeded" && differing.has(path)) states.set(pointer, "differs");
   drawing.classList.toggle("traced", steps.length > 0);
   for (const part of drawing.querySelectorAll<SVGElement>("[data-key]")) {
-    const state = states.get(part.dataset.key ?? "") ?? (isCut ? "not recorded" : "not reached");
+    const isSkipped = skipped.some(({ pointer }) => pointer && `${part.dataset.pointer}/`.startsWith(`${pointer}/`));
+    const state =
+      states.get(part.dataset.key ?? "") ?? (isSkipped ? "skipped" : isCut ? "not recorded" : "not reached");
     part.dataset.state = state;
     part.ariaLabel = steps.length > 0 ? `${part.dataset.name}: ${state}` : (part.dataset.name ?? null);
   }

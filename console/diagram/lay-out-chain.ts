@@ -8,7 +8,7 @@ const mostChains = 500;
 const mostAttempts = 5;
 
 /** One chain being laid out. The spec may be half-written, so nothing in it is taken for granted. */
-interface Site {
+interface ChainToLayOut {
   spec: Values;
   face: Face;
   /** Its name, or the label under which its parent holds it. */
@@ -18,7 +18,7 @@ interface Site {
 }
 
 /** The chains that hold others, or that do more than one thing. Any other is one card. */
-const layouts = new Map<string, (site: Site) => Block>(
+const layouts = new Map<string, (chain: ChainToLayOut) => Block>(
   Object.entries({ pipeline, choice, parallel, map, loop, comparison, orchestrator }),
 );
 
@@ -54,19 +54,19 @@ function detailOf(spec: Values): string | undefined {
   return [spec.chain, spec.tool, spec.command, knowledge, spec.model].map(stringOf).find(Boolean);
 }
 
-function pipeline({ face, name, children }: Site): Block {
+function pipeline({ face, name, children }: ChainToLayOut): Block {
   const [first, ...rest] = children("steps");
   if (!first) return card(face);
   const steps = row(first, ...rest);
   return name === undefined || face.pointer === "" ? steps : frame(steps, face);
 }
 
-function choice({ spec, face, child, children }: Site): Block {
+function choice({ spec, face, child, children }: ChainToLayOut): Block {
   const split = splitInto(face, [...children("choices"), ...children("tools")]);
   return spec.picker === undefined ? split : row(child("picker"), split);
 }
 
-function parallel({ face, children }: Site): Block {
+function parallel({ face, children }: ChainToLayOut): Block {
   return splitInto(face, children("branches"));
 }
 
@@ -74,15 +74,15 @@ function splitInto(face: Face, lanes: Block[]): Block {
   return lanes.length === 0 ? card(face) : row(card(face), fan(lanes, face.key, face.key));
 }
 
-function map({ spec, face, child }: Site): Block {
+function map({ spec, face, child }: ChainToLayOut): Block {
   return frame(child("chain"), { ...face, note: `each of ${bare(spec.over) ?? "a list"}` });
 }
 
-function loop({ spec, face, child }: Site): Block {
+function loop({ spec, face, child }: ChainToLayOut): Block {
   return frame(child("chain"), { ...face, note: `until ${bare(spec.until) ?? "…"}` }, true);
 }
 
-function comparison({ spec, face, children }: Site): Block {
+function comparison({ spec, face, children }: ChainToLayOut): Block {
   const attempts = typeof spec.attempts === "number" && spec.attempts >= 1 ? Math.floor(spec.attempts) : 3;
   const key = opening(face.pointer);
   const sampled = Array.from({ length: Math.min(attempts, mostAttempts) }, (_, index) => {
@@ -95,7 +95,7 @@ function comparison({ spec, face, children }: Site): Block {
   return row(lanes, card({ ...face, note: stringOf(spec.strategy) ?? "synthesize", key: closing(face.pointer) }));
 }
 
-function orchestrator({ spec, face, children }: Site): Block {
+function orchestrator({ spec, face, children }: ChainToLayOut): Block {
   const planning = { ...face, key: opening(face.pointer) };
   const rounds = splitInto({ ...planning, title: "plan", note: stringOf(spec.planner) ?? "react" }, children("tools"));
   const respond = card({ ...face, kind: "llm", title: "respond", note: "", key: closing(face.pointer) });

@@ -3,7 +3,7 @@ import { problemOf } from "../api/service-error.js";
 import { createDiagram } from "../diagram/diagram.js";
 import { actions, createForm } from "../forms/form.js";
 import { announce } from "../view/announce.js";
-import { type Child, element, fill } from "../view/dom.js";
+import { type Child, createOutlet, element, fill } from "../view/dom.js";
 import { panel } from "../view/panel.js";
 import { problemView } from "../view/problem.js";
 import { checkText, type Finding } from "./check-text.js";
@@ -42,7 +42,7 @@ export function createEditor({ original, drafts, latest, at, nameField, nameToSa
   const drawing = element("div", { class: "panel" });
   const badge = element("span", { role: "status" });
   const verdict = element("div");
-  const warning = element("div", { class: "outlet" });
+  const warning = createOutlet();
   const saveAnyway = element("button", { class: "danger" });
   const discard = element("button", { type: "button", class: "small", click: () => startFrom(original) }, "Discard");
   const unsaved = element("span", { class: "unsaved", hidden: input.value === original }, "Unsaved draft", discard);

@@ -1,4 +1,4 @@
-import { type Child, element } from "../view/dom.js";
+import { type Child, createOutlet, element } from "../view/dom.js";
 import { attempt } from "../view/problem.js";
 
 /**
@@ -6,7 +6,7 @@ import { attempt } from "../view/problem.js";
  * never from a button. A double click, or a key that is held down, submits it once.
  */
 export function createForm(submit: (button: HTMLElement | null) => Promise<unknown>, ...content: Child[]) {
-  const outlet = element("div", { class: "outlet" });
+  const outlet = createOutlet();
   const form = element("form", { novalidate: true }, content, outlet);
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -17,7 +17,7 @@ const options = {
   store: { type: "boolean", description: "With false, its runs' content is dropped once it has been delivered." },
 };
 
-export function askForKey(onMade: (key: NewKey) => void): void {
+export function askForNewKey(onMade: (key: NewKey) => void): void {
   const name = element("input", { autocomplete: "off" });
   const granted = checkboxes("Scopes", scopes, ["run"]);
   const chains = element("input", { placeholder: "All", autocomplete: "off" });

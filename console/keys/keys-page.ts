@@ -1,16 +1,16 @@
 import type { NewKey, StoredKey } from "../../schemas/key.js";
 import { route } from "../api/request.js";
 import type { ConsolePage } from "../pages/page.js";
-import { actionButton, createOutlet } from "../view/action-button.js";
+import { actionButton } from "../view/action-button.js";
 import { announce } from "../view/announce.js";
 import { deleteButton } from "../view/delete-button.js";
-import { type Child, element, fill } from "../view/dom.js";
+import { type Child, createOutlet, element, fill } from "../view/dom.js";
 import { formatCost, formatTime, shortId } from "../view/format.js";
 import { progressBar } from "../view/gauges.js";
 import { pagedTable } from "../view/paged-table.js";
 import { pageHeading, panel } from "../view/panel.js";
 import type { Column } from "../view/table.js";
-import { askForKey } from "./key-dialog.js";
+import { askForNewKey } from "./key-dialog.js";
 
 const nameOf = ({ id, name }: StoredKey) => name ?? shortId(id);
 
@@ -53,7 +53,7 @@ export async function keysPage(): Promise<ConsolePage> {
   }
 
   await show();
-  const create = element("button", { class: "primary", click: () => askForKey(reveal) }, "New key");
+  const create = element("button", { class: "primary", click: () => askForNewKey(reveal) }, "New key");
   return { title: "Keys", view: [pageHeading("Keys", create), outlet, secret, list] };
 }
 

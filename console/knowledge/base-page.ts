@@ -1,18 +1,19 @@
 import type { KnowledgeBase, KnowledgeDocument } from "../../schemas/knowledge.js";
 import { get, route } from "../api/request.js";
 import type { ConsolePage, Visit } from "../pages/page.js";
-import { createOutlet } from "../view/action-button.js";
+import { actionButton, buttonRow } from "../view/action-button.js";
 import { linkTo } from "../view/address.js";
 import { valueCell } from "../view/cells.js";
 import { deleteButton } from "../view/delete-button.js";
-import { type Child, element, fill } from "../view/dom.js";
+import { createOutlet, element, fill } from "../view/dom.js";
 import { counted, formatTime } from "../view/format.js";
 import { goTo } from "../view/go-to.js";
 import { pagedTable } from "../view/paged-table.js";
 import { pageHeading } from "../view/panel.js";
-import { problemView } from "../view/problem.js";
+import { attempt } from "../view/problem.js";
 import type { Column } from "../view/table.js";
 import { searchMethodOf } from "./bases-page.js";
+import { askToRebuild, followRebuild } from "./rebuild.js";
 import { searchPanel } from "./search-panel.js";
 import { uploadPanel } from "./upload-panel.js";
 
@@ -59,10 +60,16 @@ export async function basePage(name: string, { signal }: Visit): Promise<Console
       about,
       [counted(base.documents, "document"), counted(base.chunks, "passage"), searchMethodOf(base)].join(" · "),
     );
-    fill(documents, rebuildOf(base), table);
+    fill(documents, table);
+    return base;
   }
 
-  await show();
+  const rebuilding = createOutlet();
+  fill(
+    rebuilding,
+    followRebuild(await show(), signal, () => attempt(rebuilding, show)),
+  );
+  const rebuild = actionButton("Rebuild", outlet, () => askToRebuild(name));
   const remove = deleteButton(outlet, {
     path,
     what: `the knowledge base "${name}"`,
@@ -70,12 +77,8 @@ export async function basePage(name: string, { signal }: Visit): Promise<Console
     done: () => goTo(linkTo("knowledge"), signal),
   });
   const tools = element("div", { class: "columns" }, uploadPanel(name, show), searchPanel(name));
-  return { title: name, view: [pageHeading([name, " ", about], remove), outlet, tools, documents] };
-}
-
-function rebuildOf({ rebuild, documents }: KnowledgeBase): Child {
-  if (rebuild?.error) return problemView({ ...rebuild.error, detail: `Its rebuild failed. ${rebuild.error.message}` });
-  return (
-    rebuild && element("p", { class: "notice" }, `It is being rebuilt: ${rebuild.documents} of ${documents} done.`)
-  );
+  return {
+    title: name,
+    view: [pageHeading([name, " ", about], buttonRow(rebuild, remove)), outlet, rebuilding, tools, documents],
+  };
 }

@@ -15,7 +15,7 @@ const options = {
 };
 
 /** Stores files one after another, each under its own name. One that fails does not stop the rest. */
-export function uploadPanel(base: string, onStored: () => Promise<void>): HTMLElement {
+export function uploadPanel(base: string, onStored: () => Promise<unknown>): HTMLElement {
   const files = element("input", { type: "file", multiple: true });
   const fields = createFields(options, [], "");
   const report = element("ul", { class: "outlet uploads", "aria-live": "polite" });

@@ -2,13 +2,12 @@ import type { StoredChain } from "../../schemas/chain.js";
 import type { Optimization, Trial } from "../../schemas/optimization.js";
 import { find, get, route } from "../api/request.js";
 import { comparisonLink } from "../batches/batch-buttons.js";
-import { followJob, spendingOf } from "../batches/job.js";
+import { followJob } from "../batches/job.js";
 import { changeRow, scoreRow } from "../batches/score-rows.js";
 import type { ConsolePage, Visit } from "../pages/page.js";
-import { createOutlet } from "../view/action-button.js";
 import { refOf } from "../view/cells.js";
-import { type Child, element, slot } from "../view/dom.js";
-import { counted, formatCost, shortId } from "../view/format.js";
+import { type Child, createOutlet, element, slot } from "../view/dom.js";
+import { counted, formatCost, shortId, spendingOf } from "../view/format.js";
 import { formatScore, progressBar } from "../view/gauges.js";
 import { panel } from "../view/panel.js";
 import { type Column, tableOf } from "../view/table.js";
@@ -80,8 +79,8 @@ function scoresOf(measured: Pick<Optimization, "split" | "before" | "after" | "c
   const isChanged = before && after && after.batch_id !== before.batch_id;
   const notes = [
     `These ${counted(split.held_out, "case")} played no part in the search, which learnt from ${split.training} and chose on ${split.validation}.`,
-    isChanged && `Original: ${spendingOf(before).join(", ")}.`,
-    isChanged && `Proposed: ${spendingOf(after).join(", ")}.`,
+    isChanged && `Original: ${spendingOf(before.usage).join(", ")}.`,
+    isChanged && `Proposed: ${spendingOf(after.usage).join(", ")}.`,
   ].map((note) => note && element("p", {}, note));
   const rows = [
     before && scoreRow("Original", before, "plain"),

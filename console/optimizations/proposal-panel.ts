@@ -4,11 +4,11 @@ import { overtakenView, saveSpec } from "../editor/save-spec.js";
 import { toYaml } from "../editor/spec-text.js";
 import { labelled, required } from "../forms/controls.js";
 import { actions, createForm } from "../forms/form.js";
-import { actionButton, createOutlet } from "../view/action-button.js";
+import { actionButton } from "../view/action-button.js";
 import { linkTo } from "../view/address.js";
 import { announce } from "../view/announce.js";
 import { differenceView } from "../view/difference.js";
-import { element, fill } from "../view/dom.js";
+import { createOutlet, element, fill } from "../view/dom.js";
 import { goTo } from "../view/go-to.js";
 import { panel } from "../view/panel.js";
 

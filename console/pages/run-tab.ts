@@ -10,7 +10,7 @@ import { createRequestFields } from "../forms/request-fields.js";
 import { answerPanel, runFacts, tracePanel } from "../run/run-panels.js";
 import { linkTo, noteInAddress } from "../view/address.js";
 import { announce } from "../view/announce.js";
-import { type Child, element, fill } from "../view/dom.js";
+import { type Child, createOutlet, element, fill } from "../view/dom.js";
 import { counted } from "../view/format.js";
 import { panel } from "../view/panel.js";
 import type { Visit } from "./page.js";
@@ -28,7 +28,7 @@ export async function runTab(chain: StoredChain, { query, signal }: Visit): Prom
     { class: "outlet" },
     element("div", { class: "panel empty" }, "The answer appears here as it is written."),
   );
-  const trace = element("div", { class: "outlet" });
+  const trace = createOutlet();
   let shown: AbortController | undefined;
   let followed: FollowedRun | undefined;
   let last: { asked: string; at: number } | undefined;

@@ -3,6 +3,7 @@ import { route } from "../api/request.js";
 import { runBadge } from "../run/run-badge.js";
 import { linkTo, withQuery } from "../view/address.js";
 import { idLink, refOf } from "../view/cells.js";
+import { choiceLinks } from "../view/choice-links.js";
 import { type Child, element } from "../view/dom.js";
 import { formatCost, formatRunTime, formatTime, formatTokens } from "../view/format.js";
 import { pagedTable } from "../view/paged-table.js";
@@ -10,7 +11,8 @@ import { pageHeading } from "../view/panel.js";
 import type { Column } from "../view/table.js";
 import type { ConsolePage, Visit } from "./page.js";
 
-const statuses: RunStatus[] = ["waiting", "running", "queued", "succeeded", "failed", "cancelled"];
+const listed: RunStatus[] = ["waiting", "running", "queued", "succeeded", "failed", "cancelled"];
+const statuses: Record<string, string> = { "": "all", ...Object.fromEntries(listed.map((status) => [status, status])) };
 
 const columns: Column<Run>[] = [
   { title: "Run", cell: ({ id }) => idLink("runs", id) },
@@ -37,17 +39,11 @@ export async function runsTable(
   query: URLSearchParams,
   fixed: Record<string, string> = {},
 ): Promise<Child> {
-  const filters = ["", ...statuses].map((status) => {
-    const target = new URLSearchParams(query);
-    if (status) target.set("status", status);
-    else target.delete("status");
-    const isCurrent = status === (query.get("status") ?? "");
-    return element("a", { href: `${here}?${target}`, "aria-current": isCurrent && "true" }, status || "all");
-  });
+  const { view: filters } = choiceLinks("Status", "status", statuses, "");
   const isRatedBad = query.has("max_score");
   const toggled = withQuery(here, { ...Object.fromEntries(query), max_score: isRatedBad ? undefined : "0.5" });
-  filters.push(element("a", { class: "far", href: toggled, "aria-current": isRatedBad && "true" }, "rated bad"));
+  filters.append(element("a", { class: "far", href: toggled, "aria-current": isRatedBad && "true" }, "rated bad"));
   const source = { path: route`/runs`, query: { ...Object.fromEntries(query), ...fixed } };
   const table = await pagedTable(source, columns, "There is no such run yet.");
-  return [element("nav", { class: "filters", "aria-label": "Status" }, filters), table];
+  return [filters, table];
 }

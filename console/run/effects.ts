@@ -1,6 +1,6 @@
 import type { Call, Step } from "../../schemas/step.js";
 import type { FollowedRun } from "../api/followed-run.js";
-import { type Child, element, slot } from "../view/dom.js";
+import { type Child, createOutlet, element, slot } from "../view/dom.js";
 import { stringOf, valuesOf } from "../view/values.js";
 
 const mostListed = 20;
@@ -16,7 +16,7 @@ interface Effects {
 
 /** What a run may have done in the world that its status does not tell. */
 export function effectsNotice(followed: FollowedRun): HTMLElement {
-  const view = element("div", { class: "outlet" });
+  const view = createOutlet();
   const show = slot(view, effectsView);
   followed.watch(() => show(effectsOf(followed)));
   return view;

@@ -2,7 +2,7 @@ import type { Run } from "../../schemas/run.js";
 import type { FollowedRun } from "../api/followed-run.js";
 import type { Trouble } from "../api/service-error.js";
 import { feedbackBar } from "../feedback/feedback-bar.js";
-import { element, slot } from "../view/dom.js";
+import { createOutlet, element, slot } from "../view/dom.js";
 import { attempt, problemView } from "../view/problem.js";
 import { approvalsOf } from "./approval.js";
 import { createCitedAnswer } from "./citations.js";
@@ -11,8 +11,8 @@ import { effectsNotice } from "./effects.js";
 /** What a run has to say: its text as it is written, its approvals, its error, and a way to cancel it. */
 export function outcomeOf(followed: FollowedRun, { isInChat = false } = {}): HTMLElement {
   const answer = createCitedAnswer();
-  const notes = element("div", { class: "outlet" });
-  const outlet = element("div", { class: "outlet" });
+  const notes = createOutlet();
+  const outlet = createOutlet();
   const cancelRun = () => attempt(outlet, () => followed.act("cancel"));
   const cancel = element("button", { class: "small", click: cancelRun }, "Cancel run");
   const showNotes = slot(
@@ -24,7 +24,7 @@ export function outcomeOf(followed: FollowedRun, { isInChat = false } = {}): HTM
     ],
   );
 
-  const rating = element("div", { class: "outlet" });
+  const rating = createOutlet();
   const showRating = slot(rating, (isDue: boolean) => isDue && feedbackBar(followed.run.id, followed.run.feedback));
 
   answer.paragraph.ariaLive = "polite";

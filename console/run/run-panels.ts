@@ -1,8 +1,8 @@
 import type { Run } from "../../schemas/run.js";
 import type { FollowedRun } from "../api/followed-run.js";
 import type { Diagram } from "../diagram/diagram.js";
-import { type Child, element, slot } from "../view/dom.js";
-import { counted, formatCost, formatRunTime, formatTokens } from "../view/format.js";
+import { type Child, createOutlet, element, slot } from "../view/dom.js";
+import { formatRunTime, spendingOf } from "../view/format.js";
 import { folded, panel, textBlock } from "../view/panel.js";
 import { readable } from "../view/values.js";
 import { outcomeOf } from "./outcome.js";
@@ -16,13 +16,7 @@ const tickMs = 100;
 export function runFacts(followed: FollowedRun): HTMLElement {
   const view = element("div", { class: "facts", role: "status" });
   const show = slot(view, (run: Run) => {
-    const { usage } = run;
-    const facts = [
-      formatRunTime(run),
-      counted(usage.model_calls, "model call"),
-      formatTokens(usage) && `${formatTokens(usage)} tokens`,
-      usage.cost !== undefined && `cost ${formatCost(usage.cost)}`,
-    ];
+    const facts = [formatRunTime(run), ...spendingOf(run.usage)];
     return [runBadge(run), !followed.isActive && facts.map((fact) => !!fact && element("span", {}, fact))];
   });
   followed.watch(() => show(followed.run));
@@ -30,9 +24,9 @@ export function runFacts(followed: FollowedRun): HTMLElement {
 }
 
 export function answerPanel(followed: FollowedRun, aside?: Child): HTMLElement {
-  const outputs = element("div", { class: "outlet" });
+  const outputs = createOutlet();
   const show = slot(outputs, (values: Run["outputs"]) => values && folded("Outputs", textBlock(readable(values))));
-  const differences = element("div", { class: "outlet" });
+  const differences = createOutlet();
   const showDifferences = slot(differences, differencesView);
   followed.watch(() => {
     show(followed.run.outputs);

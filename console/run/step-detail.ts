@@ -1,7 +1,7 @@
 import type { Usage } from "../../schemas/run.js";
 import type { Call, Step } from "../../schemas/step.js";
 import { type Child, element } from "../view/dom.js";
-import { formatCost, formatDuration, formatTokens } from "../view/format.js";
+import { formatDuration, spendingOf } from "../view/format.js";
 import { folded, textBlock } from "../view/panel.js";
 import { listOf, readable, stringOf, valuesOf } from "../view/values.js";
 import { contentText, planView } from "./messages.js";
@@ -31,12 +31,10 @@ export function stepDetail({ calls, inputs, outputs, error }: Step, isPlan = fal
 
 function callView(call: Call): HTMLElement {
   const reply = valuesOf(call.reply);
-  const usage = usageOf([call]);
   const facts = [
     call.type === "model" && stringOf(reply.model),
     formatDuration(call.duration_ms),
-    formatTokens(usage) && `${formatTokens(usage)} tokens`,
-    usage.cost !== undefined && `cost ${formatCost(usage.cost)}`,
+    ...spendingOf(usageOf([call])),
     call.type === "model" && reply.finish_reason !== "stop" && stringOf(reply.finish_reason),
     call.unsafe && "unsafe",
     call.undelivered && "not delivered",

@@ -23,10 +23,6 @@ export function actionButton(
   return button;
 }
 
-export function createOutlet(): HTMLElement {
-  return element("div", { class: "outlet" });
-}
-
 export function buttonRow(...buttons: Child[]): HTMLElement {
   return element("div", { class: "actions" }, buttons);
 }

@@ -34,6 +34,11 @@ export function slot<Shown>(parent: Element, render: (shown: Shown) => Child): (
   };
 }
 
+/** A place for what may come, such as an error. It takes no room while it is empty. */
+export function createOutlet(): HTMLElement {
+  return element("div", { class: "outlet" });
+}
+
 let lastId = 0;
 
 export function uniqueId(): string {

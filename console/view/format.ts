@@ -22,6 +22,15 @@ export function formatCost(cost: number | undefined): string {
   return cost?.toLocaleString(undefined, { maximumSignificantDigits: cost < 1 ? 3 : 6 }) ?? "";
 }
 
+/** What is known of what was spent, a fact at a time. */
+export function spendingOf(usage: Partial<Usage>): string[] {
+  return [
+    usage.model_calls !== undefined && counted(usage.model_calls, "model call"),
+    formatTokens(usage) !== "" && `${formatTokens(usage)} tokens`,
+    usage.cost !== undefined && `cost ${formatCost(usage.cost)}`,
+  ].filter((fact) => fact !== false);
+}
+
 export function formatTime(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

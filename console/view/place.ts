@@ -6,21 +6,36 @@ export function keptForBack<Value>(name: string): Kept<Value> {
   return kept(`${history.state}:${name}`);
 }
 
+const filters = "nav.filters a";
+
+interface Place {
+  top: number;
+  link?: string | null;
+  /** The text of the filter that was picked, whose address changes with the others that are in force. */
+  filter?: string | null;
+}
+
 /** How far the page is scrolled, and the link that was followed from it. */
 export function placeOnPage(page: HTMLElement) {
-  const place = keptForBack<{ top: number; link: string | null | undefined }>("place");
-  let link: string | null | undefined;
+  const place = keptForBack<Place>("place");
+  let followed: HTMLAnchorElement | null = null;
   return {
     /** Notes each link that is followed, since a click does not focus one in every browser. */
     notice({ target }: Event) {
-      link = target instanceof Element ? target.closest("a")?.getAttribute("href") : undefined;
+      followed = target instanceof Element ? target.closest("a") : null;
     },
-    save: () => place.write({ top: scrollY, link }),
+    /** Gives the place to keep on the next page, if that is this one under another filter. */
+    save(): Place | undefined {
+      place.write({ top: scrollY, link: followed?.getAttribute("href") });
+      return followed?.matches(filters) ? { top: scrollY, filter: followed.textContent } : undefined;
+    },
     /** Gives the link, if it is still there. */
-    restore(): HTMLElement | undefined {
-      const { top = 0, link: followed } = place.read() ?? {};
+    restore(carried: Place | undefined): HTMLElement | undefined {
+      const { top = 0, link, filter } = place.read() ?? carried ?? {};
       scrollTo(0, top);
-      return [...page.querySelectorAll("a")].find((each) => each.getAttribute("href") === followed);
+      return [...page.querySelectorAll("a")].find(
+        (each) => each.getAttribute("href") === link || (each.matches(filters) && each.textContent === filter),
+      );
     },
   };
 }

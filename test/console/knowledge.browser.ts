@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { pdf } from "../documents/files.js";
-import { ok } from "../support/client.js";
+import { ok, until } from "../support/client.js";
+import { hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 import { agree, fileOf, loseNextReply } from "./acts.js";
 import { useConsole } from "./use-console.js";
@@ -62,4 +63,32 @@ it("keeps the metadata of a document that it replaces", async () => {
   await upload(fileOf("pay.md", "New."));
   await tab.shows(".uploads", "Replaced");
   expect((await service.get(path)).metadata).toEqual({ team: "hr" });
+});
+
+it("rebuilds a base with another model, shows how far that is, and pays once though the reply is lost", async () => {
+  ok(await service.send("PUT", "/v1/knowledge/moving", { embedding_model: "none" }));
+  const asText = { headers: { "content-type": "text/plain" } };
+  ok(await service.send("PUT", "/v1/knowledge/moving/documents/a", "Mugs may be returned.", asText));
+  service.model.embed(undefined);
+  service.model.script(hang);
+  await tab.open("/knowledge/moving");
+  await tab.button("Rebuild").click();
+  await tab.field("Embedding model").fill("embedder");
+  await tab.button("Start rebuild").click();
+  await tab.shows(".progress", "0 of 1 document");
+  await tab.button("Cancel rebuild").click();
+  await tab.page.locator(".progress").waitFor({ state: "detached" });
+
+  service.model.embed((text) => [1, text.length]);
+  await tab.button("Rebuild").click();
+  await tab.field("Embedding model").fill("embedder");
+  await loseNextReply(tab, "**/rebuild");
+  await tab.button("Start rebuild").click();
+  await tab.shows("dialog .problem", "cannot be reached");
+  await until(async () => (await service.get("/v1/knowledge/moving")).embedding_model === "embedder");
+  const paid = service.model.embeddingCalls.length;
+  await tab.button("Start rebuild").click();
+  await tab.shows("h1", "by keyword and embedder");
+  await tab.page.locator(".progress").waitFor({ state: "detached" });
+  expect(service.model.embeddingCalls).toHaveLength(paid);
 });

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { gives, ok, until } from "../support/client.js";
 import { startProcess } from "../support/process.js";
 import { createWorld, useService } from "../support/service.js";
+import { loseNextReply } from "./acts.js";
 import { useConsole } from "./use-console.js";
 
 const service = useService(({ api }) => ({ file: { credentials: { shop: { origin: api.url, bearer: "caller" } } } }));
@@ -32,7 +33,7 @@ describe("Run", () => {
 
   it("pays once when it is pressed again after a lost reply and a reload", async () => {
     await open(pay());
-    await tab.page.route("**/runs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await loseNextReply(tab, "**/runs");
     await tab.button("Run").click();
     await tab.shows(".problem", "cannot be reached");
     await tab.page.reload();
@@ -48,7 +49,7 @@ describe("Run", () => {
       await tab.button("Run").click();
     }
     await open({ ...pay(), credential: "shop" });
-    await tab.page.route("**/runs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await loseNextReply(tab, "**/runs");
     await runWith("first-token");
     await tab.shows(".problem", "cannot be reached");
     expect(await tab.page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain("first-token");
@@ -133,4 +134,18 @@ it("marks the differences of a replay that skips or changes a step", async () =>
   await tab.shows('.status[data-state="differs"]', "succeeded with 3 differences");
   await tab.shows(".differences", "/pay\nThis step ran in the recorded run, and not in the replay.");
   await expect.poll(tab.cards).toEqual(["greet, transform: differs", "thank, transform: succeeded"]);
+  await tab.shows('.diagram [data-state="skipped"]', "/pay");
+});
+
+it("marks the box of a step that a replay did not come to, wherever that has moved", async () => {
+  const first = gives({ output: "Hello" }, { name: "greet" });
+  const name = await service.define({ type: "pipeline", steps: [first, pay()] });
+  const { id } = ok(await service.run(name));
+  const steps = [first, { type: "fail", name: "stop", message: "No" }, gives({ output: "-" }), pay()];
+  await service.define({ type: "pipeline", steps }, name);
+  const { body } = await service.send("POST", `/v1/runs/${id}/replay`, { chain: name, offline: true });
+  await tab.open(`/runs/${body.run_id}`);
+  await expect
+    .poll(async () => (await tab.cards()).slice(1))
+    .toEqual(["stop, fail: failed", "transform: not reached", "pay, http · POST: skipped"]);
 });
