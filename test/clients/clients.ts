@@ -39,11 +39,12 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
     );
   }
 
-  /** Generates a client as the manual says, compiles a program against it, and gives the lines that it prints. */
-  async function linesOf(program, document) {
+  /** Generates a client as the manual says, and gives a function that runs a program against it for the lines that it prints. */
+  async function clientFor(document) {
     const folder = mkdtempSync(join(tmpdir(), "chainyard-client-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     cpSync(new URL(name.toLowerCase(), import.meta.url), folder, { recursive: true });
+    cpSync(new URL("files", import.meta.url), join(folder, "files"), { recursive: true });
     for (const tool of ["node_modules", "openapi-generator-cli.jar"])
       symlinkSync(join(tools, tool), join(folder, tool));
     writeFileSync(join(folder, "openapi.yaml"), document);
@@ -60,15 +61,18 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
       "dropped operations",
     ).toEqual([]);
 
-    await shell(language.build(program), folder);
-    return (await shell(language.run(program), folder)).stdout.trimEnd().split("\n");
+    return async (program) => {
+      await shell(language.build(program), folder);
+      return (await shell(language.run(program), folder)).stdout.trimEnd().split("\n");
+    };
   }
 
-  test("the service's client stores a chain, runs it, chats, makes a key, and reads an error, its usage and a stream", async () => {
+  test("the service's client stores and runs a chain, and then measures it, rolls it out and gives it documents", async () => {
     // Some line readers take U+2028 for a line break.
     const streamed = "Grüße,\u2028Di 👋";
     service.model.script("Hi Ada", "Hi Bo", "Hi Cy", streamed);
-    expect(await linesOf("service", read("../../openapi.yaml"))).toEqual([
+    const linesOf = await clientFor(read("../../openapi.yaml"));
+    expect(await linesOf("service")).toEqual([
       "stored greeter 1",
       "ran succeeded Hi Ada",
       "chatted Hi Cy",
@@ -79,13 +83,28 @@ describe.each(Object.entries(languages))("%s", (name, language) => {
       "streamed succeeded",
     ]);
     expect(service.model.calls[2].text).toContain("Hi Bo");
+
+    service.model.always("Hi");
+    await service.define({ type: "llm", prompt: "Welcome {{input}}" }, "greeter");
+    const returns = read("files/returns.md").trim();
+    expect(await linesOf("improve")).toEqual([
+      "uploaded cases 9",
+      "measured succeeded 0.67",
+      "scored Zoë Hi 1.00",
+      "optimized succeeded llm",
+      "rated 0.25 Curt",
+      "canary 2 12.5",
+      `downloaded ${returns}`,
+      `found ${returns}`,
+    ]);
   });
 
   test("a chain's own client has its inputs and outputs as typed fields", async () => {
     ok(await service.send("PUT", "/v1/chains/triage", load(read("triage.yaml"))));
     const outputs = { score: 0.123456789, tags: ["refund"], contact: { email: "ada@example.com" }, note: null };
     service.model.script({ team: "billing", ...outputs }, { team: "tech support", ...outputs });
-    expect(await linesOf("chain", (await service.send("GET", "/v1/chains/triage/openapi.json")).text)).toEqual([
+    const linesOf = await clientFor((await service.send("GET", "/v1/chains/triage/openapi.json")).text);
+    expect(await linesOf("chain")).toEqual([
       "ran billing 0.123456789 refund ada@example.com",
       "chatted tech support",
       "refused 422 invalid_input /inputs/priority",

@@ -34,8 +34,9 @@ export const languages = {
   },
   Java: {
     snippet: "Streaming.java",
+    // All of the client is compiled, once, and not only what a program calls.
     build: (program) =>
-      `javac -encoding UTF-8 -d classes ${java} -sourcepath . $(find client/src/main -name '*.java') ${capitalised(program)}.java`,
+      `javac -encoding UTF-8 -d classes ${java} -sourcepath . $([ -d classes ] || find client/src/main -name '*.java') ${capitalised(program)}.java`,
     run: (program) => `java -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 ${java} ${capitalised(program)}`,
     operation: (id) => ` ${id}WithHttpInfo(`,
   },
