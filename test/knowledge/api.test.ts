@@ -4,7 +4,7 @@ import { pdf } from "../documents/files.js";
 import { ok, problem, until } from "../support/client.js";
 import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
-import { policies, shelve } from "./policies.js";
+import { fruitBase, policies } from "./policies.js";
 
 describe("without a default embedding model", () => {
   const service = useService(() => ({ file: { limits: { document_bytes: 5000 } } }));
@@ -19,14 +19,14 @@ describe("without a default embedding model", () => {
     expect(problem(await send("GET", "/v1/knowledge/lifetme"), "not_found").detail).toContain(
       'Did you mean "lifetime"?',
     );
-    await shelve(service, policies, {}, "lifetime");
+    await fruitBase(service, policies, {}, "lifetime");
     expect((await send("DELETE", path)).status).toBe(204);
     problem(await send("GET", path), "not_found");
-    expect(await (await shelve(service, {}, {}, "lifetime")).found("shoes")).toEqual([]);
+    expect(await (await fruitBase(service, {}, {}, "lifetime")).found("shoes")).toEqual([]);
   });
 
   it("stores, describes, replaces and deletes a document", async () => {
-    const { name, path, put, search, found } = await shelve(service, {});
+    const { name, path, put, search, found } = await fruitBase(service, {});
     const [id, file] = ["terms/退货 1.pdf", pdf([["Gift cards."], ["Shoes."]])];
     const address = `${path}/documents/${encodeURIComponent(id)}`;
     const stored = await put(id, file, { team: "sales\0" });
@@ -51,7 +51,7 @@ describe("without a default embedding model", () => {
   });
 
   it("keeps the earlier version when the new one is refused", async () => {
-    const { path, put, found } = await shelve(service);
+    const { path, put, found } = await fruitBase(service);
     expect(problem(await put("returns", pdf([[]])), "invalid_document").detail).toContain("scanned");
     problem(await put("returns", ""), "invalid_document");
     expect(problem(await put("returns", "a".repeat(5001)), "too_large").detail).toContain("document_bytes");
@@ -61,7 +61,7 @@ describe("without a default embedding model", () => {
   });
 
   it("lists bases and documents in pages, newest first, and across a restart", async () => {
-    const { name, path, found } = await shelve(service);
+    const { name, path, found } = await fruitBase(service);
     await service.restart();
     const first = await get(`${path}/documents?limit=3`);
     const second = await get(`${path}/documents?limit=3&cursor=${first.next_cursor}`);
@@ -73,7 +73,7 @@ describe("without a default embedding model", () => {
   });
 
   it("finds stems and words without spaces, takes no operators, and finds nothing by stop words", async () => {
-    const { found } = await shelve(service);
+    const { found } = await fruitBase(service);
     for (const [query, documents] of [
       ["returning a shoe", ["returns"]],
       ["退货", ["chinese"]],
@@ -88,7 +88,7 @@ describe("without a default embedding model", () => {
   });
 
   it("ranks rare words above common ones, repeated above single, and short passages above long", async () => {
-    const { found } = await shelve(service, {
+    const { found } = await fruitBase(service, {
       long: "Parcel rules: weight, width, height, depth, labels, tape, customs.",
       short: "Parcel rules.",
       twice: "Parcel, parcel.",
@@ -99,14 +99,14 @@ describe("without a default embedding model", () => {
   });
 
   it("lets a threshold of 0.3 pass a question about a passage, and stop one that shares a word by chance", async () => {
-    const { found } = await shelve(service);
+    const { found } = await fruitBase(service);
     const chance = "Which year did the Roman army first cross the Alps with elephants in winter?";
     expect(await found("How long do I have to return my shoes?", { score_threshold: 0.3 })).toEqual(["returns"]);
     expect([await found(chance), await found(chance, { score_threshold: 0.3 })]).toEqual([["gifts"], []]);
   });
 
   it("filters by metadata before it takes the best", async () => {
-    const { path, found } = await shelve(service, {
+    const { path, found } = await fruitBase(service, {
       best: { body: "Leave, leave.", metadata: { country: "de", year: 2023 } },
       french: { body: "Leave in France.", metadata: { country: "fr", year: 2024, tags: ["paid", "new"] } },
       plain: "Leave, for everyone else in the company.",
@@ -123,7 +123,7 @@ describe("without a default embedding model", () => {
   });
 
   it("refuses a filter on the key __proto__, and does not just drop it", async () => {
-    const { path } = await shelve(service);
+    const { path } = await fruitBase(service);
     const reply = await send("POST", `${path}/search`, '{"query": "shoes", "filter": {"__proto__": "x"}}');
     expect(problem(reply, "invalid_request").detail).toContain("__proto__");
   });
@@ -147,7 +147,7 @@ describe("with a default embedding model", () => {
     "finds by meaning, and nothing unrelated, however alike the model finds all texts (%d)",
     async (common) => {
       embedByTopic(common);
-      const { path, found } = await shelve(service);
+      const { path, found } = await fruitBase(service);
       expect(await service.get(path)).toMatchObject({ embedding_model: "embedder", dimensions: 41 });
       expect(await found("voucher", { score_threshold: 0.3 })).toEqual(["gifts"]);
       expect(await found("Can a zebra be striped?")).toEqual([]);
@@ -158,16 +158,16 @@ describe("with a default embedding model", () => {
 
   it("calls no model for stop words, nor for a base that has opted out", async () => {
     embedByTopic(0);
-    const hybrid = await shelve(service);
+    const hybrid = await fruitBase(service);
     service.model.reset();
-    const keyword = await shelve(service, policies, { embedding_model: "none" });
+    const keyword = await fruitBase(service, policies, { embedding_model: "none" });
     expect([await hybrid.found("What is it?"), await keyword.found("gift")]).toEqual([[], ["gifts"]]);
     expect(service.model.embeddingCalls).toEqual([]);
   });
 
   it("changes the model at once only in an empty base", async () => {
     embedByTopic(0);
-    const { path } = await shelve(service, { gifts: policies.gifts });
+    const { path } = await fruitBase(service, { gifts: policies.gifts });
     expect(problem(await send("PUT", path, { embedding_model: "large" }), "conflict").detail).toContain("/rebuild");
     ok(await send("DELETE", `${path}/documents/gifts`));
     expect(ok(await send("PUT", path, { embedding_model: "large" })).embedding_model).toBe("large");
@@ -175,7 +175,7 @@ describe("with a default embedding model", () => {
 
   it("keeps the earlier version when the model fails or the caller hangs up", async () => {
     embedByTopic(0);
-    const { path, put } = await shelve(service);
+    const { path, put } = await fruitBase(service);
     const before = await service.get(`${path}/documents`);
     service.model.reset();
     service.model.script(errorReply(400, "No such model."), hang);
@@ -200,7 +200,7 @@ describe("with keys", () => {
   const service = useService(() => ({ file: { keys }, ...writer }));
 
   it("lets `read` search but not change, and shows another namespace nothing", async () => {
-    const { path } = await shelve(service);
+    const { path } = await fruitBase(service);
     expect(ok(await service.send("POST", `${path}/search`, { query: "shoes" }, reader)).data).toHaveLength(1);
     for (const target of [path, `${path}/documents/gifts`]) {
       for (const method of ["PUT", "DELETE"]) problem(await service.send(method, target, {}, reader), "forbidden");

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { ok, until } from "../support/client.js";
 import { startProcess } from "../support/process.js";
 import { createWorld } from "../support/service.js";
-import { shelve } from "./policies.js";
+import { fruitBase } from "./policies.js";
 
 it("finishes a rebuild whose process was killed, while every upload and search succeeds", async () => {
   const world = await createWorld(() => ({ file: { limits: { takeover_ms: 2000 } } }));
@@ -15,7 +15,7 @@ it("finishes a rebuild whose process was killed, while every upload and search s
 
   const first = await start();
   const documents = Object.fromEntries(versions.map((_, number) => [number, textOf(number, 0)]));
-  const { path } = await shelve(first, documents, {}, "items");
+  const { path } = await fruitBase(first, documents, {}, "items");
   const killed = new Promise((resolve) => {
     world.model.embed((text) => {
       if (text.startsWith("Item9 ")) resolve(first.stop());
@@ -26,7 +26,7 @@ it("finishes a rebuild whose process was killed, while every upload and search s
   await killed;
 
   const second = await start();
-  const { put, search } = await shelve(second, {}, {}, "items");
+  const { put, search } = await fruitBase(second, {}, {}, "items");
   let isDone = false;
   async function keepReplacing(number) {
     while (!isDone) {

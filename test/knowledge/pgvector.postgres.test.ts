@@ -1,10 +1,10 @@
 import { expect, it, vi } from "vitest";
 import { findBase } from "../../src/service/store/knowledge/bases.js";
 import { postgresIndex } from "../../src/service/store/knowledge/postgres-index.js";
-import { openShelf, signal } from "./scratch-knowledge.js";
+import { openScratchKnowledge, signal } from "./scratch-knowledge.js";
 
 it("gives a large base an index of its vectors, searches by it, and drops it with the base", async () => {
-  const { knowledge, database, settings, embedder, put, search } = await openShelf();
+  const { knowledge, database, settings, embedder, put, search } = await openScratchKnowledge();
   const index = postgresIndex(database, settings.database_url);
   const indexes = () => database.all("select indexname from pg_indexes where indexname like 'knowledge_nearest%'");
   embedder.vectorOf = async (text) => {

@@ -9,7 +9,12 @@ export const policies = {
 };
 
 /** A knowledge base with these documents, through the public API. A document is its body, or `{ body, metadata }`. */
-export async function shelve(service, documents = policies, settings = {}, name = `base-${randomUUID().slice(0, 8)}`) {
+export async function fruitBase(
+  service,
+  documents = policies,
+  settings = {},
+  name = `base-${randomUUID().slice(0, 8)}`,
+) {
   const path = `/v1/knowledge/${name}`;
   const put = (id, body, metadata = undefined) => {
     const query = metadata ? `?metadata=${encodeURIComponent(JSON.stringify(metadata))}` : "";

@@ -1,13 +1,14 @@
 import { expect, it, vi } from "vitest";
+import { untilAborted } from "../../src/base/bounded/until-aborted.js";
 import { ChainyardError } from "../../src/base/errors.js";
-import { openShelf, signal } from "./scratch-knowledge.js";
+import { openScratchKnowledge, signal } from "./scratch-knowledge.js";
 
 const rowsOf = (documents, chunks) => ({ documents, chunks, sketches: chunks, vectors: chunks, terms: chunks });
 const words = ["apple", "pear", "plum", "fig", "lime", "kiwi"];
 
 /** A base on a model of two dimensions. `hold` makes the model give three, and wait at a word until it is let go. */
-async function shelve() {
-  const deps = await openShelf();
+async function fruitBase() {
+  const deps = await openScratchKnowledge();
   const { knowledge, embedder } = deps;
   await knowledge.putBase("default", "docs", { embedding_model: "small", chunk_size: 40, chunk_overlap: 0 });
   for (const word of words) await deps.put(word, `The ${word} is on the shelf. `.repeat(word === "pear" ? 100 : 1));
@@ -50,7 +51,7 @@ async function shelve() {
 }
 
 it("loses nothing, calls no model, and leaves nothing behind when it keeps its vectors", async () => {
-  const { knowledge, embedder, base, rebuild, ended, search, list, rows } = await shelve();
+  const { knowledge, embedder, base, rebuild, ended, search, list, rows } = await fruitBase();
   const labelled = { id: "date", bytes: Buffer.from("A date."), contentType: "text/plain", metadata: { team: "a" } };
   await knowledge.putDocument("default", "docs", labelled, signal);
   const state = async () => [
@@ -71,7 +72,7 @@ it("loses nothing, calls no model, and leaves nothing behind when it keeps its v
 });
 
 it("answers as before until it is whole, and has every change that was made meanwhile", async () => {
-  const { knowledge, hold, rebuild, base, ended, put, found, list, rows } = await shelve();
+  const { knowledge, hold, rebuild, base, ended, put, found, list, rows } = await fruitBase();
   const gate = hold("kiwi");
   await rebuild();
   await gate.reached;
@@ -90,7 +91,7 @@ it("answers as before until it is whole, and has every change that was made mean
 });
 
 it("completes an upload and a search that began before it ended", async () => {
-  const { knowledge, hold, rebuild, ended, put, found } = await shelve();
+  const { knowledge, hold, rebuild, ended, put, found } = await fruitBase();
   const searchGate = hold("plum", "small");
   const searching = found("plum");
   await searchGate.reached;
@@ -106,7 +107,7 @@ it("completes an upload and a search that began before it ended", async () => {
 });
 
 it("is left to a live replica, and taken over from a dead one without embedding whole documents again", async () => {
-  const { knowledge, open, departed, hold, rebuild, base, ended, embedded, rows } = await shelve();
+  const { knowledge, open, departed, hold, rebuild, base, ended, embedded, rows } = await fruitBase();
   const gate = hold("kiwi");
   await rebuild();
   await gate.reached;
@@ -126,7 +127,7 @@ it("is left to a live replica, and taken over from a dead one without embedding 
 });
 
 it("stops with the model's error, and goes on when it is asked for again", async () => {
-  const { hold, rebuild, ended, found } = await shelve();
+  const { hold, rebuild, ended, found } = await fruitBase();
   const gate = hold("kiwi");
   await rebuild();
   await gate.reached;
@@ -142,7 +143,7 @@ it.each([
   ["cancelRebuild", rowsOf(6, 105)],
   ["deleteBase", rowsOf(0, 0)],
 ])("leaves nothing behind after %s", async (action, left) => {
-  const { knowledge, hold, rebuild, rows } = await shelve();
+  const { knowledge, hold, rebuild, rows } = await fruitBase();
   const gate = hold("kiwi");
   await rebuild();
   await gate.reached;
@@ -155,11 +156,25 @@ it.each([
 });
 
 it("drops the vectors for `none`, and makes them again where the model's name stands for another", async () => {
-  const { settings, rebuild, ended, found } = await shelve();
+  const { settings, rebuild, ended, found } = await fruitBase();
   settings.models = { small: { id: "other" } };
   await rebuild({});
   await ended();
   expect(await found("kiwi")).toContain("kiwi");
   await rebuild({ embedding_model: "none" });
   expect(await ended()).toMatchObject({ embedding_model: undefined, dimensions: undefined, chunks: 105 });
+});
+
+it("gives up the call of a rebuild that is cancelled, so that a silent model holds up no other", async () => {
+  const { knowledge, models, rebuild, ended } = await fruitBase();
+  const { embedder } = models;
+  const calls = [];
+  const silent = { embed: (_, signal) => untilAborted(new Promise(() => calls.push(signal)), signal) };
+  models.embedder = (name) => (name === "silent" ? silent : embedder(name));
+  await rebuild({ embedding_model: "silent" });
+  await vi.waitUntil(() => calls.length > 0, { timeout: 20_000 });
+  await knowledge.cancelRebuild("default", "docs");
+  await rebuild();
+  expect(await ended()).toMatchObject({ embedding_model: "large", rebuild: undefined });
+  expect(calls.every(({ aborted }) => aborted)).toBe(true);
 });

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { apiHost, dialect, load, releases } from "../operation/dumps.js";
 import { createKeepingWorld, serve } from "../operation/one-of-everything.js";
 import { ok, until } from "../support/client.js";
-import { shelve } from "./policies.js";
+import { fruitBase } from "./policies.js";
 
 it("a base that release 0.1.0 indexed answers as it did, and gains the new terms by a rebuild", async () => {
   const world = await createKeepingWorld();
@@ -14,7 +14,7 @@ it("a base that release 0.1.0 indexed answers as it did, and gains the new terms
   );
   world.model.always("again");
   const service = await serve(world);
-  const { path, put, search } = await shelve(service, {}, {}, "rules");
+  const { path, put, search } = await fruitBase(service, {}, {}, "rules");
   const scores = async (query, more = {}) =>
     (await search(query, more)).map(({ document, score }) => [document, score]);
 

@@ -1,13 +1,13 @@
 import { expect, it, vi } from "vitest";
 import { ChainyardError } from "../../src/base/errors.js";
-import { openShelf, signal } from "./scratch-knowledge.js";
+import { openScratchKnowledge, signal } from "./scratch-knowledge.js";
 
 /** One chunk for each sentence, and enough of them for several commits. */
 const long = (word: string, chunks = 300) => `The ${word} is on the shelf. `.repeat(chunks);
 const rowsOf = (documents, chunks) => ({ documents, chunks, sketches: chunks, vectors: chunks, terms: chunks });
 
-async function shelve() {
-  const deps = await openShelf();
+async function fruitBase() {
+  const deps = await openScratchKnowledge();
   await deps.knowledge.putBase("default", "docs", { embedding_model: "small", chunk_size: 40, chunk_overlap: 0 });
   deps.embedder.vectorOf = async (text) => (/apple/.test(text) ? [1, 0, 0] : /pear/.test(text) ? [0, 1, 0] : [0, 0, 1]);
   await deps.put("fruit", "An apple.");
@@ -38,7 +38,7 @@ async function shelve() {
 }
 
 it("shows the earlier version until the new one is whole, and then only the new one", async () => {
-  const { startReplacing, found, rows } = await shelve();
+  const { startReplacing, found, rows } = await fruitBase();
   const finish = await startReplacing();
   expect([await found("apple"), await found("pear")]).toEqual([["An apple."], []]);
   expect(await finish()).toMatchObject({ created: false, document: { chunks: 301 } });
@@ -47,7 +47,7 @@ it("shows the earlier version until the new one is whole, and then only the new 
 });
 
 it("keeps the earlier version, and nothing else, when embedding fails halfway", async () => {
-  const { startReplacing, search, rows } = await shelve();
+  const { startReplacing, search, rows } = await fruitBase();
   const before = await search("apple");
   const finish = await startReplacing();
   expect(await finish(new ChainyardError("model_failed", "No."))).toMatchObject({ code: "model_failed" });
@@ -56,7 +56,7 @@ it("keeps the earlier version, and nothing else, when embedding fails halfway", 
 });
 
 it("sweeps away an upload whose process died, and refuses it if it wakes after all", async () => {
-  const { knowledge, startReplacing, found, rows, database, open } = await shelve();
+  const { knowledge, startReplacing, found, rows, database, open } = await fruitBase();
   const finish = await startReplacing();
   await knowledge.sweep();
   expect((await rows()).documents).toBe(2);
@@ -68,7 +68,7 @@ it("sweeps away an upload whose process died, and refuses it if it wakes after a
 });
 
 it("ends an upload whose base is deleted, and leaves no row of either", async () => {
-  const { knowledge, startReplacing, rows, database } = await shelve();
+  const { knowledge, startReplacing, rows, database } = await fruitBase();
   const finish = await startReplacing();
   await knowledge.deleteBase("default", "docs");
   expect(await finish()).toMatchObject({ code: "conflict" });
@@ -78,7 +78,7 @@ it("ends an upload whose base is deleted, and leaves no row of either", async ()
 });
 
 it("lets one of several concurrent versions win whole, and no search see none or a mixture", async () => {
-  const { knowledge, put, search, rows } = await shelve();
+  const { knowledge, put, search, rows } = await fruitBase();
   await put("fruit", long("date", 70));
   let isDone = false;
   const puts = Promise.all(["fig", "plum", "lime", "kiwi"].map((word) => put("fruit", long(word, 70)))).finally(() => {
@@ -95,7 +95,7 @@ it("lets one of several concurrent versions win whole, and no search see none or
 });
 
 it("refuses vectors of another length, and of another model under the same name", async () => {
-  const { knowledge, put, search, embedder, settings } = await shelve();
+  const { knowledge, put, search, embedder, settings } = await fruitBase();
   const refusal = (words) => ({
     code: "conflict",
     message: expect.stringMatching(`${words}.*/rebuild`),
@@ -113,7 +113,7 @@ it("refuses vectors of another length, and of another model under the same name"
 });
 
 it("scores a base's passages the same whatever other bases and tenants hold", async () => {
-  const { knowledge, put, search } = await shelve();
+  const { knowledge, put, search } = await fruitBase();
   await put("second", "An apple and a pear.");
   const before = await search("apple pear");
   await knowledge.putBase("other", "docs", {});
@@ -123,7 +123,7 @@ it("scores a base's passages the same whatever other bases and tenants hold", as
 });
 
 it("finds the nearest vector among more chunks than are compared in full", async () => {
-  const { knowledge, put, search, embedder } = await shelve();
+  const { knowledge, put, search, embedder } = await fruitBase();
   await knowledge.deleteDocument("default", "docs", "fruit");
   // Every number is positive, so only their signs about the model's centre tell the texts apart.
   embedder.vectorOf = async (text) => (/quince|marmalade/.test(text) ? [1, 3, 1] : [3, 1, 1]);

@@ -9,7 +9,7 @@ import { createTestStoreSettings } from "../support/database.js";
 export const { signal } = new AbortController();
 
 /** The service on a fresh store, with an embedding model and settings that a test may change. */
-export async function openShelf() {
+export async function openScratchKnowledge() {
   const limits = limitsSchema.parse({});
   const { drop, ...place } = await createTestStoreSettings();
   const store = await openStore({ ...place, limits }, pino({ level: "silent" }));

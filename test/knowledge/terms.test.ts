@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { formsIn } from "../../src/connectors/search/scores.js";
 import { passageIndexer, queryTerms } from "../../src/connectors/search/terms/terms.js";
 import { useService } from "../support/service.js";
-import { shelve } from "./policies.js";
+import { fruitBase } from "./policies.js";
 
 const formsOf = (query, version = 2, languages = 1) => formsIn(queryTerms(query, version, languages));
 
@@ -99,7 +99,7 @@ describe("in one base of many languages", () => {
 
   it("finds codes, names and other forms of a word, ahead of what is only like them", async () => {
     const texts = [...new Set(contests.flatMap(([, ...some]) => some))];
-    const { search } = await shelve(service, Object.fromEntries(texts.map((text, at) => [`${at}.txt`, text])));
+    const { search } = await fruitBase(service, Object.fromEntries(texts.map((text, at) => [`${at}.txt`, text])));
     for (const [query, wanted] of contests) {
       const [first, second] = await search(query);
       expect.soft([first?.content, first?.score > (second?.score ?? 0)], query).toEqual([wanted, true]);
@@ -108,7 +108,7 @@ describe("in one base of many languages", () => {
 
   it("reads a passage that shows no language in that of the passage before", async () => {
     const lists = "# Hinweis\n\nDas gilt für alle, die bei uns sind.\n\n# Formulare\n\nReiseantrag";
-    const { found } = await shelve(service, { "lists.md": lists });
+    const { found } = await fruitBase(service, { "lists.md": lists });
     expect([await found("Anträge"), await found("Was ist das für ein")]).toEqual([["lists.md"], []]);
   });
 });

@@ -1,6 +1,6 @@
 import { toJson } from "../../../schemas/json-text.js";
 import type { RebuildRequest } from "../../../schemas/knowledge.js";
-import { hasCode, toChainyardError } from "../../base/errors.js";
+import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import type { BaseRow } from "../store/knowledge/bases.js";
 import {
   baseOfRebuild,
@@ -20,6 +20,7 @@ import { type KnowledgeDeps, requireBase } from "./knowledge-deps.js";
 import { usableModel } from "./put-base.js";
 
 const documentsAtOnce = 4;
+const lookEveryMs = 1000;
 
 /** Starts a rebuild. One that is there already goes on from where it is, unless another model is asked for. */
 export async function requestRebuild(
@@ -83,7 +84,31 @@ async function advance(deps: KnowledgeDeps, rebuild: RebuildRow, after: number, 
   // The stemmers are loaded only where there is something to rebuild.
   const { copyDocuments } = await import("./copy-documents.js");
   if (!base) await cancelRebuild(deps.database, rebuild.replaces);
-  else if (documents.length > 0) await copyDocuments(deps, base, rebuild, documents, signal);
+  else if (documents.length > 0)
+    await whileWanted(deps, rebuild, signal, (wanted) => copyDocuments(deps, base, rebuild, documents, wanted));
   else if (await finishRebuild(deps.database, base, rebuild)) void deps.sweeper.sweep();
   return documents.at(-1)?.id ?? 0;
+}
+
+/** Stops the work once the rebuild is cancelled, on any replica. A provider that is silent would else hold up all others. */
+async function whileWanted(
+  { database }: KnowledgeDeps,
+  { id }: RebuildRow,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const stop = new AbortController();
+  const passOn = () => stop.abort(signal.reason);
+  const looking = setInterval(async () => {
+    const running = await runningRebuilds(database).catch(() => undefined);
+    if (running?.every((other) => other.id !== id)) stop.abort(new ChainyardError("cancelled", "It was cancelled."));
+  }, lookEveryMs);
+  signal.addEventListener("abort", passOn);
+  try {
+    signal.throwIfAborted();
+    await work(stop.signal);
+  } finally {
+    clearInterval(looking);
+    signal.removeEventListener("abort", passOn);
+  }
 }
