@@ -514,6 +514,9 @@ components:
           type: object
           additionalProperties:
             $ref: "#/components/schemas/CaseScore"
+        paired_with:
+          description: "With `against`: the `case_id` that this case has in that batch"
+          type: string
       required:
         - case_id
         - status
@@ -6747,6 +6750,15 @@ paths:
           name: worse
           required: false
           description: Keeps the cases with a score below the baseline's
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 256
+            pattern: ^[^\u0000-\u001f]*$
+          in: query
+          name: against
+          required: false
+          description: Another batch, to pair the cases of a page with as a baseline's are
         - schema:
             type: string
             minLength: 1

@@ -2,13 +2,8 @@
 import { z } from "zod";
 import { commonFields, modelFields } from "#built/schemas/kinds/fields.js";
 import { limitsSchema } from "#built/schemas/limits.js";
-import {
-  credentialSchema,
-  keySchema,
-  modelSchema,
-  providerSchema,
-  settingsFileSchema,
-} from "#built/schemas/settings.js";
+import { modelSchema, providerSchema } from "#built/schemas/model-settings.js";
+import { credentialSchema, keySchema, settingsFileSchema } from "#built/schemas/settings.js";
 import { specSchemas } from "#built/schemas/spec.js";
 import { errorCatalogue } from "#built/src/base/errors.js";
 

@@ -3,7 +3,7 @@ import { limitsSchema } from "../../schemas/limits.js";
 import { ProviderFailure } from "../../src/connectors/models/failure.js";
 import { Admission } from "../../src/connectors/models/policy/admission.js";
 import { Pace } from "../../src/connectors/models/policy/pace.js";
-import { retrying } from "../../src/connectors/models/policy/retrying.js";
+import { withRetries } from "../../src/connectors/models/policy/with-retries.js";
 
 // The clock is simulated, so the figures do not depend on the machine.
 vi.mock("node:timers/promises", () => ({ setTimeout: (ms) => new Promise((done) => setTimeout(done, ms)) }));
@@ -26,7 +26,7 @@ function providerWith(settings = {}) {
   return (own = {}) => {
     const model = { provider, name: "model", pace: new Pace(own), onRetry() {} };
     return (attempt, caller = background, options = {}) =>
-      retrying(
+      withRetries(
         model,
         { signal: new AbortController().signal, deadline: Date.now() + 600_000, caller, ...options },
         attempt,

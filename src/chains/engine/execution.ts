@@ -6,7 +6,7 @@ import type { Budget, Tokens } from "../../../schemas/run-request.js";
 import { Gate } from "../../base/bounded/gate.js";
 import type { ChainyardError } from "../../base/errors.js";
 import type { Message } from "../../connectors/models/message.js";
-import type { Caller } from "../../connectors/models/model.js";
+import type { ModelCaller } from "../../connectors/models/model.js";
 import { Answer } from "./answer.js";
 import { ClientTools, type ClientTurn } from "./client-tools.js";
 import { ConversationState } from "./conversation-state.js";
@@ -79,7 +79,7 @@ export class Execution {
   readonly resources: Resources;
   readonly journal: Journal;
   readonly streams: boolean;
-  readonly caller: Caller;
+  readonly caller: ModelCaller;
   readonly observer: Observer | undefined;
   readonly files: FileContents;
   /** The files of the run's message, and of the replies that it has taken in. */

@@ -5,7 +5,7 @@ import type { Limits } from "../../../schemas/limits.js";
 import type { DocumentReader } from "../../connectors/documents/document-reader.js";
 import type { Outbound } from "../../connectors/http/outbound.js";
 import type { McpClients } from "../../connectors/mcp/mcp-clients.js";
-import type { Caller, Models } from "../../connectors/models/model.js";
+import type { ModelCaller, Models } from "../../connectors/models/model.js";
 import type { Sandbox } from "../../connectors/sandbox/sandbox.js";
 
 export interface ExampleSearch {
@@ -35,9 +35,16 @@ export interface Resources {
   sandbox: Sandbox;
   mcp: McpClients;
   documents: Pick<DocumentReader, "readText">;
-  knowledge: { search(namespace: string, search: Search, signal: AbortSignal, caller?: Caller): Promise<Reference[]> };
+  knowledge: {
+    search(namespace: string, search: Search, signal: AbortSignal, caller?: ModelCaller): Promise<Reference[]>;
+  };
   /** Gives the nearest first. */
   examples: {
-    search(namespace: string, search: ExampleSearch, signal: AbortSignal, caller?: Caller): Promise<FoundExample[]>;
+    search(
+      namespace: string,
+      search: ExampleSearch,
+      signal: AbortSignal,
+      caller?: ModelCaller,
+    ): Promise<FoundExample[]>;
   };
 }

@@ -1,7 +1,7 @@
 import { isObject, type Values } from "../../../schemas/json.js";
 import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Limits } from "../../../schemas/limits.js";
-import type { Feature } from "../../../schemas/settings.js";
+import type { Feature } from "../../../schemas/model-settings.js";
 
 export type Headers = Record<string, string | string[] | undefined>;
 

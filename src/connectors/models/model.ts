@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../../schemas/json.js";
 import type { ModelFields } from "../../../schemas/kinds/fields.js";
-import type { FileKind, ModelSettings } from "../../../schemas/settings.js";
+import type { FileKind, ModelSettings } from "../../../schemas/model-settings.js";
 import type { ChainyardError } from "../../base/errors.js";
 import type { FilePart, Message, ReplyPart, ToolCallPart } from "./message.js";
 
@@ -86,7 +86,7 @@ export interface TextSink {
 }
 
 /** Whose call it is, which decides its turn at a busy provider. */
-export interface Caller {
+export interface ModelCaller {
   namespace: string;
   /** Nobody is waiting for the answer. */
   background: boolean;
@@ -101,7 +101,7 @@ export interface CallOptions {
   signal: AbortSignal;
   /** When the signal will abort at the latest, in epoch milliseconds: no retry waits beyond it. */
   deadline: number;
-  caller?: Caller;
+  caller?: ModelCaller;
   /** Another model follows this one, so `deadline` is when to stop waiting for a turn. */
   hasFallback?: boolean;
   /** Given one, the answer is streamed. */
@@ -120,7 +120,7 @@ export interface ChatModel {
 
 export interface EmbeddingModel {
   /** One vector for each text, in order, all of one length. */
-  embed(texts: string[], signal: AbortSignal, caller?: Caller): Promise<Float32Array[]>;
+  embed(texts: string[], signal: AbortSignal, caller?: ModelCaller): Promise<Float32Array[]>;
 }
 
 /** The model that a name leads to, as far as the settings tell. */

@@ -1,4 +1,4 @@
-import type { Feature, ModelSettings } from "../../../schemas/settings.js";
+import type { Feature, ModelSettings } from "../../../schemas/model-settings.js";
 import { untilAborted } from "../../base/bounded/until-aborted.js";
 import { ChainyardError } from "../../base/errors.js";
 import { ProviderFailure } from "./failure.js";
@@ -6,8 +6,8 @@ import { lazily } from "./local/lazily.js";
 import type { ChatModel, EmbeddingModel } from "./model.js";
 import { chatCompletions, knownQuirks } from "./openai/chat-completions.js";
 import { Pace } from "./policy/pace.js";
-import { retrying } from "./policy/retrying.js";
 import { withQuirks } from "./policy/with-quirks.js";
+import { withRetries } from "./policy/with-retries.js";
 import { type EmbeddingProtocol, mergeBody, type Protocol, type RemoteModel } from "./protocol.js";
 import type { Provider } from "./provider.js";
 import { batchedEmbedder } from "./remote-embedder.js";
@@ -36,7 +36,7 @@ export function remoteChat(model: RemoteModel, unsupported: readonly Feature[] =
     model.provider.settings.protocol === "openai"
       ? withQuirks(chatCompletions(model), [...knownQuirks(model.provider), ...unsupported])
       : withQuirks(sdkChat(model), unsupported);
-  return { complete: (request, options) => retrying(model, options, () => adapted.complete(request, options)) };
+  return { complete: (request, options) => withRetries(model, options, () => adapted.complete(request, options)) };
 }
 
 /** `unlessServed` takes its place if the provider, asked once, says that it has no such model. */
@@ -54,7 +54,7 @@ export function remoteEmbedder(model: RemoteModel, unlessServed?: EmbeddingModel
         () => served,
         (error: unknown) => (lacksModel(error) ? unlessServed : Promise.reject(error)),
       );
-    return retrying(model, { signal, deadline: Date.now() + first_token_ms }, probe).catch((error: unknown) => {
+    return withRetries(model, { signal, deadline: Date.now() + first_token_ms }, probe).catch((error: unknown) => {
       if (!signal.aborted) throw error;
       const message = `The provider "${model.provider.name}" did not say in time whether it serves "${model.name}".`;
       throw new ChainyardError("model_unavailable", message, { transient: true });

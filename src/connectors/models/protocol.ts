@@ -1,5 +1,5 @@
 import { isObject, type Values } from "../../../schemas/json.js";
-import type { Feature } from "../../../schemas/settings.js";
+import type { Feature } from "../../../schemas/model-settings.js";
 import type { FilePart } from "./message.js";
 import type { CallOptions, ModelReply, ModelRequest } from "./model.js";
 import type { Pace } from "./policy/pace.js";

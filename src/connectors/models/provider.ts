@@ -1,6 +1,7 @@
 import { type Dispatcher, Pool } from "undici";
 import type { Limits } from "../../../schemas/limits.js";
-import type { ProviderSettings, Settings } from "../../../schemas/settings.js";
+import type { ProviderSettings } from "../../../schemas/model-settings.js";
+import type { Settings } from "../../../schemas/settings.js";
 import { openProxy, proxyFor } from "../http/proxy.js";
 import { createRedactor } from "../http/redactor.js";
 import { Admission } from "./policy/admission.js";

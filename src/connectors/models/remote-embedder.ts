@@ -1,6 +1,6 @@
 import { ProviderFailure, silence } from "./failure.js";
 import type { EmbeddingModel } from "./model.js";
-import { retrying } from "./policy/retrying.js";
+import { withRetries } from "./policy/with-retries.js";
 import type { EmbeddingProtocol, RemoteModel } from "./protocol.js";
 
 const aboutTheCount =
@@ -27,7 +27,7 @@ export function batchedEmbedder(model: RemoteModel, embed: EmbeddingProtocol): E
       while (vectors.length < texts.length) {
         const batch = texts.slice(vectors.length, vectors.length + size);
         const deadline = caller?.durable ? Number.POSITIVE_INFINITY : Date.now() + limits.first_token_ms;
-        await retrying(model, { signal, deadline, caller }, async () => {
+        await withRetries(model, { signal, deadline, caller }, async () => {
           try {
             vectors.push(...readVectors(await attempt(batch, signal), batch.length, vectors[0]?.length));
           } catch (error) {

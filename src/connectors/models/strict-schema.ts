@@ -1,5 +1,5 @@
 import { isObject, type JsonSchema, type Values } from "../../../schemas/json.js";
-import type { Feature } from "../../../schemas/settings.js";
+import type { Feature } from "../../../schemas/model-settings.js";
 
 export type Format = { type: "json_schema"; strict: boolean; schema: JsonSchema } | { type: "json_object" };
 

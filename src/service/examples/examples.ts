@@ -4,7 +4,7 @@ import { untilAborted } from "../../base/bounded/until-aborted.js";
 import { digestOfValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { ExampleSearch, FoundExample } from "../../chains/engine/resources.js";
-import type { Caller, Models } from "../../connectors/models/model.js";
+import type { ModelCaller, Models } from "../../connectors/models/model.js";
 import { sourceOf } from "../knowledge/check-vectors.js";
 import { casesInMemory, type FindCases } from "./case-list.js";
 import type { CaseIndex } from "./index-cases.js";
@@ -32,7 +32,7 @@ export class Examples {
     namespace: string,
     search: ExampleSearch,
     signal: AbortSignal,
-    caller?: Caller,
+    caller?: ModelCaller,
   ): Promise<FoundExample[]> {
     const [{ indexCases }, { findExamples }] = await Promise.all([
       import("./index-cases.js"),

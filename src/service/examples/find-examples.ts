@@ -5,7 +5,7 @@ import type { ExampleSearch, FoundExample } from "../../chains/engine/resources.
 import { isRunFile } from "../../chains/json-schema/file-type.js";
 import { jsonTypeOf } from "../../chains/json-schema/json-types.js";
 import { comparedText } from "../../chains/prompts/nearest-examples.js";
-import type { Caller, EmbeddingModel } from "../../connectors/models/model.js";
+import type { EmbeddingModel, ModelCaller } from "../../connectors/models/model.js";
 import { rank, type Scored } from "../../connectors/search/rank.js";
 import { typedCell, typedValues, withNamesOf } from "../datasets/typed-case.js";
 import type { CaseList } from "./case-list.js";
@@ -18,7 +18,7 @@ export async function findExamples(
   search: ExampleSearch,
   model: EmbeddingModel | undefined,
   signal: AbortSignal,
-  caller?: Caller,
+  caller?: ModelCaller,
 ): Promise<FoundExample[]> {
   const { query, count, except } = search;
   const [vector] = model && query.trim() ? await model.embed([query], signal, caller) : [];

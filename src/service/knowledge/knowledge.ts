@@ -10,7 +10,7 @@ import type {
 } from "../../../schemas/knowledge.js";
 import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
 import { ChainyardError } from "../../base/errors.js";
-import type { Caller } from "../../connectors/models/model.js";
+import type { ModelCaller } from "../../connectors/models/model.js";
 import { type BaseRow, listBases, originOf, retireBase } from "../store/knowledge/bases.js";
 import { Chore } from "../store/knowledge/chore.js";
 import { ChunkSweeper } from "../store/knowledge/chunk-sweeper.js";
@@ -55,7 +55,7 @@ export interface Knowledge {
   getDocument(namespace: string, name: string, id: string): Promise<KnowledgeDocument>;
   listDocuments(namespace: string, name: string, page: PageQuery): Promise<Page<KnowledgeDocument>>;
   deleteDocument(namespace: string, name: string, id: string): Promise<void>;
-  search(namespace: string, search: Search, signal: AbortSignal, caller?: Caller): Promise<Reference[]>;
+  search(namespace: string, search: Search, signal: AbortSignal, caller?: ModelCaller): Promise<Reference[]>;
   /** Removes what crashes and deletions have left. Changes start it too. It never rejects. */
   sweep(): Promise<void>;
   /** Sweeps, takes up the rebuilds that no replica works on, and keeps the indexes of vectors. */

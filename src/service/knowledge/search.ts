@@ -1,6 +1,6 @@
 import { fromJson } from "../../../schemas/json-text.js";
 import type { Reference, Search } from "../../../schemas/knowledge.js";
-import type { Caller } from "../../connectors/models/model.js";
+import type { ModelCaller } from "../../connectors/models/model.js";
 import { rank } from "../../connectors/search/rank.js";
 import { queryTerms, queryText } from "../../connectors/search/terms/terms.js";
 import { BaseSearch, type PassageRow } from "../store/knowledge/base-search.js";
@@ -16,7 +16,7 @@ export async function search(
   namespace: string,
   request: Search,
   signal: AbortSignal,
-  caller?: Caller,
+  caller?: ModelCaller,
 ): Promise<Reference[]> {
   const text = queryText(request.query);
   const vectors = new Map<string, Promise<Float32Array[]>>();

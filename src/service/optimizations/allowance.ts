@@ -1,5 +1,6 @@
 import type { Usage } from "../../../schemas/run.js";
 import type { Budget } from "../../../schemas/run-request.js";
+import { amountsOf } from "../../chains/engine/spending.js";
 
 /** An amount of each thing that a budget limits. */
 export type Amounts = Required<Budget>;
@@ -17,9 +18,7 @@ function amounts(of: (limit: keyof Budget) => number): Amounts {
 
 export const nothing = amounts(() => 0);
 
-export function amountsOf({ model_calls, input_tokens = 0, output_tokens = 0, cost = 0 }: Usage, ms: number): Amounts {
-  return { max_model_calls: model_calls, max_tokens: input_tokens + output_tokens, max_cost: cost, timeout_ms: ms };
-}
+export const amountsWithTime = (usage: Usage, ms: number): Amounts => ({ ...amountsOf(usage), timeout_ms: ms });
 
 export const sum = (a: Amounts, b: Amounts) => amounts((limit) => a[limit] + b[limit]);
 export const times = (a: Amounts, factor: number) => amounts((limit) => (factor === 0 ? 0 : a[limit] * factor));

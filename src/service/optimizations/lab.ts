@@ -11,7 +11,7 @@ import type { BatchPlan } from "../batches/record.js";
 import { addWarnings } from "../batches/tally.js";
 import type { Runnable } from "../catalog/catalog.js";
 import type { BatchRow } from "../store/batches.js";
-import { Allowance, type Amounts, amountsOf, sum, type Work } from "./allowance.js";
+import { Allowance, type Amounts, amountsWithTime, sum, type Work } from "./allowance.js";
 import { type Edits, editedSpec } from "./edits.js";
 import type { OptimizationPlan, Progress } from "./record.js";
 import { type Role, rolesIn } from "./roles.js";
@@ -144,7 +144,7 @@ export class Lab {
     };
     const batch = await this.job.batches.run({ ...order, plan });
     const ended = batch.results.filter(({ run_id }) => run_id !== undefined);
-    this.allowance.spend(amountsOf(batch.usage, batch.elapsedMs), ended.length, batch.interrupted, kind);
+    this.allowance.spend(amountsWithTime(batch.usage, batch.elapsedMs), ended.length, batch.interrupted, kind);
     addWarnings(this.job.progress, batch.warnings);
     refuseEffects(batch.results);
     return batch;

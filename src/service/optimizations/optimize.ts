@@ -1,5 +1,5 @@
 import { ChainyardError } from "../../base/errors.js";
-import { type Amounts, amountsOf, nothing, times } from "./allowance.js";
+import { type Amounts, amountsWithTime, nothing, times } from "./allowance.js";
 import { searchExamples } from "./by-examples.js";
 import { searchInstructions } from "./by-instructions.js";
 import { compare, warnOfCasesLeftOut } from "./compare.js";
@@ -69,7 +69,7 @@ async function withinBudget(work: () => Promise<void>): Promise<boolean> {
 }
 
 function costOfACase({ usage, elapsedMs, results }: TrialBatch): Amounts {
-  const cost = times(amountsOf(usage, elapsedMs), 1 / results.length);
+  const cost = times(amountsWithTime(usage, elapsedMs), 1 / results.length);
   // The original may make no call on these cases, where a candidate will.
   return { ...cost, max_model_calls: Math.max(cost.max_model_calls, 1) };
 }

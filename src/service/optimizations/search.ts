@@ -2,7 +2,7 @@ import type { CaseResult } from "../../../schemas/batch.js";
 import type { Trial } from "../../../schemas/optimization.js";
 import { digestOfValue } from "../../base/digest.js";
 import { hasCode, messageOf } from "../../base/errors.js";
-import { type Amounts, amountsOf, nothing, sum, times } from "./allowance.js";
+import { type Amounts, amountsWithTime, nothing, sum, times } from "./allowance.js";
 import type { Edit } from "./edits.js";
 import { type Candidate, type Lab, scoreOf } from "./lab.js";
 import type { Role } from "./roles.js";
@@ -135,7 +135,7 @@ export class Search {
       if (mayDrop && isBehind(scores, this.best.scores)) return;
       scores.push(...scoresOf(await this.run(candidate, cases)));
       const batch = candidate.batches.get(cases);
-      if (batch) spent = sum(spent, amountsOf(batch.usage, batch.elapsedMs));
+      if (batch) spent = sum(spent, amountsWithTime(batch.usage, batch.elapsedMs));
       Object.assign(trial, { score: Number((total(scores) / scores.length).toFixed(6)), cases: scores.length });
     }
     const contender = { ...candidate, trial, scores, cost: times(spent, 1 / scores.length) };

@@ -1,5 +1,6 @@
 import { pointerTo } from "../../../schemas/json.js";
-import type { ProviderSettings, Settings } from "../../../schemas/settings.js";
+import type { ProviderSettings } from "../../../schemas/model-settings.js";
+import type { Settings } from "../../../schemas/settings.js";
 import { didYouMean } from "../../base/text/suggest.js";
 import { isLoopback } from "./is-loopback.js";
 import type { SettingsFile } from "./read-settings-file.js";

@@ -1,4 +1,5 @@
-import { type ProviderSettings, type Proxies, providerSchema, type Settings } from "../../../schemas/settings.js";
+import { type ProviderSettings, providerSchema } from "../../../schemas/model-settings.js";
+import type { Proxies, Settings } from "../../../schemas/settings.js";
 import { isGguf, isRepository } from "../../connectors/models/local/model-source.js";
 import type { Variables } from "./read-environment.js";
 import { wrongSetting } from "./setting-source.js";

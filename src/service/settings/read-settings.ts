@@ -2,13 +2,8 @@ import { isIP, isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import {
-  bearerKeySchema,
-  httpUrl,
-  logLevelSchema,
-  type Settings,
-  webhookSecretSchema,
-} from "../../../schemas/settings.js";
+import { httpUrl } from "../../../schemas/http.js";
+import { bearerKeySchema, logLevelSchema, type Settings, webhookSecretSchema } from "../../../schemas/settings.js";
 import { faultsOf } from "../../base/text/zod-faults.js";
 import { checkSettings } from "./check-settings.js";
 import { readEnvironment, type Variables } from "./read-environment.js";

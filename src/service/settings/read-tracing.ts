@@ -1,4 +1,4 @@
-import { httpUrl } from "../../../schemas/settings.js";
+import { httpUrl } from "../../../schemas/http.js";
 import type { TracingSettings } from "../../../schemas/tracing.js";
 import type { Variables } from "./read-environment.js";
 import { wrongSetting } from "./setting-source.js";

@@ -1,5 +1,5 @@
 import type { EmbeddingModelV3, JSONObject, LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import type { ProviderSettings } from "../../../../schemas/settings.js";
+import type { ProviderSettings } from "../../../../schemas/model-settings.js";
 import type { ModelRequest } from "../model.js";
 import type { RemoteModel } from "../protocol.js";
 import { type Format, hasOpenPart } from "../strict-schema.js";

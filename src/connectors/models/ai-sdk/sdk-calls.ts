@@ -1,6 +1,6 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { isObject } from "../../../../schemas/json.js";
-import type { Feature } from "../../../../schemas/settings.js";
+import type { Feature } from "../../../../schemas/model-settings.js";
 import { messageOf } from "../../../base/errors.js";
 import { connectionFailure, errorIn, failureOf, jsonOrNothing, ProviderFailure, silence } from "../failure.js";
 import type { CallOptions, ModelReply, ModelRequest } from "../model.js";

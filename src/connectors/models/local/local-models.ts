@@ -3,7 +3,7 @@ import type { Settings } from "../../../../schemas/settings.js";
 import { untilAborted } from "../../../base/bounded/until-aborted.js";
 import { ChainyardError, hasCode, messageOf } from "../../../base/errors.js";
 import type { TextPart } from "../message.js";
-import type { Caller, ChatModel, EmbeddingModel } from "../model.js";
+import type { ChatModel, EmbeddingModel, ModelCaller } from "../model.js";
 import { ReasoningFilter } from "../reasoning-filter.js";
 import { lazily } from "./lazily.js";
 import { firstModelFile } from "./model-file.js";
@@ -23,7 +23,7 @@ export interface LocalModel {
 /** Runs a job once its model's file is there and the model is free. */
 type Runner = <T>(
   signal: AbortSignal,
-  caller: Caller | undefined,
+  caller: ModelCaller | undefined,
   job: (model: ModelToLoad) => Promise<T>,
 ) => Promise<T>;
 

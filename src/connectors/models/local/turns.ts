@@ -1,12 +1,12 @@
 import { untilAborted } from "../../../base/bounded/until-aborted.js";
-import type { Caller } from "../model.js";
+import type { ModelCaller } from "../model.js";
 
 /** Runs one job at a time. Callers, told apart by their signals, take turns: a wide `map` does not hold up a chat. */
 export class Turns {
   private readonly waiting = new Map<AbortSignal, (() => Promise<void>)[]>();
   private working?: Promise<void>;
 
-  take<T>(signal: AbortSignal, job: () => Promise<T>, caller?: Caller): Promise<T> {
+  take<T>(signal: AbortSignal, job: () => Promise<T>, caller?: ModelCaller): Promise<T> {
     let endWait = () => {};
     caller?.clock?.standStill(
       new Promise<void>((resolve) => {

@@ -1,5 +1,5 @@
 import { toJson } from "../../../../schemas/json-text.js";
-import type { Feature } from "../../../../schemas/settings.js";
+import type { Feature } from "../../../../schemas/model-settings.js";
 import { ProviderFailure } from "../failure.js";
 import { mergeBody, type Protocol, type RemoteModel } from "../protocol.js";
 import type { Provider } from "../provider.js";

@@ -1,6 +1,6 @@
 import { ChainyardError, hasCode } from "../../../base/errors.js";
 import type { CallOptions, ChatModel } from "../model.js";
-import { retrying } from "../policy/retrying.js";
+import { withRetries } from "../policy/with-retries.js";
 import type { RemoteModel } from "../protocol.js";
 
 const advice = "Set CHAINYARD_MODEL to the model to use, or give the chain a `model`.";
@@ -25,7 +25,7 @@ async function findOnlyId(unnamed: RemoteModel, options: CallOptions): Promise<s
     throw new ChainyardError("model_failed", `No model is named. ${advice}`);
   }
   const { listModels } = await import("./sdk-client.js");
-  const ids = await retrying(unnamed, options, () => listModels(provider, options.signal)).catch((error) => {
+  const ids = await withRetries(unnamed, options, () => listModels(provider, options.signal)).catch((error) => {
     if (!hasCode(error, "model_failed")) throw error;
     throw new ChainyardError("model_failed", `No model is named, and none could be listed. ${advice} ${error.message}`);
   });

@@ -5,7 +5,7 @@ import type {
 } from "openai/resources/chat/completions";
 import { toJson } from "../../../../schemas/json-text.js";
 
-import type { Feature } from "../../../../schemas/settings.js";
+import type { Feature } from "../../../../schemas/model-settings.js";
 import { findJsonObject } from "../find-json.js";
 import {
   type FilePart,

@@ -1,5 +1,5 @@
-import type { PaceSettings } from "../../../../schemas/settings.js";
-import type { Caller } from "../model.js";
+import type { PaceSettings } from "../../../../schemas/model-settings.js";
+import type { ModelCaller } from "../model.js";
 import { Pace, type Sending } from "./pace.js";
 
 interface Waiter {
@@ -27,7 +27,7 @@ export class Admission {
   }
 
   /** Gives nothing to wait for where the call may start. Whoever is let in ends the call at `model`, and then leaves. */
-  enter(model: Pace, caller: Caller | undefined, since: number, signal: AbortSignal): Sending | Promise<Sending> {
+  enter(model: Pace, caller: ModelCaller | undefined, since: number, signal: AbortSignal): Sending | Promise<Sending> {
     signal.throwIfAborted();
     const now = Date.now();
     const inBackground = caller?.background ?? false;

@@ -1,4 +1,4 @@
-import type { PaceSettings } from "../../../../schemas/settings.js";
+import type { PaceSettings } from "../../../../schemas/model-settings.js";
 
 /** What a pace knew when a call was sent. */
 export interface Sending {

@@ -1,5 +1,5 @@
 import { toJson } from "../../../../schemas/json-text.js";
-import type { FileKind } from "../../../../schemas/settings.js";
+import type { FileKind } from "../../../../schemas/model-settings.js";
 import { ChainyardError, hasCode } from "../../../base/errors.js";
 import { type FilePart, filesIn, type Message, type TextPart } from "../message.js";
 import type { CallOptions, ChatModel, ResolvedModel } from "../model.js";

@@ -1,4 +1,4 @@
-import type { ModelSettings } from "../../../../schemas/settings.js";
+import type { ModelSettings } from "../../../../schemas/model-settings.js";
 import type { ChatModel } from "../model.js";
 
 /** Gives each reply its cost, where its server reports usage. */

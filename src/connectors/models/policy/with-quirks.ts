@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { toJson } from "../../../../schemas/json-text.js";
-import type { Feature } from "../../../../schemas/settings.js";
+import type { Feature } from "../../../../schemas/model-settings.js";
 import { digestOf } from "../../../base/digest.js";
 import { ProviderFailure } from "../failure.js";
 import type { ChatModel, ModelRequest } from "../model.js";

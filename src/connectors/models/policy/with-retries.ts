@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ChainyardError } from "../../../base/errors.js";
 import { ProviderFailure } from "../failure.js";
-import type { Caller, CallOptions } from "../model.js";
+import type { CallOptions, ModelCaller } from "../model.js";
 import type { RemoteModel } from "../protocol.js";
 import type { Sending } from "./pace.js";
 
@@ -17,7 +17,7 @@ const outcomes = { model_failed: "failed", model_unavailable: "is unavailable", 
  * The one policy for calling a provider, whatever its protocol. Each try waits its turn, a failure that may pass is
  * tried again, and the last one is reported as a `ChainyardError`.
  */
-export async function retrying<T>(model: RemoteModel, options: CallOptions, attempt: () => Promise<T>): Promise<T> {
+export async function withRetries<T>(model: RemoteModel, options: CallOptions, attempt: () => Promise<T>): Promise<T> {
   const { provider, pace } = model;
   const { signal, caller } = options;
   const since = Date.now();
@@ -59,7 +59,7 @@ export async function retrying<T>(model: RemoteModel, options: CallOptions, atte
   }
 }
 
-function offTheClock<Value>(wait: Promise<Value>, caller: Caller | undefined): Promise<Value> {
+function offTheClock<Value>(wait: Promise<Value>, caller: ModelCaller | undefined): Promise<Value> {
   return caller?.clock?.standStill(wait) ?? wait;
 }
 
