@@ -1,8 +1,7 @@
 import type { Feedback, FeedbackRequest } from "../../../schemas/feedback.js";
-import { parseChainRef } from "../../../schemas/names.js";
-import { type Page, type PageQuery, pageOf } from "../../../schemas/page.js";
-import { hasEnded, isAtRest, type Run } from "../../../schemas/run.js";
-import type { AskedRun, ReplayRequest, ResumeRequest, RunFilter } from "../../../schemas/run-request.js";
+import type { Page, PageQuery } from "../../../schemas/page.js";
+import { isAtRest, type Run } from "../../../schemas/run.js";
+import type { AskedRun, ReplayRequest, ResumeRequest } from "../../../schemas/run-request.js";
 import type { Step } from "../../../schemas/step.js";
 import { ChainyardError } from "../../base/errors.js";
 import type { Runnable } from "../catalog/catalog.js";
@@ -11,14 +10,14 @@ import { shownEvent, shownRefusal, shownRun } from "../keys/shown.js";
 import { deleteRun } from "../store/run-writes.js";
 import { answerApproval } from "./approvals.js";
 import type { ChatOrder } from "./chat-order.js";
-import { type Client, patientClient } from "./client.js";
+import type { Client } from "./client.js";
 import { type Owner, runOfOwner } from "./client-turn.js";
-import { endFromOutside } from "./end-from-outside.js";
 import { cancelled, type Executor } from "./executor.js";
 import { Feed, type RunReader } from "./feed.js";
 import { giveFeedback } from "./feedback.js";
+import { listRuns, type RunSelection } from "./list-runs.js";
 import type { RunOrder } from "./order.js";
-import { readRequest, readRun } from "./read-run.js";
+import { readRequest } from "./read-run.js";
 import { found } from "./record.js";
 import { replayOrder } from "./replay-order.js";
 import { placeMessage } from "./resend.js";
@@ -26,11 +25,9 @@ import type { RunDeps } from "./run-deps.js";
 import { startRun } from "./start-run.js";
 import type { Started } from "./started.js";
 import { pageOfSteps, stepsOf } from "./steps.js";
+import { stopRun } from "./stop-run.js";
 import { dropOnceDelivered } from "./unstored.js";
 import type { Watcher } from "./watcher.js";
-
-/** How long another replica is given to cancel a run itself, which keeps the whole trace. */
-const cancelWaitMs = 1000;
 
 /** Runs, as the routes and the command line see them. Blocking, streaming and every other protocol read the same run. */
 export class Runs {
@@ -65,7 +62,8 @@ export class Runs {
     // Earlier turns have gone into a run that has asked, so a hang-up cancels it only where the reply says so.
     if (started.isReply && order.on_disconnect === "cancel" && order.response_mode !== "background")
       client.onGone(() => this.cancelUnlessAtRest(started));
-    return { ...started, run: shownRun(key, started.run) };
+    started.run = shownRun(key, started.run);
+    return started;
   }
 
   /** The run once it has ended or waits. */
@@ -104,40 +102,8 @@ export class Runs {
     return wait ? this.watcher.untilRest(namespace, id, wait.client, wait.ms) : this.watcher.get(namespace, id);
   }
 
-  async list(
-    namespace: string,
-    filter: RunFilter & { chains?: string[] },
-    metadata: [string, string][],
-  ): Promise<Page<Run>> {
-    const { name, at } = filter.chain === undefined ? {} : parseChainRef(filter.chain);
-    const version = typeof at === "string" ? (await this.deps.catalog.get(namespace, `${name}@${at}`)).version : at;
-    const [since, until] = [filter.since, filter.until].map((time) =>
-      time === undefined ? undefined : Date.parse(time),
-    );
-    const { status, user, chains, conversation_id: conversation, cursor: before, limit } = filter;
-    const rows = await this.deps.runs.list(
-      namespace,
-      {
-        status,
-        chain: name,
-        chains,
-        version,
-        user,
-        conversation,
-        since,
-        until,
-        maxScore: filter.max_score,
-        metadata,
-        before,
-      },
-      limit,
-    );
-    const page = pageOf(
-      rows,
-      (row) => row.id,
-      (row) => readRun(this.deps, row),
-    );
-    return { ...page, data: await Promise.all(page.data) };
+  list(namespace: string, filter: RunSelection, metadata: [string, string][]): Promise<Page<Run>> {
+    return listRuns(this.deps, namespace, filter, metadata);
   }
 
   async steps(namespace: string, id: string, page: PageQuery): Promise<Page<Step>> {
@@ -215,26 +181,7 @@ export class Runs {
     );
   }
 
-  /** Cancels the run unless it has ended, wherever it is, and gives it as it ended. */
-  private async stop(namespace: string, id: string): Promise<Run> {
-    const { runs, store } = this.deps;
-    const error = cancelled("a caller asked for it");
-    for (let hasAsked = false; ; ) {
-      const run = await this.watcher.get(namespace, id);
-      if (hasEnded(run.status)) return run;
-      const executing = await this.executor.find(id);
-      if (executing) {
-        executing.live.abort(error);
-        await executing.done;
-      } else if (run.status === "running" && !hasAsked) {
-        hasAsked = true;
-        store.cluster.signal("cancel", id);
-        await this.watcher.untilRest(namespace, id, patientClient, this.executor.holds(id) ? 0 : cancelWaitMs);
-      } else {
-        const row = found(await runs.whole(id), namespace, id);
-        if (!hasEnded(row.status) && (await endFromOutside(this.deps, row, error)))
-          (await this.executor.find(id))?.live.abandon();
-      }
-    }
+  private stop(namespace: string, id: string): Promise<Run> {
+    return stopRun(this.deps, this.executor, this.watcher, namespace, id);
   }
 }
