@@ -22,35 +22,39 @@ export function nearestFit(values: Values, schema: JsonSchema): Values {
 
   function fit(value: unknown, wanted: JsonSchema): unknown {
     if (++visits > mostVisits || Object.keys(wanted).length === 0) return value;
-    let fitted = listAt(wanted, "allOf").reduce((sofar, part) => fit(sofar, asSchema(part)), value);
-    const members = [...listAt(wanted, "anyOf"), ...listAt(wanted, "oneOf")].map(asSchema);
-    if (members.length > 0 && !members.some((member) => fits(fitted, member))) {
-      const readings = members.flatMap((member) => [fit(fitted, member)].filter((reading) => fits(reading, member)));
-      if (new Set(readings.map(digestOfValue)).size === 1) fitted = readings[0];
-    }
+    const fitted = wanted.allOf || wanted.anyOf || wanted.oneOf ? fitMembers(value, wanted) : value;
     if (typeof fitted === "string") return fitText(fitted, wanted);
     if (isObject(fitted)) return fitObject(fitted, wanted);
     if (!Array.isArray(fitted)) return fitted;
     return fitted.map((item, index) => fit(item, asSchema(listAt(wanted, "prefixItems")[index] ?? wanted.items)));
   }
 
+  function fitMembers(value: unknown, wanted: JsonSchema): unknown {
+    const fitted = listAt(wanted, "allOf").reduce((sofar, part) => fit(sofar, asSchema(part)), value);
+    const members = [...listAt(wanted, "anyOf"), ...listAt(wanted, "oneOf")].map(asSchema);
+    if (members.length === 0 || members.some((member) => fits(fitted, member))) return fitted;
+    const readings = members.flatMap((member) => [fit(fitted, member)].filter((reading) => fits(reading, member)));
+    return new Set(readings.map(digestOfValue)).size === 1 ? readings[0] : fitted;
+  }
+
   function fitObject(object: Values, wanted: JsonSchema): Values {
-    const required = listAt(wanted, "required");
-    const entries = Object.entries(object).flatMap(([name, value]) => {
+    const fitted = { ...object };
+    for (const name of Object.keys(object)) {
       const field = propertySchema(wanted, name);
-      if (value !== null || fits(null, field)) return [[name, fit(value, field)]];
-      if ("default" in field) return [[name, field.default]];
-      return required.includes(name) ? [[name, value]] : [];
-    });
-    return Object.fromEntries(entries);
+      if (object[name] !== null || fits(null, field)) fitted[name] = fit(object[name], field);
+      else if ("default" in field) fitted[name] = field.default;
+      else if (!listAt(wanted, "required").includes(name)) delete fitted[name];
+    }
+    return fitted;
   }
 
   return fitObject(values, schema);
 }
 
 function fitText(text: string, wanted: JsonSchema): unknown {
-  const [labels, types] = [listedValues(wanted), typesOf(wanted)];
-  if (labels?.includes(text)) return text;
+  const labels = listedValues(wanted);
+  if (labels ? labels.includes(text) : wanted.type === "string") return text;
+  const types = typesOf(wanted);
   const plain = text.trim().toLowerCase();
   const alike = labels?.filter((label) => typeof label === "string" && label.toLowerCase() === plain) ?? [];
   if (alike.length === 1) return alike[0];
