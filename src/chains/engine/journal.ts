@@ -17,6 +17,9 @@ export interface JournalStore {
 /** About what an entry's own fields take up. */
 const entryBytes = 100;
 
+/** Up to here a run's values are kept as they are, since looking for repeats would cost more than they take up. */
+const smallRunBytes = 4096;
+
 /** A value that has this much in common with others is not kept in memory a second time. */
 const sharedBytesWorthUnpacking = 8192;
 
@@ -91,7 +94,8 @@ export class Journal {
     overhead = 0,
   ): Promise<void> | undefined {
     const size = jsonSize(value, { characters: largeJson, depth: deepestJson });
-    if (size < longTextLength) {
+    const isRunSmall = this.texts.isEmpty && this.mostBytes - this.room + size < smallRunBytes;
+    if (size < longTextLength || isRunSmall) {
       this.charge(size + overhead);
       record[field] = value;
       return undefined;

@@ -35,6 +35,10 @@ export class LongTexts {
   private readonly matcher = new TextMatcher<LongText>();
   private readonly promised: (() => string[])[] = [];
 
+  get isEmpty(): boolean {
+    return this.byDigest.size === 0;
+  }
+
   add(text: string, isStored = false, digest = digestOf(text)): LongText {
     const known = this.byDigest.get(digest);
     if (known) return known;

@@ -128,8 +128,9 @@ export class TraceAppender {
   ): Addition {
     const { place, read } = this;
     const records: Packable[] = [...entries, ...(steps ?? []), ...(replayed?.entries ?? [])];
-    const values = records.flatMap(({ packed }) => (packed ? Object.values(packed) : []));
-    const unstored = unstoredIn(values, this.texts);
+    const values: Packed[] = [];
+    for (const { packed } of records) if (packed) values.push(...Object.values(packed));
+    const unstored = values.length > 0 ? unstoredIn(values, this.texts) : [];
     const statements = putTexts(place, unstored);
     const segment = writeSegment({
       epoch,
