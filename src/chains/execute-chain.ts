@@ -41,7 +41,7 @@ export async function executeChain(chain: CheckedChain, inputs: Values, executio
     for (const warning of unseenFileWarnings(execution.messageFiles, execution.journal.entries))
       execution.warn(warning);
     // Storing a large outcome takes a while, and so may what came just before.
-    await yieldIfDue(execution);
+    await yieldIfDue(execution.facts.run);
     return { status: "succeeded", text, outputs };
   } catch (thrown) {
     if (thrown instanceof Waiting) {

@@ -9,7 +9,7 @@ let endsAt: number | undefined;
 /**
  * Gives nothing while the slice lasts. After that it gives a promise of a later one, so that requests and timers get
  * their turn. Ask before each piece of synchronous work. Lanes that start together must await only a promise, or all
- * would have asked before the first had computed.
+ * would have asked before the first had computed. The owner stays in memory for a while, so it had better be small.
  */
 export function yieldIfDue(owner?: unknown): Promise<void> | undefined {
   endsAt ??= startSlice();

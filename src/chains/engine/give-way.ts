@@ -7,6 +7,6 @@ import type { Context } from "./context.js";
  * It gives nothing where the run may go straight on, and rejects where the run has been ended meanwhile.
  */
 export function giveWay({ execution, deadline, signal }: Context): Promise<void> | undefined {
-  const pause = Date.now() > deadline || execution.runClock.leftMs < 0 ? sleep(1) : yieldIfDue(execution);
+  const pause = Date.now() > deadline || execution.runClock.leftMs < 0 ? sleep(1) : yieldIfDue(execution.facts.run);
   return pause?.then(() => signal.throwIfAborted());
 }

@@ -1,4 +1,5 @@
 import type { Run } from "../../../schemas/run.js";
+import { TransientMap } from "../../base/bounded/transient-map.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { isRecorded } from "../../chains/engine/entry.js";
@@ -25,16 +26,16 @@ export function cancelled(why: string): ChainyardError {
 
 /** The runs that this process executes. */
 export class Executor {
-  private readonly executing = new Map<string, Executing>();
+  private readonly executing = new TransientMap<string, Executing>();
   /** Runs whose row is being written as this replica's, and which are about to execute. */
-  private readonly starting = new Map<string, Promise<unknown>>();
+  private readonly starting = new TransientMap<string, Promise<unknown>>();
   draining = false;
 
   constructor(private readonly deps: RunDeps) {
     deps.store.cluster.listen({
       signalled: (signal, runId) => this.obey(signal, runId),
       reconnected: () => {
-        for (const [id, { live }] of this.executing) if (live.writer.isOnDisk) this.obey("changed", id);
+        for (const { live } of this.all()) if (live.writer.isOnDisk) this.obey("changed", live.assignment.run.id);
       },
     });
   }
@@ -54,7 +55,7 @@ export class Executor {
   }
 
   all(): Executing[] {
-    return [...this.executing.values()];
+    return this.executing.values();
   }
 
   holds(id: string): boolean {
@@ -134,7 +135,7 @@ export class Executor {
         live.abort(cancelled("its conversation or its user was deleted"));
         return [done];
       });
-    const justStarted = Array.from(this.starting.values(), (starting) => starting.then(() => Promise.all(cancelAll())));
+    const justStarted = this.starting.values().map((starting) => starting.then(() => Promise.all(cancelAll())));
     await Promise.allSettled([...cancelAll(), ...justStarted]);
   }
 
