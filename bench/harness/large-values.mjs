@@ -59,15 +59,15 @@ export const largeValues = {
     return ["DELETE", `/v1/batches/${(await send(request, { isMeasured: true })).id}`];
   },
   "a page of 4 MiB of results": async (send) => ["GET", `/v1/batches/${await endedBatch(send)}/results?limit=1000`],
-  "14 MiB of results as CSV": async (send) => ["GET", `/v1/batches/${await endedBatch(send)}/results?format=csv`],
+  "11 MiB of results as CSV": async (send) => ["GET", `/v1/batches/${await endedBatch(send)}/results?format=csv`],
   "a data set of 240 MiB as JSON Lines": () =>
-    putDataset(`${JSON.stringify({ input: `Grüße ${words(2000)}` })}\n`.repeat(18_000)),
+    putDataset(`${JSON.stringify({ input: `Grüße ${words(2000)}` })}\n`.repeat(16_800)),
   "a data set of 60 MiB as CSV in windows-1252": () =>
-    putDataset(Buffer.from(`input,expected\n${`Grüße für Jürgen ${words(500)},ja\n`.repeat(18_000)}`, "latin1")),
-  "a data set of 40 MiB as one JSON object": () => putDataset(JSON.stringify({ cases: cases(60_000, 100) })),
+    putDataset(Buffer.from(`input,expected\n${`Grüße für Jürgen ${words(500)},ja\n`.repeat(16_800)}`, "latin1")),
+  "a data set of 45 MiB as one JSON object": () => putDataset(JSON.stringify({ cases: cases(60_000, 100) })),
   "adding 80,000 cases to a data set": () => ["POST", "/v1/datasets/added/cases", cases(80_000, 1)],
-  "a document of 30 MiB": async (send) => {
+  "a document of 32 MiB": async (send) => {
     await send(["PUT", "/v1/knowledge/large", {}]);
-    return ["PUT", "/v1/knowledge/large/documents/one", paragraphs(44_000), "text/plain"];
+    return ["PUT", "/v1/knowledge/large/documents/one", paragraphs(49_000), "text/plain"];
   },
 };

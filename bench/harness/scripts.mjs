@@ -21,7 +21,7 @@ export function closeGate() {
 export const scripts = {
   echo: ({ messages }) => ({ content: echoOf(messages.at(-1).content, messages.length) }),
   brief: () => ({ content: "Fine." }),
-  verbose: () => ({ content: words(1_800_000) }),
+  verbose: () => ({ content: words(1_680_000) }),
   lister: () => ({ content: JSON.stringify({ orders: orders(90_000) }) }),
   clock: () => ({ content: String(performance.timeOrigin + performance.now()) }),
   leisurely: () => sleep(slowMs, scripts.brief()),
