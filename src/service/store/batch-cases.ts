@@ -106,8 +106,10 @@ export function batchCaseStore(database: Database) {
       for (let [after, more] = [0, true]; more; ) {
         const { rows, hasMore } = await page(batchId, selection, after, 200);
         [after, more] = [rows.at(-1)?.position ?? after, hasMore];
-        yield* rows;
-        await yieldIfDue();
+        for (const row of rows) {
+          await yieldIfDue(batchId);
+          yield row;
+        }
       }
     },
 
