@@ -1,6 +1,7 @@
 import { digestOfLargeValue } from "../../base/digest.js";
 import { ChainyardError } from "../../base/errors.js";
-import { type NewRun, releaseKey } from "../store/run-writes.js";
+import { releaseKey } from "../store/idempotency-keys.js";
+import type { NewRun } from "../store/run-writes.js";
 import { timeOf } from "../store/time-ids.js";
 import type { RunOrder } from "./order.js";
 import { readRun } from "./read-run.js";
