@@ -56,9 +56,10 @@ export const faults = {
   async "frozen replica"(site, index) {
     const [frozen, other] = [site.replicas[index], site.replicas[1 - index]];
     frozen.signal("SIGSTOP");
-    // It wakes only once the other has taken over, and finished, every run that it held.
+    // It wakes only once the other has taken over every run that it held, and brought it to an end or a question.
     const { data } = await other.get("/v1/runs?status=running");
-    for (const { id } of data) await until(async () => (await other.settled(id)).finished_at, patienceMs);
+    const isAtRest = ({ finished_at, status }) => finished_at || status === "waiting";
+    for (const { id } of data) await until(async () => isAtRest(await other.settled(id)), patienceMs);
     await sleep(site.limits.takeover_ms);
     frozen.signal("SIGCONT");
   },
