@@ -7,7 +7,7 @@ import { decodeText } from "../../src/base/text/decode.js";
 import { type ParseOptions, parseData, parseLargeData } from "../../src/base/text/parse-data.js";
 import { computeElsewhere } from "../../src/base/threads/compute-elsewhere.js";
 import { bodyLimitWithFiles, readBodyWithFiles } from "./file-bodies.js";
-import { longBodyOf, receiveLongBody } from "./receive-body.js";
+import { longBodyOf, pauseAfterLongBody, receiveLongBody } from "./receive-body.js";
 import type { Server } from "./server.js";
 import { mayHoldLargeDocument, readSpecElsewhere } from "./spec-bodies.js";
 
@@ -50,6 +50,7 @@ export function readBodies(server: Server, limits: Limits): void {
     if (route.config?.takesSpec) route.bodyLimit = limits.request_bytes + limits.openapi_bytes;
     if (route.config?.takesFiles) route.bodyLimit = bodyLimitWithFiles(limits);
     if (route.bodyLimit) route.preParsing = [...[route.preParsing ?? []].flat(), receiveLongBody];
+    if (route.bodyLimit) route.preHandler = [...[route.preHandler ?? []].flat(), pauseAfterLongBody];
   });
 
   // No parser runs for a request with neither a body nor a type.

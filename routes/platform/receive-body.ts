@@ -1,8 +1,10 @@
 import { Readable } from "node:stream";
-import type { FastifyRequest, preParsingHookHandler } from "fastify";
+import type { FastifyRequest, preHandlerHookHandler, preParsingHookHandler } from "fastify";
 
 /** Fastify joins a body's chunks in one piece at its end, which for more than this takes too long. */
 const mostBytesJoined = 4 * 1024 * 1024;
+
+const mostBytesWithoutPause = 1024 * 1024;
 
 const received = new WeakMap<FastifyRequest, Buffer>();
 
@@ -23,3 +25,9 @@ export const receiveLongBody: preParsingHookHandler = (request, _reply, payload,
 export function longBodyOf(request: FastifyRequest): Buffer | undefined {
   return received.get(request);
 }
+
+/** Validating a long body takes a while, and so does its route's first look at it. Others go between the two. */
+export const pauseAfterLongBody: preHandlerHookHandler = (request, _reply, done) => {
+  if (Number(request.headers["content-length"]) > mostBytesWithoutPause) setImmediate(done);
+  else done();
+};
