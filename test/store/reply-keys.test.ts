@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
+import { claimReplyKey } from "../../src/service/store/idempotency-keys.js";
 import { openStore } from "../../src/service/store/open-store.js";
-import { claimReplyKey, insertRun } from "../../src/service/store/run-writes.js";
+import { insertRun } from "../../src/service/store/run-writes.js";
 import { freshSettings, log } from "./scratch-store.js";
 
 test("a reply's key answers one question, until it has expired", async () => {
