@@ -17,7 +17,7 @@ import { openSite } from "./site.js";
 
 const [runs, chains] = isShort ? [120, 40] : [10_000, 400];
 const providerCallsAtOnce = 10;
-const patienceMs = 15 * 60_000;
+const patienceMs = 5 * 60_000;
 
 /** A provider that takes ten calls at once, fails one in twenty, and never answers the same way twice. */
 function provide(site, chance) {
@@ -82,6 +82,14 @@ async function hasSettled([replica]) {
   return waiting.length === 0;
 }
 
+/** What a burst that does not end has left, since its store goes with the test. */
+async function describeUnended({ replicas, logged }) {
+  const listings = replicas.flatMap((replica) =>
+    ["queued", "running", "waiting"].map((status) => replica.get(`/v1/runs?status=${status}&limit=3`).catch(String)),
+  );
+  return JSON.stringify({ runs: await Promise.all(listings), log: logged().slice(-10) }, undefined, 1);
+}
+
 test.each(Object.keys(plans))("on %s, bursts of generated chains all end, and none pays twice", async (store) => {
   const folder = mkdtempSync(join(tmpdir(), "chainyard-ledger-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -118,7 +126,9 @@ test.each(Object.keys(plans))("on %s, bursts of generated chains all end, and no
       await untilReady(site);
     };
     await Promise.all([harm(), ...Array.from({ length: 32 }, submit)]);
-    await until(() => hasSettled(site.replicas).catch(() => false), patienceMs);
+    await until(() => hasSettled(site.replicas).catch(() => false), patienceMs).catch(async () => {
+      throw new Error(`Burst ${burst} did not end after "${strike}": ${await describeUnended(site)}`);
+    });
   }
 
   const byId = new Map((await everyItem(site.replicas[0], "/v1/runs?")).map((run) => [run.id, run]));
