@@ -3,9 +3,11 @@ import { chmod, mkdtemp, readFile, rm, stat, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { isShort } from "./schedule.js";
 
 const run = promisify(execFile);
-const megabytes = 256;
+/** PostgreSQL keeps up to a gigabyte of its log, which 10,000 runs come to. */
+const megabytes = isShort ? 256 : 1536;
 
 /**
  * A folder that can be made to refuse writes: a tmpfs that is filled up or, without the right to mount one, an
