@@ -5,6 +5,11 @@ import { idempotentField, kindSchema } from "./fields.js";
 export const methodSchema = z.enum(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]);
 export const credentialField = z.string().optional().describe("A configured credential's name");
 
+const readOnlyField = z
+  .boolean()
+  .optional()
+  .describe("Says that the call changes nothing, so that it may be made again, and an evaluation makes it");
+
 /** When an HTTP call may be sent again. */
 export const callFields = {
   idempotent: idempotentField,
@@ -41,6 +46,7 @@ export const httpSchema = kindSchema("http", "One HTTP request", {
     .optional()
     .describe("The response's headers to give as `headers`, in lower case"),
   ...callFields,
+  read_only: readOnlyField,
 });
 
 export const fetchSchema = kindSchema("fetch", "The readable text of a public page or file", {
@@ -61,6 +67,7 @@ export const commandChainSchema = kindSchema("command", "A program that the oper
     .default("{{input}}")
     .describe('Its standard input, a template. Use `""` for a program that takes only `args`'),
   idempotent: idempotentField,
+  read_only: readOnlyField,
 });
 
 export const mcpSchema = kindSchema("mcp", "A tool of a configured MCP server", {
@@ -71,6 +78,7 @@ export const mcpSchema = kindSchema("mcp", "A tool of a configured MCP server", 
     .optional()
     .describe("Its arguments, with templates. Left out, its declared `inputs` and its `with`"),
   idempotent: idempotentField,
+  read_only: readOnlyField,
 });
 
 export type CallFields = z.infer<z.ZodObject<typeof callFields>>;

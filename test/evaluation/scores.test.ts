@@ -1,10 +1,14 @@
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { gives, ok, problem } from "../support/client.js";
 import { errorReply } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 import { batchesOf, numbered, question, rightAnswer } from "./batching.js";
 
-const service = useService();
+const toolServer = [process.execPath, fileURLToPath(new URL("../mcp/tool-server.mjs", import.meta.url)), "stdio"];
+const service = useService(() => ({
+  file: { commands: { cat: { argv: ["cat"] } }, mcp_servers: { tools: { argv: toolServer } } },
+}));
 const batches = batchesOf(service);
 const echo = gives({ output: "{{input}}" });
 const scoresIn = async (id, name = "match") => (await batches.results(id)).map(({ scores }) => scores[name]?.score);
@@ -163,6 +167,31 @@ describe("an evaluation pays nobody", () => {
     expect(service.api.requests).toEqual([]);
     await batches.run({ chain: post, cases: numbered(1), allow_effects: true });
     expect(service.api.requests).toHaveLength(1);
+  });
+
+  test.each([
+    ["a request", () => pay()],
+    ["a command", () => ({ type: "command", command: "cat" })],
+    ["an MCP call", () => ({ type: "mcp", server: "tools", tool: "whoami" })],
+  ])("%s is made only where it is read-only, and its refusal names the ways out", async (_, step) => {
+    const refusal = {
+      code: "request_not_allowed",
+      message: expect.stringMatching(/replace.*allow_effects.*read_only/),
+    };
+    expect(await errorsOf({ chain: { ...step(), idempotent: true }, cases: numbered(1) })).toMatchObject([refusal]);
+    expect(await errorsOf({ chain: { ...step(), read_only: true }, cases: numbered(1) })).toEqual([undefined]);
+  });
+
+  test("an MCP tool that its server lists as read-only is called", async () => {
+    const chain = { type: "mcp", server: "tools", tool: "add", arguments: { a: 1, b: 2 }, idempotent: true };
+    expect((await batches.run({ chain, cases: [{ expected: { sum: 3 } }] })).scores.match.mean).toBe(1);
+  });
+
+  test("nor does a batch that was meant to be one", async () => {
+    const { id: baseline } = await batches.run({ chain: echo, cases: numbered(1) });
+    for (const request of [{ cases: [{ input: "x", "Expected answer": "y" }] }, { cases: [{ input: "q0" }], baseline }])
+      expect(await errorsOf({ chain: pay(), ...request })).toMatchObject([{ code: "request_not_allowed" }]);
+    expect(service.api.requests).toEqual([]);
   });
 
   test("an approval fails its case", async () => {

@@ -33,8 +33,8 @@ export interface Effect<Reply, Type extends CallType = CallType> {
   request: Calls[Type]["request"];
   /** Making it twice could do harm. It is on disk before it is made, and once it may have been delivered it is never made again. */
   unsafe?: boolean;
-  /** It may change something, even if a repeat does no harm. An evaluation refuses it as it does an unsafe one. */
-  writes?: boolean;
+  /** Whether it may change something, even if a repeat does no harm. An evaluation refuses it as it does an unsafe one. */
+  writes?(): boolean | Promise<boolean>;
   /** Whether this reply to an unsafe call says that nothing was done, so that a retry may make a different one. */
   refused?(reply: Reply): boolean;
   /** Its reply may have been erased since, so only an offline replay takes the recorded one. */
@@ -152,7 +152,7 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
   if (turn) await turn;
   let failure: ChainyardError | undefined;
   try {
-    if ((call.unsafe || call.writes) && context.execution.facts.refusesEffects) refuseEffect(context);
+    if (context.execution.facts.refusesEffects && (call.unsafe || (await call.writes?.()))) refuseEffect(context);
     signal.throwIfAborted();
     // Like a wait for a person, this cancels no other lane, and nothing retries it.
     if (windDown.withholds(call.unsafe ?? false)) throw new Waiting([]);

@@ -16,7 +16,8 @@ export function refuseSecondCall(context: Context, { key, started_at }: Entry): 
 /** This ends the whole run, since a fallback that hid the refusal would be scored in the chain's place. */
 export function refuseEffect({ execution, path }: Context): never {
   const message =
-    "This batch makes no unsafe call, nor any other that may write. Give the step a stand-in with replace, or set allow_effects.";
+    "This batch makes no call that may change something. Give the step a stand-in with replace, or set allow_effects. " +
+    "An http, command or mcp step that changes nothing can say so with `read_only: true`.";
   const refusal = new ChainyardError("request_not_allowed", message, { path, needs: "allow_effects" });
   execution.abort(refusal);
   throw refusal;

@@ -11,7 +11,7 @@ export function command(spec: CommandSpec, compiler: CompileContext): CompiledKi
   checkConfigured("command", spec.command, compiler);
   const args = spec.args.map((argument, index) => compiler.data(argument, ["args", index]));
   const stdin = compiler.text(spec.stdin, "stdin");
-  const unsafe = !spec.idempotent;
+  const unsafe = !spec.idempotent && !spec.read_only;
 
   return {
     outputShape: shapeOf({ output: aString, stderr: aString, exit_code: { type: "integer" } }),
@@ -26,6 +26,7 @@ export function command(spec: CommandSpec, compiler: CompileContext): CompiledKi
         type: "command",
         request,
         unsafe,
+        writes: () => !spec.read_only,
         perform: ({ signal }) => context.execution.resources.sandbox.runCommand(request, signal),
       });
       return resultOf({ output: stdout, stderr, exit_code }, "output");

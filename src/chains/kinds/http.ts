@@ -23,7 +23,8 @@ export function http(spec: HttpSpec, compiler: CompileContext): CompiledKind {
   const body = spec.body === undefined ? undefined : compiler.data(spec.body, "body");
   const responseHeaders = spec.response_headers?.map((name) => name.toLowerCase());
   const rules = {
-    ...checkCallRules(spec, compiler),
+    ...checkCallRules({ ...spec, idempotent: spec.read_only || spec.idempotent }, compiler),
+    readOnly: spec.read_only,
     followRedirects: !accept_status.some(isRedirect),
     responseHeaders,
   };
@@ -40,7 +41,7 @@ export function http(spec: HttpSpec, compiler: CompileContext): CompiledKind {
       status: { type: "integer" },
       ...(responseHeaders && { headers: { type: "object", properties } }),
     }),
-    unsafe: !reads && !spec.idempotent,
+    unsafe: !reads && !rules.idempotent,
     async run(inputs, context) {
       const draft = {
         method,

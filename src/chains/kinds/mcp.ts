@@ -17,18 +17,22 @@ export function mcp(spec: McpSpec, compiler: CompileContext): CompiledKind {
     spec.arguments === undefined
       ? (inputs: Values) => pick(inputs, names)
       : renderFields(spec.arguments, "arguments", compiler);
-  const unsafe = !spec.idempotent;
+  const unsafe = !spec.idempotent && !spec.read_only;
 
   return {
     outputShape: shapeOf({ output: anything }),
     unsafe,
     async run(inputs, context) {
       const request = { server, tool, arguments: argumentsOf(inputs, context) };
+      const { mcp } = context.execution.resources;
+      const isListedAsReadOnly = async () =>
+        (await mcp.listTools(server, context.signal)).some(({ name, readOnly }) => name === tool && readOnly);
       const output = await effect(context, {
         type: "mcp",
         request,
         unsafe,
-        perform: ({ signal, traceparent }) => context.execution.resources.mcp.callTool(request, signal, traceparent),
+        writes: async () => !spec.read_only && !(await isListedAsReadOnly()),
+        perform: ({ signal, traceparent }) => mcp.callTool(request, signal, traceparent),
       });
       return resultOf({ output }, "output");
     },

@@ -34,7 +34,7 @@ export interface Admission {
 export async function admitCases(
   cases: AsyncIterable<PlacedCase>,
   { plan, chains, baseline, reuse, keepFiles, write }: Admission,
-): Promise<{ total: number; haveExpected: boolean }> {
+): Promise<{ total: number; haveExpected: boolean; seemScored: boolean }> {
   const { chain } = chains.chain;
   const scorerNames = plan.scorers.map(({ name }) => name);
   // Another scorer may have its own use for what a case expects.
@@ -90,7 +90,8 @@ export async function admitCases(
   }
   if (!haveExpected) given.delete("expected");
   if (given.size < mostNames - 1) checkScorers(scorerNames, chains, given);
-  return { total, haveExpected };
+  const seemScored = [...given].some((name) => /^expected/i.test(name) && !chain.requirements.has(name));
+  return { total, haveExpected, seemScored };
 }
 
 /** A scorer that reads what no case has would fail on all of them, after they have been paid for. */

@@ -51,7 +51,7 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: C
   const draft = { id: newId(), namespace, epoch: 0 };
   await batches.draft(draft.id, namespace, kind);
   try {
-    const { total, haveExpected } = await admitCases(cases, {
+    const { total, haveExpected, seemScored } = await admitCases(cases, {
       ...{ plan, chains, baseline, reuse: order.reuse ?? true },
       keepFiles: caseFilesOf(deps, draft, chains.chain.chain),
       write: (rows) => deps.cases.add(draft.id, namespace, rows),
@@ -61,8 +61,10 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: C
         "invalid_request",
         'No case has "expected", which match compares with. Add it, or give another scorer.',
       );
+    // A misnamed `expected` must not turn an evaluation into a batch that pays.
+    const wasMeantToScore = seemScored || Boolean(baseline?.scorers.length);
     if (!order.scorers && !haveExpected)
-      Object.assign(plan, { scorers: [], allowsEffects: order.allow_effects ?? true });
+      Object.assign(plan, { scorers: [], allowsEffects: order.allow_effects ?? !wasMeantToScore });
     const compared = plan.scorers.map(({ name }) => baseline?.scorers.includes(name) ?? false);
     const whole = { ...plan, dataset, baseline: typeof order.baseline === "string" ? order.baseline : undefined };
     const job = (await convert?.(draft.id, whole)) ?? {

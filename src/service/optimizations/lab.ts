@@ -155,7 +155,7 @@ export class Lab {
 function refuseEffects(results: CaseResult[]): void {
   const { case_id, error } = results.find(({ error }) => error?.needs === "allow_effects") ?? {};
   if (!error) return;
-  const message = `The case "${case_id}" reached an unsafe call or a question to a person at ${error.path}, which an optimization never makes. Give the step a stand-in with replace.`;
+  const message = `The case "${case_id}" reached a call that may change something, or a question to a person, at ${error.path}. An optimization makes neither. Give the step a stand-in with replace, or \`read_only: true\` if it changes nothing.`;
   throw new ChainyardError("request_not_allowed", message, { path: error.path });
 }
 

@@ -10,6 +10,8 @@ import type { CallRules } from "./call-rules.js";
 import { type HttpReply, isPassing, isRejection, retryAfterOf, statusFailure, toReply } from "./http-reply.js";
 
 interface CallOptions extends CallRules, Pick<SendOptions, "allows" | "followRedirects"> {
+  /** It changes nothing, whatever its method. */
+  readOnly?: boolean;
   /** The most characters of the body to keep, for a model. */
   maxChars?: number;
   /** The request's headers that no model may see, and the response's that are kept. All are in lower case. */
@@ -65,7 +67,7 @@ export function callHttp(context: Context, request: OutboundRequest, options: Ca
     request,
     secretHeaders,
     unsafe: !idempotent && !isSafeMethod(method),
-    writes: !isSafeMethod(method),
+    writes: () => !options.readOnly && !isSafeMethod(method),
     refused: isRejection,
     resend: keyHeader === undefined ? undefined : ({ status }) => isPassing(status),
     perform: (effectOptions) =>
