@@ -36,6 +36,10 @@ export function pdf(pages: string[][], trailer = "") {
 export const at = (x: number, y: number, text: string, size = 10, font = "F") =>
   `BT /${font} ${size} Tf ${x} ${792 - y} Td (${text}) Tj ET`;
 
+/** Rows of cells, 14 points apart, whose columns start at `xs`. */
+export const grid = (xs: number[], rows: string[], top = 100, step = 14) =>
+  rows.flatMap((row, index) => row.split("|").map((cell, column) => at(xs[column], top + step * index, cell)));
+
 export const rule = (x1: number, y1: number, x2: number, y2: number) => `${x1} ${792 - y1} m ${x2} ${792 - y2} l S`;
 
 /** Each page is its drawing operations. */

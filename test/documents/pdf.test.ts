@@ -1,11 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { at, drawnPdf, pdf, rule } from "./files.js";
+import { at, drawnPdf, grid, pdf, rule } from "./files.js";
 import { lines, read } from "./read.js";
 
 const page = (...operations) => lines(drawnPdf([operations.flat()]));
-/** Rows of cells, 14 points apart, whose columns start at `xs`. */
-const grid = (xs: number[], rows: string[], top = 100, step = 14) =>
-  rows.flatMap((row, index) => row.split("|").map((cell, column) => at(xs[column], top + step * index, cell)));
 
 describe("raised and lowered text", () => {
   it.each([
@@ -23,83 +20,6 @@ describe("raised and lowered text", () => {
       "250^1",
       "Other text.",
     ]);
-  });
-});
-
-describe("tables", () => {
-  const ledger = ["Item: Rent | Debit: 700", "Item: Refund | Credit: 700"];
-
-  it("names the values of a table without rules, across empty cells", async () => {
-    expect(await page(grid([72, 200, 300], ["Item|Debit|Credit", "Rent|700|", "Refund||700"]))).toEqual(ledger);
-  });
-
-  it("puts numbers that are set to the right under names that are set to the left", async () => {
-    const rows = [grid([72, 200, 300], ["Item|Debit|Credit"]), grid([72, 245, 345], ["Rent|700|", "Refund||700"], 114)];
-    expect(await page(...rows)).toEqual(ledger);
-  });
-
-  it("joins the lines of a cell that wraps", async () => {
-    const rows = ["Item|Use|Price", "Ladder|For roofs and|89", "|high walls|", "Hinge|For doors|4"];
-    expect(await page(grid([72, 200, 350], rows))).toEqual([
-      "Item: Ladder | Use: For roofs and high walls | Price: 89",
-      "Item: Hinge | Use: For doors | Price: 4",
-    ]);
-  });
-
-  it("gives a name that is centred over columns to each of them", async () => {
-    const rows = grid([72, 200, 260, 320, 380], ["Region|Q1|Q2|Q1|Q2", "North|11|12|13|14", "South||22|23|"], 114);
-    expect(await page(at(225, 100, "2023"), at(345, 100, "2024"), rows)).toEqual([
-      "Region: North | 2023 Q1: 11 | 2023 Q2: 12 | 2024 Q1: 13 | 2024 Q2: 14",
-      "Region: South | 2023 Q2: 22 | 2024 Q1: 23",
-    ]);
-  });
-
-  it("does not take the wide spaces of justified lines for a table", async () => {
-    const spread = [
-      at(72, 112, "notwithstanding"),
-      at(200, 112, "any"),
-      at(72, 124, "extraordinary"),
-      at(200, 124, "day"),
-    ];
-    expect(await page(at(72, 100, "The supplier shall deliver goods"), spread)).toEqual([
-      "The supplier shall deliver goods notwithstanding any extraordinary day",
-    ]);
-  });
-
-  it("keeps the places of cells where there is no header", async () => {
-    expect(await page(grid([72, 200, 300], ["Rent|700|", "Refund||700", "Fee|5|6"]))).toEqual([
-      "Rent | 700",
-      "Refund |  | 700",
-      "Fee | 5 | 6",
-    ]);
-  });
-
-  it("gives a ruled table's merged cell to every row and column that it covers", async () => {
-    const rules = [
-      ...[90, 110, 150].map((y) => rule(70, y, 370, y)),
-      rule(170, 130, 370, 130),
-      ...[70, 170, 370].map((x) => rule(x, 90, x, 150)),
-      rule(270, 90, 270, 130),
-    ];
-    const cells = grid([75, 175, 275], ["Zone|Weekday|Weekend", "EU|10|14", "|free|"], 104, 20);
-    expect(await page(rules, cells)).toEqual([
-      "Zone: EU | Weekday: 10 | Weekend: 14",
-      "Zone: EU | Weekday: free | Weekend: free",
-    ]);
-  });
-
-  it("carries a header over to the next page, and keeps one that is repeated there", async () => {
-    const xs = [72, 200, 300];
-    const first = grid(xs, ["Item|Debit|Credit", "Rent|700|", "Fee|1|2"], 60);
-    const expected = [ledger[0], "Item: Fee | Debit: 1 | Credit: 2", ledger[1], "Item: Gift | Debit: 4 | Credit: 5"];
-    for (const header of [[], ["Item|Debit|Credit"]]) {
-      expect(await lines(drawnPdf([first, grid(xs, [...header, "Refund||700", "Gift|4|5"], 60)]))).toEqual(expected);
-    }
-  });
-
-  it("does not take numbered clauses for a table", async () => {
-    const clauses = grid([72, 130], ["7.1|The tenant may leave.", "7.2|The landlord may not."], 100, 24);
-    expect(await page(clauses)).toEqual(["7.1 The tenant may leave.", "7.2 The landlord may not."]);
   });
 });
 

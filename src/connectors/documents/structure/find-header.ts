@@ -125,7 +125,7 @@ export function headerEvidence(first: Row, body: Row[]): number {
 /** A number or a date, as against words. */
 export const isValue = (cell: string) => /^(number|year|date)$/.test(typeOf(cell));
 
-function typeOf(cell: string): CellType {
+export function typeOf(cell: string): CellType {
   const text = withoutScripts(cell).trim();
   return (text.length <= longestName && cellTypes.find(([, form]) => form.test(text))?.[0]) || "label";
 }

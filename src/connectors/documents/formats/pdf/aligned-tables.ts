@@ -28,7 +28,7 @@ export function alignedTableAt(rows: Row[], start: number): { table: Table; leng
   if (fitting.length < Math.min(several.length / 2, 3) || shared.length < Math.max(2, columns.length / 2))
     return undefined;
   if (fitting.length < 2 && !several.flat().some(({ text }) => isValue(text))) return undefined;
-  return { table: { columns, rows: cellRows(lines, placed, columns.length) }, length: lines.length };
+  return { table: { columns, rows: cellRows(lines, placed, columns.length), isRuled: false }, length: lines.length };
 }
 
 /** Lines of a narrow column, whose few words are spread from edge to edge. */

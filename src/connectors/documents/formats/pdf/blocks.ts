@@ -20,6 +20,10 @@ export class BlockWriter {
   #open: Block | undefined;
   /** The table that the page before ended with. */
   #table: { table: Table; page: number } | undefined;
+  /** How far down the latest page its text goes. */
+  #bottom = 0;
+  /** The page before had much room left, so it was ended on purpose. */
+  #followsBreak = false;
 
   constructor(
     private readonly bodySize: number,
@@ -27,8 +31,11 @@ export class BlockWriter {
     private readonly context: ReadContext,
   ) {}
 
-  addPage({ spans, asides }: PageText): void {
+  addPage({ spans, asides, height }: PageText): void {
     this.#page++;
+    const bottom = spans.reduce((most, span) => Math.max(most, span.table?.bottom ?? span.baseline), -Infinity);
+    this.#followsBreak = bottom - this.#bottom > height / 3;
+    this.#bottom = bottom;
     for (const rows of flowsOf(spans)) {
       let lines: Row[] = [];
       for (let index = 0; index < rows.length; ) {
@@ -128,7 +135,8 @@ export class BlockWriter {
       row.map((cell) => ({ ...cell, text: cell.text.split("\n").reduce((text, line) => this.joinLines(text, line)) })),
     );
     const own = { ...found, rows };
-    const table = (this.#table?.page === this.#page - 1 && continued(this.#table.table, own)) || own;
+    const before = this.#table?.page === this.#page - 1 ? this.#table.table : undefined;
+    const table = (before && !this.#followsBreak && continued(before, own)) || own;
     const isMirrored = isMostlyRightToLeft(
       rows
         .flat()
@@ -141,6 +149,11 @@ export class BlockWriter {
       .flat()
       .filter(({ text }) => text);
     const isNamed = names.some(({ text }) => blocks.at(-1)?.text.includes(`${text}: `));
+    if (before && !isNamed)
+      this.context.warn(
+        "A table with no header was not taken for the rest of the one before it, on these pages",
+        this.#page,
+      );
     this.#table = isNamed ? { table, page: this.#page } : undefined;
     this.#open = undefined;
   }

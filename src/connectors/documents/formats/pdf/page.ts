@@ -14,7 +14,7 @@ export interface Span {
   /** Where the space that follows it ends, if one was drawn. */
   spaceEnd?: number;
   /** A ruled table takes its place on the page as a span with no text. */
-  table?: Table;
+  table?: Table & { bottom: number };
 }
 
 export interface PageText {
@@ -32,6 +32,7 @@ export interface Range {
 export interface Table {
   columns: Range[];
   rows: Cell[][];
+  isRuled: boolean;
 }
 
 /** A straight line: across the page at the height `at`, or down it at the distance `at` from the left. */

@@ -97,7 +97,10 @@ function withTable(words: Span[], grid: Rules): Span[] {
   });
   const columns = xs.slice(1).map((right, index) => ({ left: xs[index] ?? 0, right }));
   const frame = { left: xs[0] ?? 0, right: xs.at(-1) ?? 0, baseline: (ys[0] ?? 0) + first.size };
-  return [...outside, { ...first, ...frame, text: "", table: { columns, rows } }];
+  return [
+    ...outside,
+    { ...first, ...frame, text: "", table: { columns, rows, isRuled: true, bottom: ys.at(-1) ?? 0 } },
+  ];
 }
 
 const isWideApart = (row: Row) =>
