@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,6 +15,8 @@ const log = pino({}, { write: (line) => void logged.push(JSON.parse(line).msg) }
 const fetchModel = (signal = new AbortController().signal, source = hub.source) =>
   modelFile(source, cache, log, signal);
 const expectWhole = async () => expect(readFileSync(await fetchModel()).equals(hub.file)).toBe(true);
+
+const tagOf = (bytes: Buffer) => `"${createHash("sha256").update(bytes).digest("hex")}"`;
 
 async function stopHalfway() {
   Object.assign(hub, { cutAfter: 5000, stall: true });
@@ -67,7 +69,39 @@ test.each([
   expect(hub.starts).toEqual([0, start]);
 });
 
+test.each([
+  ["the hub's redirect", (etag) => ({ redirectHeaders: { "x-linked-etag": etag } })],
+  ["a mirror's reply", (etag) => ({ fileHeaders: { etag, "x-repo-commit": "abc" } })],
+])("a file that lacks the checksum in %s is refused and deleted, and the next try begins anew", async (_, headers) => {
+  const { file } = hub;
+  Object.assign(hub, headers(tagOf(file)), { file: randomBytes(file.length) });
+  for (const source of [hub.source, "hf:owner/renamed/model.gguf"])
+    await expect(fetchModel(undefined, source)).rejects.toThrow(/model.gguf failed \(its SHA-256 is not the hub's/);
+  expect(readdirSync(join(cache, "owner/repo"))).toEqual([]);
+  hub.file = file;
+  await expectWhole();
+});
+
+test("the checksum covers the part from before a download was stopped", async () => {
+  const { file } = hub;
+  Object.assign(hub, { redirectHeaders: { "x-linked-etag": tagOf(file) }, file: randomBytes(file.length) });
+  await stopHalfway();
+  hub.file = file;
+  await expect(fetchModel()).rejects.toThrow("SHA-256");
+  await expectWhole();
+  expect(hub.starts).toEqual([0, 5000, 0]);
+});
+
+test("neither a small file's Git hash nor the ETag of the hub's store is taken for a checksum", async () => {
+  hub.etag = tagOf(Buffer.from("another hash"));
+  await expectWhole();
+  rmSync(join(cache, "owner"), { recursive: true });
+  hub.redirectHeaders = { "x-linked-etag": `"${"a".repeat(40)}"` };
+  await expectWhole();
+});
+
 test("two downloads of one file at once both give it whole", async () => {
+  hub.redirectHeaders = { "x-linked-etag": tagOf(hub.file) };
   hub.cutAfter = 4000;
   await Promise.all([expectWhole(), expectWhole()]);
 });

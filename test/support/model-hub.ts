@@ -13,6 +13,9 @@ export async function startModelHub(file: Buffer) {
     /** The files of those repositories that were downloaded. */
     fetched: [] as string[],
     etag: "first",
+    /** The headers of the redirect, where the real hub names the file's checksum, and of the file itself. */
+    redirectHeaders: {},
+    fileHeaders: {},
     status: 200,
     ranges: true,
     /** A response ends after this many bytes: with a lost connection, or with silence if `stall` is set. */
@@ -32,13 +35,15 @@ export async function startModelHub(file: Buffer) {
     }
     if (request.url === "/owner/repo/resolve/main/model.gguf") {
       hub.authorization = request.headers.authorization;
-      return response.writeHead(302, { location: "/file" }).end();
+      return response.writeHead(302, { location: "/file", ...hub.redirectHeaders }).end();
     }
+    if (repository === "owner/renamed")
+      return response.writeHead(307, { location: `/owner/repo/resolve/main/${name}` }).end();
     if (request.url !== "/file") return response.writeHead(404).end();
     const range = hub.ranges ? /\d+/.exec(request.headers.range ?? "") : null;
     const start = Number(range?.[0] ?? 0);
     const rest = hub.file.subarray(start);
-    response.writeHead(range ? 206 : 200, { etag: hub.etag, "content-length": rest.length });
+    response.writeHead(range ? 206 : 200, { etag: hub.etag, "content-length": rest.length, ...hub.fileHeaders });
     if (request.method === "GET") hub.starts.push(start);
     if (request.method === "HEAD" || rest.length <= hub.cutAfter) return response.end(rest);
     response.write(rest.subarray(0, hub.cutAfter));
