@@ -31,7 +31,9 @@ export const batchRequestSchema = z
     allow_effects: z
       .boolean()
       .optional()
-      .describe("Whether unsafe calls and approvals are allowed. By default, only in a batch with no scorers"),
+      .describe(
+        "Whether approvals, and calls that may change something, are allowed. By default, only in a batch with no scorers",
+      ),
     concurrency: z.int().min(1).max(1000).optional().describe("The most cases at once"),
     budget: budget.describe("For the batch as a whole, its scorers included"),
     tokens: tokens.describe("`{credential: token}`, for all its runs. They are kept only until the batch ends"),
@@ -111,6 +113,8 @@ export const caseResultSchema = z
     error: runErrorSchema.optional(),
     scores: z.record(z.string(), caseScoreSchema),
     paired_with: z.string().optional().describe("With `against`: the `case_id` that this case has in that batch"),
+    worse: z.boolean().optional().describe("With `against`: whether some score is below the one that it has there"),
+    better: z.boolean().optional().describe("Likewise, above. With several scorers a case can be both"),
   })
   .meta({ id: "CaseResult" });
 

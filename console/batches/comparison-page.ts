@@ -39,9 +39,8 @@ export async function comparisonPage(id: string, against: string): Promise<Conso
     const before = after.paired_with === undefined ? undefined : byId.get(after.paired_with);
     return before ? [{ before, after }] : [];
   });
-  // With several scorers, a case can be both.
-  const worse = all.filter(({ before, after }) => isBelow(after, before));
-  const better = all.filter(({ before, after }) => isBelow(before, after));
+  const worse = all.filter(({ after }) => after.worse);
+  const better = all.filter(({ after }) => after.better);
   const changed = all.filter((pair) => pair.before.text !== pair.after.text);
   const titles = {
     worse: `${worse.length} worse`,
@@ -62,10 +61,6 @@ export async function comparisonPage(id: string, against: string): Promise<Conso
     tableOf(pairs, columns, all.length === 0 ? "They have no case in common." : "There is no such case."),
   ];
   return { title: "Side by side", view };
-}
-
-function isBelow(one: CaseResult, other: CaseResult): boolean {
-  return Object.entries(one.scores).some(([name, { score = Infinity }]) => score < (other.scores[name]?.score ?? 0));
 }
 
 function sideOf(title: string, batch: Batch): HTMLElement {

@@ -143,6 +143,16 @@ describe("against a baseline", () => {
   });
 });
 
+test("against any other batch, each result says whether it is worse or better", async () => {
+  const cases = ["a", "b", "c"].map((input) => ({ input, expected: input }));
+  const [one, other] = await Promise.all(["a", "b"].map((output) => batches.run({ chain: gives({ output }), cases })));
+  expect(await batches.results(one.id, `&against=${other.id}`)).toMatchObject([
+    { worse: false, better: true },
+    { worse: true, better: false },
+    { worse: false, better: false },
+  ]);
+});
+
 describe("an evaluation pays nobody", () => {
   const pay = () => ({ type: "http", name: "pay", method: "POST", url: `${service.api.url}/pay`, body: "{{input}}" });
   const errorsOf = async (request) =>

@@ -16,7 +16,7 @@ import { type BatchChains, reopenChains } from "./plan-batch.js";
 import { type BatchPlan, batchOf, errorOf, planOf, tallyOf } from "./record.js";
 import { SharedBudget } from "./shared-budget.js";
 import { cancelRuns, stopBatch } from "./stop-batch.js";
-import { addUsage, addWarnings, countCase, isWorse, type Tally } from "./tally.js";
+import { addUsage, addWarnings, changeOf, countCase, type Tally } from "./tally.js";
 
 /** One pass of this replica over a batch's pending cases, a few at a time, until the batch ends, waits or is given up. */
 export class BatchDriver implements Driver {
@@ -110,7 +110,7 @@ export class BatchDriver implements Driver {
       const state =
         outcome.status === "succeeded" && !outcome.scores.some(({ error }) => error) ? "complete" : "incomplete";
       this.unsaved.push(
-        endCase(this.batch.id, { ...row, state, outcome: toJson(outcome) }, isWorse(outcome.scores, baseline)),
+        endCase(this.batch.id, { ...row, state, outcome: toJson(outcome) }, changeOf(outcome.scores, baseline).worse),
       );
       this.saving ??= this.save().catch((cause) => this.fail(cause));
     } catch (thrown) {

@@ -5,16 +5,16 @@ import type { Rights } from "../../../schemas/rights.js";
 import { hasEnded } from "../../../schemas/run.js";
 import type { RunOptions } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
-import { reopenIncompleteCases } from "../store/batch-cases.js";
+import { type ResultRow, reopenIncompleteCases } from "../store/batch-cases.js";
 import { queueBatch } from "../store/batches.js";
-import { endedCasesOf, pairWith } from "./baseline.js";
+import { baselineCaseOf, endedCasesOf, pairWith } from "./baseline.js";
 import type { BatchDeps } from "./batch-deps.js";
 import { BatchDriver } from "./batch-driver.js";
 import { Jobs, type Wait } from "./jobs.js";
 import { baselineOf, batchOf, outcomeOf, planOf, resultOf, tallyOf } from "./record.js";
 import { resultsAsCsv } from "./results-as-csv.js";
 import { type BatchOrder, startBatch } from "./start-batch.js";
-import { countCase } from "./tally.js";
+import { changeOf, countCase } from "./tally.js";
 
 /** Batches, as the routes and the command line see them. An evaluation is a batch with scorers. */
 export class Batches {
@@ -51,11 +51,14 @@ export class Batches {
     const plan = planOf(batch);
     const page = await this.deps.cases.page(id, worse ? "worse" : "all", Number(cursor ?? 0), limit);
     const paired = other ? await pairWith(endedCasesOf(this.deps, other), page.rows) : [];
-    return pageOf(
-      page,
-      (row) => row.position,
-      (row) => ({ ...resultOf(row, plan, batch.status), paired_with: paired[page.rows.indexOf(row)]?.case_id }),
-    );
+    const scorers = plan.scorers.map(({ name }) => name);
+    const shown = (row: ResultRow): CaseResult => {
+      const [result, pair] = [resultOf(row, plan, batch.status), paired[page.rows.indexOf(row)]];
+      if (!pair) return result;
+      const scores = scorers.map((name) => result.scores[name] ?? {});
+      return { ...result, paired_with: pair.case_id, ...changeOf(scores, baselineCaseOf(pair, scorers, false).scores) };
+    };
+    return pageOf(page, (row) => row.position, shown);
   }
 
   /** All of its results in the cases' order, read a few at a time. */

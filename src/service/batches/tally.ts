@@ -49,8 +49,10 @@ export function countCase(
   }
 }
 
-export function isWorse(scores: CaseScore[], baseline: BaselineScores = []): boolean {
-  return scores.some(({ score }, index) => score !== undefined && score < (baseline[index] ?? 0));
+/** How a case stands to its counterpart. With several scorers it can be both worse and better. */
+export function changeOf(scores: CaseScore[], baseline: BaselineScores = []): { worse: boolean; better: boolean } {
+  const changes = scores.map(({ score = Number.NaN }, index) => score - (baseline[index] ?? Number.NaN));
+  return { worse: changes.some((change) => change < 0), better: changes.some((change) => change > 0) };
 }
 
 /** Adds to a total in place. Missing usage is not zero: a count stays out until some run gives it. */
