@@ -111,6 +111,43 @@ test("the teacher reads the scorer's reasons, and builds one rewrite on another"
   for (const call of service.model.calls) expect(call.body.model === "large").toBe(isTeacher(call));
 });
 
+describe("a perfect score on a few validation cases", () => {
+  const cases = bracketed(90);
+  /** A model whose first examples teach it only the cases that it has been asked by then. */
+  function luckyAtFirst() {
+    const easy = new Set();
+    service.model.always((call) => {
+      const examples = call.text.split("<<").length - 1;
+      if (examples === 0) easy.add(question(call));
+      return examples > 4 || easy.has(question(call)) ? imitate(call) : "wrong";
+    });
+  }
+
+  test("is put to more of them, and the search goes on if one is missed", async () => {
+    luckyAtFirst();
+    const { trials } = await optimizations.run({
+      chain: llm,
+      cases,
+      methods: ["examples"],
+      budget: { max_model_calls: 200 },
+    });
+    expect(trials.slice(0, 3)).toMatchObject([
+      { cases: 19 },
+      { cases: 30, outcome: "scored" },
+      { cases: 30, score: 1, outcome: "chosen" },
+    ]);
+  });
+
+  test("is warned of where there are no more, and the held-out cases score less", async () => {
+    service.model.always(imitate);
+    const request = { chain: llm, cases: bracketed(12) };
+    const [{ inputs }] = await optimizations.heldOutOf(await optimizations.run(request));
+    service.model.always((call) => (question(call) === inputs.input ? "wrong" : imitate(call)));
+    const { warnings } = await optimizations.run(request);
+    expect(warnings).toMatchObject([{ code: "too_few_cases", message: expect.stringMatching(/only 4 .* more cases/) }]);
+  });
+});
+
 test("a teacher that fails is a warning, and leaves the original", async () => {
   service.model.always((call) => (isTeacher(call) ? errorReply(400, "No such model.") : imitate(call)));
   const done = await optimizations.run({ chain: llm, cases: bracketed(12), methods: ["instructions"] });

@@ -24,7 +24,7 @@ interface Option {
 export async function searchExamples(search: Search): Promise<void> {
   const { dataset = "", seed } = search.lab.job.plan;
   for (const [number, round] of rounds.entries()) {
-    if (search.isPerfect) return;
+    if (await search.isPerfect()) return;
     const earlier = search.best;
     // The last step comes first: until its answers are good, no case scores well enough to teach the others.
     const pools = (await gatherExamples(search)).reverse();
@@ -38,7 +38,7 @@ export async function searchExamples(search: Search): Promise<void> {
       // Some steps gain only together, so each one's likeliest is first tried with the others'.
       const groups = [...(rank === 0 && offered.length > 1 ? [offered] : []), ...offered.map((one) => [one])];
       for (const group of groups) {
-        if (search.isPerfect) return;
+        if (await search.isPerfect()) return;
         const change = group.length > 1 ? "examples for every step" : (group[0]?.change ?? "");
         await search.race({ method: "examples", change, edits: group.map(({ role, edit }) => [role, edit]) });
       }

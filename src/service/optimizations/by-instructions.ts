@@ -19,10 +19,11 @@ export async function searchInstructions(search: Search): Promise<void> {
   const { plan, progress } = lab.job;
   let gainedAt = 0;
   for (let round = 0; round < mostRounds && round - gainedAt < patience * lab.roles.length; round++) {
+    if (await search.isPerfect()) return;
     const earlier = search.best;
     const parent = shuffled(leaders(search.contenders), `${plan.seed} ${round}`)[0] ?? earlier;
     const cases = samples.training[round % samples.training.length];
-    if (!cases || search.isPerfect) return;
+    if (!cases) return;
     const lesson = await findLesson(search, await search.run(parent, cases), round);
     if (!lesson) continue;
 

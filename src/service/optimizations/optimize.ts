@@ -5,7 +5,7 @@ import { searchInstructions } from "./by-instructions.js";
 import { compare, warnOfCasesLeftOut } from "./compare.js";
 import { type Job, Lab, scoreOf } from "./lab.js";
 import { warn } from "./record.js";
-import { OutOfBudget, type Samples, Search } from "./search.js";
+import { convincingCases, OutOfBudget, type Samples, Search } from "./search.js";
 import type { Split, SplitCase } from "./split-cases.js";
 import type { TrialBatch } from "./trial-batches.js";
 
@@ -55,6 +55,12 @@ export async function optimize(job: Job): Promise<void> {
   const after = usable(await lab.run(best, samples.heldOut, nothing, original));
   Object.assign(progress, compare(before, after));
   warnOfCasesLeftOut(progress, before, after);
+  const scores = isBegun ? search.best.scores : [0];
+  if (scores.length < convincingCases && Math.min(...scores) === 1 && (progress.after?.mean ?? 1) < 1) {
+    const lack = scores.length < split.validation.length ? "a larger budget" : "more cases";
+    const message = `The search ended at a perfect score on only ${scores.length} validation cases, which the held-out cases did not bear out. With ${lack} it could go on.`;
+    warn(progress, "too_few_cases", message);
+  }
 }
 
 /** Says whether the work came to its own end. */

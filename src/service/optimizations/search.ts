@@ -8,7 +8,7 @@ import { type Candidate, type Lab, scoreOf } from "./lab.js";
 import type { Role } from "./roles.js";
 import type { SplitCase } from "./split-cases.js";
 
-/** A candidate that has run every validation case. */
+/** A candidate that ran every validation case that was in use at the time. */
 export interface Contender extends Candidate {
   trial: Trial;
   scores: number[];
@@ -30,6 +30,9 @@ export interface Samples {
 
 /** Thrown to end the part of the search that is under way. */
 export class OutOfBudget {}
+
+/** With this many right in a row, the lower end of the score's interval is above 0.9. */
+export const convincingCases = 50;
 
 export const total = (scores: readonly number[]) => scores.reduce((all, score) => all + score, 0);
 const scoresOf = (results: CaseResult[]) => results.map((result) => scoreOf(result) ?? 0);
@@ -54,10 +57,6 @@ export class Search {
     return this.chosen;
   }
 
-  get isPerfect(): boolean {
-    return this.best.scores.every((score) => score === 1);
-  }
-
   /** What no trial may spend. */
   get kept(): Amounts {
     return sum(this.costToMeasure(this.chosen?.cost ?? this.originalCost), this.keptForLater);
@@ -66,6 +65,22 @@ export class Search {
   async begin(): Promise<void> {
     this.tried.add(digestOfValue(this.original.spec));
     await this.validate(this.original, this.note({ change: "the original" }), false);
+  }
+
+  /**
+   * Nothing can beat a best that misses no validation case. A few cases say little, though, so it is given more, which
+   * later candidates then run too, until it misses one or has shown enough.
+   */
+  async isPerfect(): Promise<boolean> {
+    const { scores, trial } = this.best;
+    while (!scores.some((score) => score < 1)) {
+      const more = this.lab.split.validation.slice(scores.length, Math.min(2 * scores.length, convincingCases));
+      if (more.length === 0) return true;
+      scores.push(...scoresOf(await this.run(this.best, more)));
+      this.samples.validation.push(more);
+      noteScores(trial, scores);
+    }
+    return false;
   }
 
   /** Runs a candidate on cases. The original's calls are reused, as they will be when the best is measured. */
@@ -136,7 +151,7 @@ export class Search {
       scores.push(...scoresOf(await this.run(candidate, cases)));
       const batch = candidate.batches.get(cases);
       if (batch) spent = sum(spent, amountsWithTime(batch.usage, batch.elapsedMs));
-      Object.assign(trial, { score: Number((total(scores) / scores.length).toFixed(6)), cases: scores.length });
+      noteScores(trial, scores);
     }
     const contender = { ...candidate, trial, scores, cost: times(spent, 1 / scores.length) };
     this.contenders.push(contender);
@@ -160,6 +175,10 @@ export class Search {
   private costToMeasure(cost: Amounts): Amounts {
     return sum(times(cost, 1.15 * this.samples.heldOut.length), this.originalCost);
   }
+}
+
+function noteScores(trial: Trial, scores: number[]): void {
+  Object.assign(trial, { score: Number((total(scores) / scores.length).toFixed(6)), cases: scores.length });
 }
 
 /** Whether the first scores cannot catch up with the rival's, or trail them by more than chance is likely to undo. */
