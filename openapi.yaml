@@ -345,7 +345,7 @@ components:
           description: Whether a call identical to one of the baseline's gets its recorded reply. By default it does
           type: boolean
         allow_effects:
-          description: Whether unsafe calls and approvals are allowed. By default, only in a batch with no scorers
+          description: Whether approvals, and calls that may change something, are allowed. By default, only in a batch with no scorers
           type: boolean
         concurrency:
           description: The most cases at once
@@ -517,6 +517,12 @@ components:
         paired_with:
           description: "With `against`: the `case_id` that this case has in that batch"
           type: string
+        worse:
+          description: "With `against`: whether some score is below the one that it has there"
+          type: boolean
+        better:
+          description: Likewise, above. With several scorers a case can be both
+          type: boolean
       required:
         - case_id
         - status
@@ -3080,7 +3086,7 @@ components:
           type: string
           format: date-time
         needs:
-          description: "`allow_effects`, where a batch refused a step for the lack of it"
+          description: "What would have let it go on: a batch's `allow_effects`, or a limit such as `budget.max_tokens`"
           type: string
       required:
         - code

@@ -23,7 +23,10 @@ export const runErrorSchema = z
     message: z.string(),
     path: z.string().optional().describe("The path of the step that it comes from"),
     retry_at: timeSchema.optional().describe("When the key's `max_cost`, which it ran into, is renewed"),
-    needs: z.string().optional().describe("`allow_effects`, where a batch refused a step for the lack of it"),
+    needs: z
+      .string()
+      .optional()
+      .describe("What would have let it go on: a batch's `allow_effects`, or a limit such as `budget.max_tokens`"),
   })
   .meta({ id: "RunError" });
 

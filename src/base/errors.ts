@@ -73,7 +73,7 @@ export interface ErrorDetails {
   /** The run made an unsafe call, so its caller must not send it again unasked. */
   hadEffects?: boolean;
   retryAfterMs?: number;
-  /** The request's field that would have allowed what was refused. */
+  /** The request's field, or the limit, that would have allowed what was refused. */
   needs?: string;
   cause?: unknown;
 }

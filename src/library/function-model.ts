@@ -1,6 +1,7 @@
 import { untilAborted } from "../base/bounded/until-aborted.js";
 import { ChainyardError, messageOf } from "../base/errors.js";
 import type { ModelReply, ModelRequest, Models } from "../connectors/models/model.js";
+import { withCeiling } from "../connectors/models/policy/with-ceiling.js";
 import { withFiles } from "../connectors/models/policy/with-files.js";
 
 /** Stands in for every model. It gives the answer's text, or those fields of a reply that matter to it. */
@@ -22,7 +23,7 @@ export function functionModel(answer: ModelFunction): Models {
   return {
     names: undefined,
     resolve,
-    ...withFiles({ complete }, resolve()),
+    ...withFiles(withCeiling({ complete }), resolve()),
     embedder(name) {
       throw new ChainyardError("model_failed", `The model function cannot stand in for the embedding model "${name}".`);
     },

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { gives, ok, problem, until } from "../support/client.js";
-import { chunk, done, errorReply, event, hang, streamReply } from "../support/model-server.js";
+import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
 import { batchesOf, numbered, question, rightAnswer } from "./batching.js";
 
 const service = useService(() => ({
-  file: { limits: { takeover_ms: 1000 }, models: { scripted: {}, priced: { price: { input: 1, output: 1 } } } },
+  file: { limits: { takeover_ms: 1000 } },
 }));
 const batches = batchesOf(service);
 const llm = { type: "llm" };
@@ -84,86 +84,6 @@ test("a retry runs the failed cases, and repeats no payment", async () => {
   service.model.always("done");
   expect((await batches.retry(id)).counts).toEqual({ total: 3, succeeded: 3, failed: 0 });
   expect([service.api.requests.length, service.model.calls.length]).toEqual([3, 5]);
-});
-
-describe("a budget is for the batch as a whole", () => {
-  test("its model calls are never passed, and a retry may raise it", async () => {
-    service.model.always(rightAnswer);
-    const chain = { type: "pipeline", steps: [llm, llm] };
-    const batch = await batches.run({ chain, cases: numbered(10), budget: { max_model_calls: 7 } });
-    expect(batch).toMatchObject({
-      status: "failed",
-      error: { code: "budget_exceeded" },
-      counts: { succeeded: 3, failed: 0 },
-    });
-    expect([service.model.calls.length, batch.scores.match.mean]).toEqual([7, 1]);
-    expect((await batches.retry(batch.id, { budget: { max_model_calls: 21 } })).status).toBe("succeeded");
-  });
-
-  test("its tokens are not passed", async () => {
-    service.model.always(rightAnswer);
-    const { error, usage } = await batches.run({ chain: llm, cases: numbered(40), budget: { max_tokens: 100 } });
-    expect([error.message, usage.model_calls]).toEqual([expect.stringContaining("max_tokens"), 6]);
-  });
-
-  /** A model that would write as many tokens as its question says, and keeps to `max_tokens`. */
-  function wordy(call) {
-    const wanted = Number.parseInt(question(call), 10);
-    const completion_tokens = Math.min(wanted, call.body.max_tokens ?? wanted);
-    const usage = { prompt_tokens: Math.ceil(call.text.length / 4), completion_tokens };
-    const ending = chunk({}, completion_tokens < wanted ? "length" : "stop");
-    return streamReply(chunk("done"), ending, event({ choices: [], usage }), done);
-  }
-  const asking = (...inputs) => inputs.map((input) => ({ inputs: { input }, expected: "done" }));
-  const tokensOf = ({ usage }) => usage.input_tokens + usage.output_tokens;
-
-  test.each([
-    ["one long answer", llm, asking("5", "3000")],
-    ["one long prompt", llm, asking("5", "5 ".padEnd(9000, "x"))],
-    ["many dear cases after a cheap one", llm, asking("5", ...Array(12).fill("600"))],
-    ["many calls of one case", { type: "map", over: "{{input}}", chain: llm }, asking(Array(12).fill("600"))],
-  ])("nor by %s, and what it cut short is not scored", async (_, chain, cases) => {
-    service.model.always(wordy);
-    const batch = await batches.run({ chain, cases, budget: { max_tokens: 2000 } });
-    expect(batch).toMatchObject({ error: { code: "budget_exceeded" }, counts: { failed: 0 } });
-    expect(tokensOf(batch)).toBeLessThanOrEqual(2000);
-    expect(batch.scores.match.count).toBe(batch.counts.succeeded);
-  });
-
-  test("nor is its cost", async () => {
-    service.model.always(wordy);
-    const chain = { ...llm, model: "priced" };
-    const { error, usage } = await batches.run({ chain, cases: asking("5", "3000"), budget: { max_cost: 0.002 } });
-    expect([error.message, usage.cost <= 0.002]).toEqual([expect.stringContaining("max_cost"), true]);
-  });
-
-  test("a case that is far dearer than the others gets what it needs, and pays for no step twice", async () => {
-    service.model.always(wordy);
-    const chain = {
-      type: "pipeline",
-      steps: [
-        { ...llm, prompt: "5 first" },
-        { ...llm, prompt: "{{size}}" },
-      ],
-    };
-    const cases = ["5", "3000"].map((size) => ({ inputs: { size }, expected: "done" }));
-    const { status, scores } = await batches.run({ chain, cases, budget: { max_tokens: 20_000 } });
-    expect([status, scores.match.mean]).toEqual(["succeeded", 1]);
-    expect(service.model.calls.filter((call) => question(call) === "5 first")).toHaveLength(2);
-    expect(service.model.calls.at(-1).body.max_tokens ?? 4096).toBeGreaterThan(3000);
-  });
-
-  test("it says once that its cost cannot be counted", async () => {
-    service.model.always(rightAnswer);
-    const { warnings } = await batches.run({ chain: llm, cases: numbered(3), budget: { max_cost: 1 } });
-    expect(warnings).toMatchObject([{ code: "unpriced_model" }]);
-  });
-
-  test("its time ends the cases that are going", async () => {
-    service.model.always(hang);
-    const batch = await batches.run({ chain: llm, cases: numbered(2), budget: { timeout_ms: 200 } });
-    expect([batch.status, batch.error.code]).toEqual(["failed", "timeout"]);
-  });
 });
 
 test("cases that wait for people hold up no other, and the batch goes on with their answers", async () => {

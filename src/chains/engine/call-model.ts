@@ -37,23 +37,25 @@ export async function callModelForReply(
   const reply = await effect(context, {
     type: "model",
     request,
+    counted: strictBudget !== undefined,
     admit: () => spending.reserveCall(),
     perform: (options) => {
-      const call = async (sent: ModelRequest) => {
+      const call = async (sent: ModelRequest, ceiling?: number) => {
         const made = await context.models.complete(sent, {
           ...options,
           caller,
+          ceiling,
           sink,
           readFile: files.readFile,
           readText: files.readText,
         });
-        spending.count(made);
+        spending.count(made, options.tries);
         return made;
       };
-      return strictBudget?.make(request, context.models.resolve(request.model).price, call) ?? call(request);
+      return strictBudget?.make(request, context.models.resolve(request.model), options, call) ?? call(request);
     },
   });
-  if (reply.over_budget) throw tooDear();
+  if (reply.over_budget) throw tooDear(reply.over_budget);
   const message = whyUnfinished(reply);
   if (message) context.execution.warn({ code: reply.finish_reason, message, path: context.path });
   if (message && streamsAnswer) answer.finishReason = reply.finish_reason;

@@ -25,6 +25,7 @@ export interface EffectOptions {
   /** For a call with `resend`: what is the same at each of its tries, and whether an earlier one may have arrived. */
   callKey?: string;
   sentBefore?: boolean;
+  tries?: Entry["tries"];
 }
 
 /** A call to the world outside the run. Its request and its reply are JSON, are shown in the trace, and hold no secret. */
@@ -35,6 +36,8 @@ export interface Effect<Reply, Type extends CallType = CallType> {
   unsafe?: boolean;
   /** Whether it may change something, even if a repeat does no harm. An evaluation refuses it as it does an unsafe one. */
   writes?(): boolean | Promise<boolean>;
+  /** It is on disk before it is made, so that a try which a crash lost is counted in its `tries`. */
+  counted?: boolean;
   /** Whether this reply to an unsafe call says that nothing was done, so that a retry may make a different one. */
   refused?(reply: Reply): boolean;
   /** Its reply may have been erased since, so only an offline replay takes the recorded one. */
@@ -160,7 +163,8 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
     if (kept) await kept;
     call.admit?.();
     clock.reachPresent();
-    if (call.unsafe) await journal.record(entry);
+    if (call.counted) entry.tries = (entry.tries ?? 0) + 1;
+    if (call.unsafe || call.counted) await journal.record(entry);
     else journal.show(entry);
     entry.started_at = Date.now();
     failure = await attempt(call, entry, {
@@ -168,6 +172,7 @@ async function make<Reply>(context: Context, call: Effect<Reply>, entry: CallEnt
       deadline,
       traceparent: observer?.callStarted(entry),
       callKey: entry.call_key,
+      tries: entry.tries,
       sentBefore: isRecovered || entry.resends !== undefined,
     });
   } finally {
@@ -209,7 +214,7 @@ async function attempt(
   }
   if (options.sentBefore) failure = failure.with({ undelivered: undefined });
   // It stays in flight, for the next execution to send again.
-  if (entry.call_key !== undefined && isServiceFault(failure) && !failure.details.undelivered) return failure;
+  if (awaitsResending(entry) && isServiceFault(failure) && !failure.details.undelivered) return failure;
   entry.error = recordError(failure);
   if (options.signal.aborted) entry.cut_short = true;
   return failure;

@@ -64,6 +64,8 @@ interface EntryFields extends Packable {
   /** Of an unsafe call whose receiver knows a repeat: what all its tries have in common, and the try that it sends again. */
   call_key?: string;
   resends?: string;
+  /** Of a model call under a strict budget: how often it was begun. Each but the last was lost when its run stopped. */
+  tries?: number;
   /** The headers of an HTTP call that are not shown. */
   secret_headers?: string[];
   /** The key of the call whose outcome this one was given: in this run, or in the one that it replays. */
@@ -114,7 +116,7 @@ export function isSettled(entry: Entry): boolean {
 /** Whether a later execution goes on from it. A safe call that was in flight is made again, and a question asked again. */
 export function isRecorded(entry: Entry): boolean {
   if (isServiceFault(entry.error)) return mayHaveArrived(entry);
-  return entry.type === "interruption" || entry.unsafe !== undefined || isSettled(entry);
+  return entry.type === "interruption" || entry.unsafe !== undefined || isSettled(entry) || awaitsResending(entry);
 }
 
 /** The key of a call's step, which its own extends. Where a crash lost that step, it is the nearest one around it. */
@@ -153,7 +155,7 @@ export function outcomeUnknown(why: string): ChainyardError {
 
 /** Whether it was in flight when its execution stopped, and may be sent again. */
 export function awaitsResending(entry: Entry): entry is CallEntry {
-  return entry.call_key !== undefined && !isSettled(entry);
+  return (entry.call_key ?? entry.tries) !== undefined && !isSettled(entry);
 }
 
 /** An entry as a later execution finds it: an unsafe call that was in flight will never be answered. */

@@ -32,7 +32,7 @@ export interface BatchFacts {
   defaultModel?: string;
   /** The run ends where it would make an unsafe call. */
   refusesEffects?: boolean;
-  /** It makes no call that might pass its tokens or cost, where any other run stops only once it has. */
+  /** It makes no call that might pass its budget, and counts those that a crash lost. */
   hasStrictBudget?: boolean;
   /** The case that the run is scored on, which must not be among its own examples. */
   evaluatedCase?: { inputs: Values };
@@ -138,7 +138,7 @@ export class Execution {
     this.trace = new StepTrace(this.progress, this.clock);
     this.spending = new Spending(entries, facts.budget, resources.limits.run_model_calls);
     this.strictBudget =
-      facts.hasStrictBudget && facts.budget ? new StrictBudget(facts.budget, this.spending) : undefined;
+      facts.hasStrictBudget && facts.budget ? new StrictBudget(facts.budget, this.spending, files) : undefined;
     this.unsafeCalls = new UnsafeCalls(entries);
     this.gate = new Gate(resources.limits.run_concurrency);
     this.clientTools = facts.client && new ClientTools(facts.client);

@@ -21,14 +21,13 @@ export class Spending {
   reserveCall(): void {
     const spent = amountsOf(this.usage);
     refuseAt(this.mostCalls, "limits.run_model_calls", spent.max_model_calls);
-    refuseAt(this.budget?.max_model_calls, "budget.max_model_calls", spent.max_model_calls);
-    refuseAt(this.budget?.max_tokens, "budget.max_tokens", spent.max_tokens);
-    refuseAt(this.budget?.max_cost, "budget.max_cost", spent.max_cost);
+    if (this.budget) for (const limit of spendingLimits) refuseAt(this.budget[limit], `budget.${limit}`, spent[limit]);
     this.usage.model_calls += 1;
   }
 
-  count(reply: ModelReply): void {
-    addReply(this.usage, reply);
+  /** Nobody knows what a lost try used, so each counts as the one that was answered. */
+  count(reply: ModelReply, tries = 1): void {
+    for (let each = 0; each < tries; each++) addReply(this.usage, reply);
   }
 
   /** Says, once for each model, that a budget of cost cannot count its calls. */
@@ -46,6 +45,13 @@ export class Spending {
 /** A usage, in the terms of a budget. */
 export type Spent = Required<Omit<Budget, "timeout_ms">>;
 
+export const spendingLimits = ["max_model_calls", "max_tokens", "max_cost"] as const;
+
+/** The limit of its budget that ended a run. */
+export function limitReachedIn(error: RunError | undefined): keyof Spent | undefined {
+  return spendingLimits.find((limit) => error?.needs === `budget.${limit}`);
+}
+
 export function amountsOf({ model_calls, input_tokens = 0, output_tokens = 0, cost = 0 }: Usage): Spent {
   return { max_model_calls: model_calls, max_tokens: input_tokens + output_tokens, max_cost: cost };
 }
@@ -54,9 +60,9 @@ export function usageOf(entries: Entry[]): Usage {
   const usage: Usage = { model_calls: 0, input_tokens: 0, output_tokens: 0 };
   for (const entry of entries) {
     if (entry.type !== "model" || !wasMade(entry)) continue;
-    usage.model_calls += 1;
-    const { reply } = entry;
-    if (reply) addReply(usage, reply);
+    const { reply, tries = 1 } = entry;
+    usage.model_calls += tries;
+    for (let each = 0; reply && each < tries; each++) addReply(usage, reply);
   }
   return usage;
 }
@@ -77,5 +83,6 @@ function refuseAt(most: number | undefined, name: string, spent: number): void {
   throw new ChainyardError(
     "budget_exceeded",
     `The run needs another model call, but has spent ${spent} of its ${name} (${most}).`,
+    { needs: name },
   );
 }

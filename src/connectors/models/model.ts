@@ -58,8 +58,8 @@ export interface ModelReply extends ModelUsage {
   finish_reason: FinishReason;
   /** Why there is no answer to use, said of the model. It is a reply all the same, since its tokens were paid for. */
   unusable?: string;
-  /** Its run's budget cut it short, so it is no answer to the request as the chain wrote it. */
-  over_budget?: boolean;
+  /** This limit of its run's budget cut it short, so it is no answer to the request as the chain wrote it. */
+  over_budget?: "max_tokens" | "max_cost";
   /**
    * Version 0.1 recorded it. That version took only exact JSON and had its own words for sending an answer back, and its
    * runs go on, or replay, only if they make the same calls again.
@@ -104,6 +104,8 @@ export interface CallOptions {
   caller?: ModelCaller;
   /** Another model follows this one, so `deadline` is when to stop waiting for a turn. */
   hasFallback?: boolean;
+  /** The most tokens that a budget allows the answer, where the request has no `max_tokens`. A local model stops sooner. */
+  ceiling?: number;
   /** Given one, the answer is streamed. */
   sink?: TextSink;
   /** The W3C trace context to send along. */

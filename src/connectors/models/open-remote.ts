@@ -6,6 +6,7 @@ import { lazily } from "./local/lazily.js";
 import type { ChatModel, EmbeddingModel } from "./model.js";
 import { chatCompletions, knownQuirks } from "./openai/chat-completions.js";
 import { Pace } from "./policy/pace.js";
+import { withCeiling } from "./policy/with-ceiling.js";
 import { withQuirks } from "./policy/with-quirks.js";
 import { withRetries } from "./policy/with-retries.js";
 import { type EmbeddingProtocol, mergeBody, type Protocol, type RemoteModel } from "./protocol.js";
@@ -32,10 +33,11 @@ export function remoteModel(
 
 /** The model's protocol, inside the policies that all protocols share. */
 export function remoteChat(model: RemoteModel, unsupported: readonly Feature[] = []): ChatModel {
-  const adapted =
+  const adapted = withCeiling(
     model.provider.settings.protocol === "openai"
       ? withQuirks(chatCompletions(model), [...knownQuirks(model.provider), ...unsupported])
-      : withQuirks(sdkChat(model), unsupported);
+      : withQuirks(sdkChat(model), unsupported),
+  );
   return { complete: (request, options) => withRetries(model, options, () => adapted.complete(request, options)) };
 }
 

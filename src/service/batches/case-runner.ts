@@ -5,7 +5,7 @@ import { fromJson, toJson } from "../../../schemas/json-text.js";
 import type { Run, RunError, Usage } from "../../../schemas/run.js";
 import { ChainyardError, hasCode, toChainyardError } from "../../base/errors.js";
 import { isServiceFault, toRunError } from "../../chains/engine/entry.js";
-import { wasTooDear } from "../../chains/engine/strict-budget.js";
+import { limitReachedIn } from "../../chains/engine/spending.js";
 import type { Runnable } from "../catalog/catalog.js";
 import { exchangesOf } from "../datasets/history.js";
 import { endFromOutside } from "../runs/end-from-outside.js";
@@ -99,7 +99,7 @@ export class CaseRunner {
     const { budget } = this.drive;
     const { maxModelCalls } = runnable.chain;
     let used: Usage = { model_calls: 0 };
-    let share = this.runs[slot] ? budget.hold(maxModelCalls) : undefined;
+    let share = this.runs[slot] ? budget.hold() : undefined;
     try {
       // A run that outgrows its share is replayed with a larger one.
       for (let outgrown = 0; ; outgrown += 1) {
@@ -108,17 +108,20 @@ export class CaseRunner {
           share = await budget.draw(maxModelCalls, replay !== undefined, outgrown);
           await this.start(slot, runnable, { inputs, replay, budget: share.budget });
         }
-        // One that is left waiting may yet spend all of its share.
+        // One that is left waiting may yet make all of its calls.
         used = { model_calls: maxModelCalls };
-        const run = await this.untilEnd(this.runs[slot] ?? "");
+        const run = await this.untilRest(this.runs[slot] ?? "");
+        used = { ...run.usage, ...used };
+        if (run.status === "waiting") throw new Postponed("an answer");
         addUsage(this.usage, run.usage);
         this.warnings.push(...(run.warnings ?? []));
         if (run.had_effects) this.hadEffects[slot] = run.id;
-        const { isAll } = share;
+        const { hasAllOf } = share;
         share.settle(run.usage);
         [share, used] = [undefined, { model_calls: 0 }];
-        if (!wasTooDear(run.error)) return { ...run, status: await this.statusOf(run) };
-        if (isAll) budget.exhaust();
+        const reached = limitReachedIn(run.error);
+        if (!reached) return { ...run, status: await this.statusOf(run) };
+        if (hasAllOf.includes(reached)) budget.exhaust([reached]);
         if (budget.exhausted) throw budget.exhausted;
       }
     } catch (error) {
@@ -134,12 +137,9 @@ export class CaseRunner {
   }
 
   /** What the batch itself cut short says nothing about the chain, so it is no failure and gets no score. */
-  private async statusOf({ status, error }: Run): Promise<string> {
+  private async statusOf({ status }: Run): Promise<string> {
     if (status === "succeeded") return status;
-    const { budget, isStopping } = this.drive;
-    const wasCut =
-      error?.code === "budget_exceeded" ? budget.noteShortage() : status === "cancelled" && (await isStopping());
-    return wasCut ? "cancelled" : "failed";
+    return status === "cancelled" && (await this.drive.isStopping()) ? "cancelled" : "failed";
   }
 
   /** A retry replays the run that made unsafe calls. It does not reuse the baseline's calls, which may be why it failed. */
@@ -182,7 +182,7 @@ export class CaseRunner {
         facts: {
           defaultModel: slot === 0 ? plan.model : undefined,
           refusesEffects: !plan.allowsEffects || undefined,
-          hasStrictBudget: (plan.budget?.max_tokens ?? plan.budget?.max_cost) !== undefined || undefined,
+          hasStrictBudget: more.budget && true,
           evaluatedCase: plan.scorers.length > 0 ? { inputs } : undefined,
         },
         link: (id) => linkRun(batch, this.row, id, toJson(withRun(id))),
@@ -199,13 +199,12 @@ export class CaseRunner {
     }
   }
 
-  private async untilEnd(id: string): Promise<Run> {
+  private async untilRest(id: string): Promise<Run> {
     const { deps, batch, plan, client } = this.drive;
     for (;;) {
       const run = await deps.runService.get(batch.namespace, id, { ms: Number.POSITIVE_INFINITY, client });
       if (client.gone) throw new Postponed("the next pass");
-      if (run.status !== "waiting") return run;
-      if (plan.allowsEffects) throw new Postponed("an answer");
+      if (run.status !== "waiting" || plan.allowsEffects) return run;
       const row = await deps.runs.whole(id);
       if (row?.status === "waiting") await endFromOutside(deps, row, asksNobody(run.waiting_for?.[0]?.path));
     }

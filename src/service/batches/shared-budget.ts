@@ -1,22 +1,19 @@
 import type { Usage } from "../../../schemas/run.js";
 import type { Budget } from "../../../schemas/run-request.js";
 import { ChainyardError } from "../../base/errors.js";
-import { amountsOf, type Spent } from "../../chains/engine/spending.js";
+import { amountsOf, spendingLimits as limits, type Spent } from "../../chains/engine/spending.js";
 import { addUsage } from "./tally.js";
 
 /** One run's part of a batch's budget. */
 export interface Share {
   budget: Budget | undefined;
-  /** It has all the tokens and money that are left, so a run that needs more ends the batch. */
-  isAll: boolean;
+  /** The limits of which it has all that is left, so that a run that needs more ends the batch. */
+  hasAllOf: Limit[];
   /** Gives back what the run did not use. */
   settle(used: Usage): void;
 }
 
 type Limit = keyof Spent;
-
-const limits = ["max_model_calls", "max_tokens", "max_cost"] as const;
-const unforeseeable = ["max_tokens", "max_cost"] as const;
 
 function each(amount: (limit: Limit) => number): Spent {
   return { max_model_calls: amount("max_model_calls"), max_tokens: amount("max_tokens"), max_cost: amount("max_cost") };
@@ -51,37 +48,32 @@ export class SharedBudget {
     const fits = (limit: Limit) => this.wanted(limit, mostCalls, outgrown) <= this.free(limit);
     while (mostCalls > 0 && this.shares.size > 0 && !limits.every(fits))
       await new Promise<void>((resume) => this.waiting.push(resume));
-    if (mostCalls > 0 && !mayBeFree && (this.exhausted || this.noteShortage())) throw this.exhausted;
-    return this.setAside(mostCalls, outgrown);
+    if (mostCalls > 0 && !mayBeFree) {
+      const reached = limits.filter((limit) => this.unspent(limit) <= 0);
+      if (reached.length > 0) this.exhaust(reached);
+      if (this.exhausted) throw this.exhausted;
+    }
+    return this.setAside(each((limit) => Math.min(this.wanted(limit, mostCalls, outgrown), this.free(limit))));
   }
 
-  /** The share of a run that an earlier pass started, perhaps with another. */
-  hold(mostCalls: number): Share {
-    return { ...this.setAside(mostCalls, 0), isAll: false };
-  }
-
-  /** Says whether a limit has been reached, which is then why the batch ends. */
-  noteShortage(): boolean {
-    const reached = limits.filter((limit) => this.unspent(limit) <= 0);
-    if (reached.length > 0) this.exhaust(reached);
-    return reached.length > 0;
+  /** For a run that an earlier pass started. Its share is not known, so no other is given out while it goes. */
+  hold(): Share {
+    return { ...this.setAside(each(() => Number.POSITIVE_INFINITY)), hasAllOf: [] };
   }
 
   /** Ends the batch, since what is left of these limits does not pay for a case. */
-  exhaust(reached: Limit[] = unforeseeable.filter((limit) => this.isSet(limit))): void {
+  exhaust(reached: Limit[]): void {
     const names = reached.map((limit) => `budget.${limit}`).join(" or ");
     const message = `The batch has spent its ${names}. Retry it with a larger budget to run the rest of its cases.`;
     this.exhausted ??= new ChainyardError("budget_exceeded", message);
   }
 
-  private setAside(mostCalls: number, outgrown: number): Share {
-    const own = each((limit) => Math.min(this.wanted(limit, mostCalls, outgrown), this.free(limit)));
+  private setAside(own: Spent): Share {
     const set = limits.filter((limit) => this.isSet(limit));
-    const isAll = unforeseeable.every((limit) => !this.isSet(limit) || own[limit] >= this.unspent(limit));
     this.shares.add(own);
     return {
       budget: set.length > 0 ? Object.fromEntries(set.map((limit) => [limit, own[limit]])) : undefined,
-      isAll,
+      hasAllOf: set.filter((limit) => own[limit] >= this.unspent(limit)),
       settle: (used) => {
         this.shares.delete(own);
         addUsage(this.spent, used);
@@ -95,9 +87,11 @@ export class SharedBudget {
   /** Several times the dearest run so far, or more where the budget has plenty for all that go at once. */
   private wanted(limit: Limit, mostCalls: number, outgrown: number): number {
     if (mostCalls === 0 || !this.isSet(limit)) return 0;
-    if (limit === "max_model_calls") return mostCalls;
     const unspent = this.unspent(limit);
-    const guess = Math.max(4 * (this.dearest?.[limit] ?? unspent), unspent / (2 * this.concurrency)) * 4 ** outgrown;
+    const plenty = unspent / (2 * this.concurrency);
+    // A call that a crash lost is made again.
+    if (limit === "max_model_calls") return Math.max(mostCalls, Math.floor(plenty));
+    const guess = Math.max(4 * (this.dearest?.[limit] ?? unspent), plenty) * 4 ** outgrown;
     return Math.min(limit === "max_tokens" ? Math.ceil(guess) : guess, unspent);
   }
 

@@ -33,10 +33,9 @@ export class Allowance {
 
   constructor(private readonly budget: Budget = {}) {}
 
-  /** Each case that was interrupted is counted as if it had been paid for twice. */
-  spend(used: Amounts, cases: number, interrupted: number, work: Work): void {
+  spend(used: Amounts, cases: number, work: Work): void {
     const aCase = times(used, 1 / Math.max(cases, 1));
-    this.spent = sum(sum(this.spent, used), times({ ...aCase, timeout_ms: 0 }, interrupted));
+    this.spent = sum(this.spent, used);
     this.dearest[work] = amounts((limit) => Math.max(this.dearest[work][limit], aCase[limit]));
   }
 

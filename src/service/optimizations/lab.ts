@@ -144,7 +144,7 @@ export class Lab {
     };
     const batch = await this.job.batches.run({ ...order, plan });
     const ended = batch.results.filter(({ run_id }) => run_id !== undefined);
-    this.allowance.spend(amountsWithTime(batch.usage, batch.elapsedMs), ended.length, batch.interrupted, kind);
+    this.allowance.spend(amountsWithTime(batch.usage, batch.elapsedMs), ended.length, kind);
     addWarnings(this.job.progress, batch.warnings);
     refuseEffects(batch.results);
     return batch;

@@ -16,8 +16,6 @@ import { newProgress } from "./record.js";
 import type { SplitCase } from "./split-cases.js";
 
 const lookMs = 500;
-/** A batch is queued, claimed and ended. Each restart under way adds to that. */
-const epochsOfOnePass = 3;
 
 export interface TrialOrder {
   plan: BatchPlan;
@@ -34,8 +32,6 @@ export interface TrialBatch {
   usage: Usage;
   warnings: RunError[] | undefined;
   elapsedMs: number;
-  /** The most cases that were in flight when a process stopped. A call that was cut short then is in no usage. */
-  interrupted: number;
 }
 
 /**
@@ -75,8 +71,7 @@ export class TrialBatches {
     const results: CaseResult[] = [];
     for await (const each of this.deps.cases.each(id, "all")) results.push(resultOf(each, plan, row.status));
     const [{ usage, warnings }, elapsedMs] = [tallyOf(row), row.changed_at - row.started_at];
-    const interrupted = (row.epoch - epochsOfOnePass) * Math.min(plan.concurrency, results.length);
-    return { id, isWhole: row.status === "succeeded", results, usage, warnings, elapsedMs, interrupted };
+    return { id, isWhole: row.status === "succeeded", results, usage, warnings, elapsedMs };
   }
 
   /** Ends those that are still going, and counts what all of them spent. */

@@ -25,7 +25,8 @@ export function runUsageOf(run: Run, entries: readonly Entry[], activeMs: number
   for (const entry of entries) {
     if (entry.type !== "model" || !wasMade(entry)) continue;
     const { model = entry.model?.name ?? "", input_tokens = 0, output_tokens = 0, cost } = entry.reply ?? {};
-    models.set(model, addModelUsage(models.get(model), [1, input_tokens, output_tokens, cost], 1));
+    for (let each = 0; each < (entry.tries ?? 1); each++)
+      models.set(model, addModelUsage(models.get(model), [1, input_tokens, output_tokens, cost], 1));
   }
   const usage: RunUsage = {
     day: dayOf(Date.parse(run.created_at)),
