@@ -41,9 +41,10 @@ async function startFull(model) {
 export default async function fullStore({ rounds, seconds }) {
   const model = await startModel();
   const servers = { full: await startFull(model), empty: await (await prepareContestant("chainyard", model)).start() };
-  for (const server of Object.values(servers)) await warmUp(server, workloads.pipeline);
+  const callers = new Map(Object.values(servers).map((server) => [server, callersOf(server, workloads.pipeline)]));
+  await warmUp(callers, workloads.pipeline);
   const results = await inRounds(["empty", "full"], 2 * rounds - 1, async (name) => {
-    const { perSecond, cpuMs } = await load(servers[name], callersOf(servers[name], workloads.pipeline), { seconds });
+    const { perSecond, cpuMs } = await load(servers[name], callers.get(servers[name]), { seconds });
     return { "requests a second": perSecond, "CPU, ms": cpuMs };
   });
   report("full-store", results, "empty");

@@ -29,16 +29,16 @@ function latencyOf({ cpuMs, latencies, firstTokens }, direct) {
 
 async function compare(workloadName, servers, model, { rounds, seconds }) {
   const workload = workloads[workloadName];
-  const callers = new Map([...servers].map(([name, server]) => [name, callersOf(server, workload)]));
-  for (const [name, server] of servers) await warmUp(server, workload, callers.get(name));
+  const callers = new Map([...servers.values()].map((server) => [server, callersOf(server, workload)]));
+  await warmUp(callers, workload);
   const direct = await load(model, [directCallerOf(model, workloadName)], { seconds: 0.5 });
 
   return inRounds([...servers.keys()], rounds, async (name) => {
     const server = servers.get(name);
-    const { cpuMs, databaseCpuMs, perSecond, firstTokens } = await load(server, callers.get(name), { seconds });
+    const { cpuMs, databaseCpuMs, perSecond, firstTokens } = await load(server, callers.get(server), { seconds });
     const cost = { "CPU, ms": cpuMs, "PostgreSQL's CPU, ms": databaseCpuMs };
     if (workload.isPaced) return { ...cost, "first token, ms": median(firstTokens) };
-    const alone = await load(server, callers.get(name).slice(0, 1), loneCaller);
+    const alone = await load(server, callers.get(server).slice(0, 1), loneCaller);
     return { ...cost, "requests a second": perSecond, ...latencyOf(alone, median(direct.latencies)) };
   });
 }

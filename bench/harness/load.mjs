@@ -30,9 +30,16 @@ export async function load(server, callers, { seconds = 0, requests = 0 }) {
   };
 }
 
-/** By count and not by time, since the engine optimises a function once it has run often enough. */
-export function warmUp(server, workload, callers = callersOf(server, workload)) {
-  return load(server, callers, { requests: workload.warmUpRequests ?? 8000 });
+const warmUpTurns = 8;
+
+/**
+ * By count and not by time, since the engine optimises a function once it has run often enough. The servers take turns,
+ * since it drops that work in one that has idled for a minute or two.
+ */
+export async function warmUp(callersByServer, workload) {
+  const requests = (workload.warmUpRequests ?? 8000) / warmUpTurns;
+  for (let turn = 0; turn < warmUpTurns; turn++)
+    for (const [server, callers] of callersByServer) await load(server, callers, { requests });
 }
 
 /** Measures each name once a round, starting one further on each time. Gives `{name: {figure: a value a round}}`. */

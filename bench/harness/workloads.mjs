@@ -67,7 +67,7 @@ export const workloads = {
     streams: true,
     isPaced: true,
     callers: 16,
-    warmUpRequests: 48,
+    warmUpRequests: 64,
     callerOf: (server) => (onText) => streamRun(server, "paced", onText),
   },
   choice: {

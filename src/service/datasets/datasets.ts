@@ -142,10 +142,11 @@ export class Datasets {
     if (!isObject(row.value) || typeof row.value.run_id !== "string") return row;
     const { run_id, ...own } = row.value;
     const stored = found(await this.deps.runs.whole(run_id), namespace, run_id);
-    requireStored(runOf(stored));
+    const run = await runOf(stored);
+    requireStored(run);
     const { inputs, vars, history } = await readRequest(this.deps, stored);
     const turns = turnsOf(new Map((await readTrace(this.deps, stored)).history ?? history).get("") ?? []);
-    const { user, feedback } = runOf(stored);
+    const { user, feedback } = run;
     const made = {
       id: run_id,
       inputs,

@@ -19,7 +19,7 @@ export async function awaitTurn(
     const now = await deps.runs.unfinishedIn(namespace, conversation);
     if (now?.id !== holder.id) return true;
     if (now.status === "waiting") {
-      const hasAsked = runOf(now).text !== undefined;
+      const hasAsked = (await runOf(now)).text !== undefined;
       throw busy(
         hasAsked
           ? "has since asked a question. Read it, and send the reply"

@@ -55,7 +55,7 @@ export async function runOfOwner(
   { chain, user, key }: Owner,
 ): Promise<Run | undefined> {
   const row = await deps.runs.get(id);
-  const run = row?.namespace === namespace ? runOf(row) : undefined;
+  const run = row?.namespace === namespace ? await runOf(row) : undefined;
   if (!run || run.store === false || run.user !== user || run.chain?.name !== parseChainRef(chain).name)
     return undefined;
   return !key || key.user !== undefined || key.scopes.includes("read") || run.key_id === key.id ? run : undefined;

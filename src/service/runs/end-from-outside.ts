@@ -29,7 +29,7 @@ export async function endFromOutside(deps: RunDeps, row: WholeRunRow, error: Cha
     steps.length > 0 ? [appendSegment(place, 1, "facts", writeSegment({ epoch: saved.epoch, steps }))] : [];
   const hadEffects = row.had_effects === 1 || entries.some(mayHaveHadEffect);
   const run = {
-    ...runOf(row),
+    ...(await runOf(row)),
     status,
     text: saved.text || undefined,
     error: toRunError(error),

@@ -144,7 +144,7 @@ export class Executor {
     const row = await runs.whole(id);
     if (row?.status !== "queued") return undefined;
     const texts = new LongTexts();
-    const [run, request] = [runOf(row), await readRequest(this.deps, row, texts)];
+    const [run, request] = [await runOf(row), await readRequest(this.deps, row, texts)];
     const runnable = await reopenOrSetAside(this.deps, row, { stored: run.chain, spec: request.spec });
     if (!runnable || (await store.database.commit([claimRun(row, store.cluster.replica)]))) return undefined;
     const earlier = row.epoch === 0 ? undefined : await readTrace(this.deps, row, texts);

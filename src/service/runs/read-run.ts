@@ -9,7 +9,7 @@ import type { RecordedRun } from "../../chains/engine/recording.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { RunRow, WholeRunRow } from "../store/runs.js";
 import { historyTexts, readRanges, type Threads } from "./history.js";
-import { largeRunOf, type RunRequest } from "./record.js";
+import { runOf, type RunRequest } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { readSegment, type Segment, version2 } from "./segment.js";
 
@@ -50,7 +50,7 @@ export async function readOutline({ runs }: Stores, row: WholeRunRow): Promise<T
 export async function readTrace(stores: Stores, row: WholeRunRow, texts = new LongTexts()): Promise<Trace> {
   const { read, ...trace } = await readOutline(stores, row);
   if (read) {
-    const { conversation_id = "" } = await largeRunOf(row);
+    const { conversation_id = "" } = await runOf(row);
     const history = await readRanges(stores.conversations, row.namespace, conversation_id, read);
     texts.derive(() => historyTexts(history));
     trace.history = history;
@@ -61,7 +61,7 @@ export async function readTrace(stores: Stores, row: WholeRunRow, texts = new Lo
 
 /** The run as callers see it. A long list of questions is not in its row, which each answer would write again. */
 export async function readRun(stores: Stores, row: RunRow): Promise<Run> {
-  const run = await largeRunOf(row);
+  const run = await runOf(row);
   const whole = run.status === "waiting" && !run.waiting_for ? await stores.runs.whole(row.id) : undefined;
   if (!whole) return run;
   const { questions } = await readOutline(stores, whole);
@@ -72,7 +72,7 @@ export async function readRun(stores: Stores, row: RunRow): Promise<Run> {
 export async function readRecordedRun(stores: Stores, row: WholeRunRow, texts: LongTexts): Promise<RecordedRun> {
   const own = new LongTexts();
   const { entries, steps } = await readTrace(stores, row, own);
-  const { status, outputs, error } = await largeRunOf(row);
+  const { status, outputs, error } = await runOf(row);
   texts.adopt(own);
   return { status, outputs, error, entries, steps: steps.map(({ key, path, status }) => ({ key, path, status })) };
 }

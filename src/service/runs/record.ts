@@ -40,17 +40,9 @@ export interface RunRequest {
   replay?: ReplayRules & { as: RunFacts["run"] };
 }
 
-export function runOf(row: RunRow): Run {
-  return asInRow(fromJson(row.run), row);
-}
-
-/** For a run that may have ended with a large answer. */
-export async function largeRunOf(row: RunRow): Promise<Run> {
-  return asInRow(await fromLongJson<Run>(row.run), row);
-}
-
 /** The row's own status is the truth: a run is queued and claimed without its JSON being written again. */
-function asInRow(stored: Run, { status, hold, feedback }: RunRow): Run {
+export async function runOf({ run, status, hold, feedback }: RunRow): Promise<Run> {
+  const stored = await fromLongJson<Run>(run);
   if (feedback !== null) stored.feedback = fromJson(feedback);
   if (hold !== null)
     return { ...stored, status, text: undefined, waiting_for: undefined, warnings: [{ code: "held", message: hold }] };

@@ -3,7 +3,7 @@ import { ChainyardError } from "../../base/errors.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { ChatOrder } from "./chat-order.js";
 import { readRequest, readTrace } from "./read-run.js";
-import { found, largeRunOf, runIdentityOf } from "./record.js";
+import { found, runOf, runIdentityOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { requireStored } from "./unstored.js";
 
@@ -18,7 +18,7 @@ export async function replayOrder(
   const row = found(await runs.whole(id), namespace, id);
   if (!isAtRest(row.status))
     throw new ChainyardError("conflict", `The run is still ${row.status}. Replay it once it has ended.`);
-  const [run, request] = [await largeRunOf(row), await readRequest(deps, row)];
+  const [run, request] = [await runOf(row), await readRequest(deps, row)];
   requireStored(run);
   const runnable = await (chain === undefined
     ? catalog.reopen(namespace, { stored: run.chain, spec: request.spec })

@@ -39,7 +39,7 @@ export async function takeAsReply(
   if (conversation === undefined || !row || (row.status !== "waiting" && row.answers === 0)) return undefined;
 
   const joining = joinConversation(namespace, conversation, stored?.name ?? "", user, row.id, message);
-  const run = runOf(row);
+  const run = await runOf(row);
   if (run.user === user && (order.key?.vars || order.store === false))
     admitReply(order, run, (await readRequest(deps, row)).vars);
   const trace = await readTrace(deps, row);

@@ -26,7 +26,7 @@ export async function placeMessage(
   const { name: chain } = parseChainRef(String(order.chain));
   const selection = { conversation, chain, user };
   const [row] = (await deps.runs.list(namespace, { ...selection, metadata: [["ui_message_id", id]] }, 1)).rows;
-  const earlier = row && runOf(row).user === user ? await readRun(deps, row) : undefined;
+  const earlier = row && (await runOf(row)).user === user ? await readRun(deps, row) : undefined;
   const anew: ChatOrder = {
     ...order,
     metadata: { ...order.metadata, ui_message_id: id, ui_message_digest: digest },
@@ -49,7 +49,7 @@ async function planTakingBack(
   stop: (runId: string) => Promise<Run>,
 ): Promise<ChatOrder["takeBack"]> {
   const { rows } = await deps.runs.list(namespace, { conversation }, mostReplaced);
-  const runs = rows.filter(({ id }) => id >= first).map(runOf);
+  const runs = await Promise.all(rows.filter(({ id }) => id >= first).map(runOf));
   const [last] = runs;
   if (!last || runs.at(-1)?.id !== first)
     throw new ChainyardError("conflict", "That message is too far back to be answered anew. Send a new one.");

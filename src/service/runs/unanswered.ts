@@ -20,7 +20,7 @@ export async function unansweredMessages(
   let room = pageBytes / 2;
   for (const id of await deps.conversations.unsuccessfulRuns(namespace, conversation, range, mostUnanswered)) {
     const row = room > 0 && (await deps.runs.whole(id));
-    if (!row || runOf(row).store === false) continue;
+    if (!row || (await runOf(row)).store === false) continue;
     const request = await readRequest(deps, row);
     const said = messagesTo(request, row.answers > 0 ? (await readTrace(deps, row)).entries : []);
     const { input: content, files } = said[await deps.conversations.turnsOfRun(namespace, conversation, id)] ?? {};

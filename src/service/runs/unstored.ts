@@ -57,5 +57,6 @@ export function requireStored({ id, store }: Run): void {
 
 async function drop({ store, runs }: Deps, id: string): Promise<void> {
   const row = await runs.get(id);
-  if (row) await store.database.commit(dropContent(id, toJson(withoutContent(runOf(row))), toJson(droppedRequest)));
+  if (!row) return;
+  await store.database.commit(dropContent(id, toJson(withoutContent(await runOf(row))), toJson(droppedRequest)));
 }

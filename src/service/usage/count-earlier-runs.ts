@@ -13,7 +13,7 @@ export async function countEarlierRuns(deps: Pick<RunDeps, "store" | "runs" | "c
   for (const id of ids) {
     const row = await deps.runs.whole(id);
     if (!row) continue;
-    const run = runOf(row);
+    const run = await runOf(row);
     // Only a run that was saved as it went has its active time. Any other never waited.
     const activeMs = row.active_ms || Date.parse(run.finished_at ?? run.created_at) - Date.parse(run.created_at);
     counting.push(countRun(id, runUsageOf(run, (await readTrace(deps, row)).entries, activeMs)));
