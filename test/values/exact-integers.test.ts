@@ -148,12 +148,21 @@ describe("MCP", () => {
 describe("code", () => {
   const code = (source) => run({ type: "code", inputs: { id: {} }, source }, { id });
 
-  test.each(["inputs.id + 1", "Number(inputs.id)", "JSON.stringify(inputs)", "2 ** 53 + 1", `JSON.parse("[${id}]")`])(
-    "fails where %s would round",
-    async (source) => {
-      expect(problem(await code(source), "tool_failed").detail).toMatch(/BigInt/i);
-    },
-  );
+  test.each([
+    "inputs.id + 1",
+    "Number(inputs.id)",
+    '"/orders/" + Number(inputs.id)',
+    "console.log(Number(inputs.id))",
+    "2 ** 53 + 1",
+    `JSON.parse("[${id}]")`,
+  ])("fails where %s would round", async (source) => {
+    expect(problem(await code(source), "tool_failed").detail).toMatch(/BigInt/i);
+  });
+
+  test("writes its digits as JSON", async () => {
+    const source = '[JSON.stringify(inputs), JSON.stringify([inputs.id + 1n, 1], (_, v) => (v === 1 ? "one" : v), 1)]';
+    expect(ok(await code(source)).outputs.output).toEqual([`{"id":${id}}`, `[\n ${id + 1n},\n "one"\n]`]);
+  });
 
   test("calculates with BigInt, and may give a round number", async () => {
     expect(ok(await code("[inputs.id + 1n, 2e18]")).outputs.output).toEqual([`${id + 1n}`, 2e18]);

@@ -32,11 +32,23 @@ const prelude = `(write) => {
   const exact = (_, v) => typeof v === "string" && v.startsWith(mark) ? BigInt(v.slice(mark.length)) : v;
   const show = (v) => { try { if (typeof v === "object" && !(v instanceof Error)) return stringify(v, plain("")); } catch {} return String(v); };
   const log = (...values) => write(stringify(values.map(show).join(" ") + "\\n"));
+  const withDigits = (value, replacer, indent) => {
+    if (Array.isArray(replacer)) return stringify(value, replacer, indent);
+    const marking = function (key, given) {
+      const v = typeof replacer === "function" ? replacer.call(this, key, given) : given;
+      return typeof v === "bigint" ? mark + v : v;
+    };
+    return stringify(value, marking, indent)?.replace(new RegExp('"' + mark + '(-?[0-9]+)"', "g"), "$1");
+  };
   globalThis.print = log;
   globalThis.console = { log, info: log, warn: log, error: log, debug: log };
   return {
     markWith: (prefix) => { mark = prefix; },
-    start: (json) => { globalThis.inputs = json.includes(mark) ? parse(json, exact) : parse(json); },
+    start: (json) => {
+      const hasBigInts = json.includes(mark);
+      globalThis.inputs = hasBigInts ? parse(json, exact) : parse(json);
+      if (hasBigInts) JSON.stringify = withDigits;
+    },
     finish: async (script) => stringify(await (await script).value, plain(mark)),
     explain: (error) => (show(error) + (/code\\.js:(\\d+)/.exec(error?.stack)?.[1].replace(/.+/, " (line $&)") ?? "")).slice(0, ${longestError}),
   };
@@ -112,9 +124,9 @@ export async function loadInterpreter(limits: CodeLimits) {
       if (state.type === "pending") throw new ProgramFailure("The code waits for a promise that nothing will settle.");
       if (state.type === "rejected") throw new ProgramFailure(`The code failed: ${explain(scope.manage(state.error))}`);
       const value = scope.manage(state.value);
-      if (context.typeof(value) !== "string") return toJson(printed);
-      const json = context.getString(value);
-      if (Buffer.byteLength(json) > limits.tool_output_bytes) throw new ProgramFailure(tooMuch);
+      const hasValue = context.typeof(value) === "string";
+      const json = hasValue ? context.getString(value) : toJson(printed);
+      if (hasValue && Buffer.byteLength(json) > limits.tool_output_bytes) throw new ProgramFailure(tooMuch);
       if (!nestsWithin(fromJson(json), limits.json_depth)) {
         throw new ProgramFailure(`The code gave a value nested deeper than limits.json_depth (${limits.json_depth}).`);
       }
