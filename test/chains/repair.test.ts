@@ -17,6 +17,8 @@ describe("a typed answer", () => {
     [{ enum: ["urgent", "calm"] }, '"URGENT"', "urgent"],
     [{ enum: [1, 2] }, '"2"', 2],
     [{ type: "string" }, '"one\ntwo"', "one\ntwo"],
+    [{ type: "string" }, String.raw`"it\'s True, C:\\'"`, "it's True, C:\\'"],
+    [{ type: "array" }, '[True, False, None, "None"]', [true, false, null, "None"]],
     [{ type: "integer", default: 1 }, "null", 1],
     [{ type: ["integer", "null"], default: 1 }, "null", null],
     [{ type: ["string", "integer"] }, '"42"', "42"],
@@ -40,6 +42,7 @@ describe("a typed answer", () => {
     [{ enum: ["Us", "US"] }, '{"it": "us"}', /must be one of/],
     [{ type: "string" }, '{"it": "a" "b"}', /not valid at "\\"b\\"}"/],
     [{ type: "string" }, "{'it': 'a'}", /double quotes/],
+    [{ type: "array" }, '{"it": [1, 2 /* and so on */]}', /no comments/],
     [{ type: "array" }, '{"it": [1, 2,', /never closed/],
   ])("of the schema %j that is %s goes back with its fault, and then fails", async (schema, written, fault) => {
     service.model.script(written, written);

@@ -99,7 +99,7 @@ function badString(character: string | undefined): string {
 
 function reasonFor(found: string, wanted: string): string {
   if (found === "") return `the text ends where ${wanted} should be`;
-  if (/^(\/[/*]|#)/.test(found)) return "JSON has no comments; remove this one, or write YAML";
+  if (/^(\/[/*]|#)/.test(found)) return "JSON has no comments; remove this one";
   if (/^[“”„‘’]/.test(found)) return 'this is a curly quote; use a straight one (")';
   if (found.startsWith("'")) return 'JSON strings take double quotes ("), not single ones';
   if (/^[\s\u200b]/.test(found)) return "this is a no-break or invisible space; use a plain one";

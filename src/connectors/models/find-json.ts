@@ -14,8 +14,8 @@ export function findJsonObject(text: string): Values | undefined {
 
 /**
  * The first JSON object in a reply, bare or wrapped in prose or a fence, or else what is wrong. Unless it is read
- * `strictly`, it may have raw line breaks in its strings, and trailing commas. One that is cut short is never completed,
- * and the objects inside it are never taken for the answer.
+ * `strictly`, it may have slips with one plain meaning. A comment is not one, since it often stands for what was left
+ * out. An object that is cut short is never completed, and those inside it are never taken for the answer.
  */
 export function readJsonObject(text: string, strictly = false): Values | string {
   // Only a brace before a quote or its own end opens an object: others are prose, such as `{name}`.
@@ -70,18 +70,30 @@ function faultIn(json: string): string {
   return `its JSON is not valid at ${toJson(json.slice(offset, offset + 30))}: ${reason}.`;
 }
 
-/** Escapes the control characters in strings, and drops each comma between a value and a closing bracket. */
 function mend(json: string): string {
   const pieces: string[] = [];
   for (let at = 0; at < json.length; ) {
     const quote = json.indexOf('"', at);
     const start = quote < 0 ? json.length : quote;
     const end = closingQuote(json, start) + 1;
-    pieces.push(json.slice(at, start).replace(/([[{,:]\s*)?,(?=\s*[\]}])/g, (comma, empty) => (empty ? comma : "")));
-    pieces.push(json.slice(start, end).replace(/[^ -\uffff]/g, (control) => toJson(control).slice(1, -1)));
+    pieces.push(mendBetweenStrings(json.slice(at, start)), mendString(json.slice(start, end)));
     at = end;
   }
   return pieces.join("");
+}
+
+/** Drops each comma between a value and a closing bracket, and translates Python's words. */
+function mendBetweenStrings(json: string): string {
+  return json
+    .replace(/([[{,:]\s*)?,(?=\s*[\]}])/g, (comma, empty) => (empty ? comma : ""))
+    .replace(/\b(?:True|False|None)\b/g, (word) => (word === "None" ? "null" : word.toLowerCase()));
+}
+
+/** Escapes the control characters, and frees an apostrophe of its backslash. */
+function mendString(json: string): string {
+  return json
+    .replace(/\\./g, (sequence) => (sequence === "\\'" ? "'" : sequence))
+    .replace(/[^ -\uffff]/g, (control) => toJson(control).slice(1, -1));
 }
 
 /** Where the bracket at `start` closes, how deep its contents nest, and whether the text ends in a string. */

@@ -9,7 +9,7 @@ import type { RecordedRun } from "../../chains/engine/recording.js";
 import type { StepRecord } from "../../chains/engine/step-trace.js";
 import type { RunRow, WholeRunRow } from "../store/runs.js";
 import { historyTexts, readRanges, type Threads } from "./history.js";
-import { runOf, type RunRequest } from "./record.js";
+import { type RunRequest, runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { readSegment, type Segment, version2 } from "./segment.js";
 

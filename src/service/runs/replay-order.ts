@@ -3,7 +3,7 @@ import { ChainyardError } from "../../base/errors.js";
 import type { ReplayRules } from "../../chains/engine/recording.js";
 import type { ChatOrder } from "./chat-order.js";
 import { readRequest, readTrace } from "./read-run.js";
-import { found, runOf, runIdentityOf } from "./record.js";
+import { found, runIdentityOf, runOf } from "./record.js";
 import type { RunDeps } from "./run-deps.js";
 import { requireStored } from "./unstored.js";
 
