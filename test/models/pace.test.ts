@@ -107,6 +107,13 @@ describe.each([
   });
 });
 
+test("requests_per_minute keeps to the rate of a server that takes only small bursts, with no refusal", async () => {
+  const [call, waitFor] = [providerWith()({ requests_per_minute: 2400 }), bucket(40, 5)];
+  const attempt = vi.fn(() => (waitFor() > 0 ? Promise.reject(refusal(1000)) : sleep(100)));
+  await settled(Promise.all(range(400).map(() => call(attempt))));
+  expect([attempt.mock.calls.length, Math.round(Date.now() / 1000)]).toEqual([400, 10]);
+});
+
 test("a 429 uses no try of a durable run, and uses a waiting caller's while nobody is answered", async () => {
   const refusing = (times) => vi.fn(async () => (times-- > 0 ? Promise.reject(refusal()) : "Hi"));
   const [patient, hurried] = [refusing(30), refusing(30)];
