@@ -5581,6 +5581,15 @@ paths:
       requestBody:
         required: true
         content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+                - file
           application/octet-stream:
             schema:
               type: string
@@ -6071,10 +6080,19 @@ paths:
       summary: Store a document, in place of any with its id
       tags:
         - knowledge
-      description: "The body is the file: text, Markdown, HTML, PDF, DOCX, XLSX, PPTX, CSV, JSON or e-mail, with its own Content-Type or a generic one."
+      description: "The body is the file, or a form with it: text, Markdown, HTML, PDF, DOCX, XLSX, PPTX, CSV, JSON or e-mail, with its own Content-Type or a generic one."
       requestBody:
         required: true
         content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+                - file
           application/octet-stream:
             schema:
               type: string
@@ -6319,10 +6337,19 @@ paths:
       summary: Store a version of a data set
       tags:
         - evaluation
-      description: "The body is the file: JSON Lines, a JSON list, CSV or XLSX. With a bad row, nothing is stored."
+      description: "The body is the file, or a form with it: JSON Lines, a JSON list, CSV or XLSX. With a bad row, nothing is stored."
       requestBody:
         required: true
         content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+                - file
           application/octet-stream:
             schema:
               type: string
@@ -7443,6 +7470,15 @@ paths:
       requestBody:
         required: true
         content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+                - file
           application/octet-stream:
             schema:
               type: string

@@ -14,6 +14,7 @@ import { numberedPageQuerySchema, pageQuerySchema } from "../schemas/page.js";
 import type { Datasets } from "../src/service/datasets/datasets.js";
 import { charsetOf } from "./platform/bodies.js";
 import type { Server } from "./platform/server.js";
+import { readUpload, uploadMedia } from "./read-upload.js";
 
 const path = "/v1/datasets/:ref";
 const byName = z.object({ ref: nameSchema.describe("The data set's name") });
@@ -24,13 +25,13 @@ const named = (operationId: string, summary: string) => ({ operationId, summary,
 
 export function datasetRoutes(server: Server, datasets: Datasets, limits: Limits): void {
   /** The warnings are known once the rows have been read. */
-  function fileOf({ body, headers }: FastifyRequest) {
+  async function fileOf(request: FastifyRequest) {
+    const { content, media_type } = (await readUpload(request)).file;
     const noted: { warnings?: string[] } = {};
     const warn = (message: string) => {
       noted.warnings = [...(noted.warnings ?? []), message];
     };
-    // `rawBody` makes it one.
-    return { rows: datasets.read({ bytes: body as Buffer, charset: charsetOf(headers["content-type"]), warn }), noted };
+    return { rows: datasets.read({ bytes: content, charset: charsetOf(media_type), warn }), noted };
   }
 
   const list = {
@@ -44,13 +45,14 @@ export function datasetRoutes(server: Server, datasets: Datasets, limits: Limits
 
   const put = {
     ...named("putDataset", "Store a version of a data set"),
-    description: "The body is the file: JSON Lines, a JSON list, CSV or XLSX. With a bad row, nothing is stored.",
+    description:
+      "The body is the file, or a form with it: JSON Lines, a JSON list, CSV or XLSX. With a bad row, nothing is stored.",
     params: byName,
-    requestMedia: { "application/octet-stream": z.file() },
+    requestMedia: uploadMedia,
     response: { 200: storedDatasetSchema, 201: storedDatasetSchema },
   };
   server.put(path, { schema: put, config: upload, bodyLimit: limits.dataset_bytes }, async (request, reply) => {
-    const { rows, noted } = fileOf(request);
+    const { rows, noted } = await fileOf(request);
     const { dataset, created } = await datasets.put(request.caller.namespace, request.params.ref, rows);
     return reply.code(created ? 201 : 200).send({ ...dataset, ...noted });
   });
@@ -90,7 +92,7 @@ export function datasetRoutes(server: Server, datasets: Datasets, limits: Limits
   server.post(`${path}/cases`, { schema: add, config: upload }, async (request, reply) => {
     const { caller, params } = request;
     caller.require("read");
-    const { rows, noted } = fileOf(request);
+    const { rows, noted } = await fileOf(request);
     const dataset = await datasets.add(caller.namespace, params.ref, rows);
     return reply.code(201).send({ ...dataset, ...noted });
   });

@@ -5,7 +5,7 @@ import type { Limits } from "../schemas/limits.js";
 import { callerIdSchema } from "../schemas/names.js";
 import type { Files } from "../src/service/files/files.js";
 import type { Server } from "./platform/server.js";
-import { parseFields, readUpload } from "./read-upload.js";
+import { parseFields, readUpload, uploadMedia } from "./read-upload.js";
 
 const path = "/v1/files/:id";
 const named = (operationId: string, summary: string) => ({ operationId, summary, tags: ["files"] });
@@ -19,7 +19,7 @@ export function fileRoutes(server: Server, files: Files, limits: Limits): void {
     ...named("uploadFile", "Upload a file, for runs and messages to name by its id"),
     description: "The body is the file itself, or a multipart form with one file and the query's fields.",
     querystring: uploadQuerySchema,
-    requestMedia: { "application/octet-stream": z.file() },
+    requestMedia: uploadMedia,
     response: { 201: uploadedFileSchema },
   };
   const config = { access: "run", subject: "user", rawBody: true } as const;

@@ -19,6 +19,7 @@ import { parseData } from "../src/base/text/parse-data.js";
 import type { Knowledge } from "../src/service/knowledge/knowledge.js";
 import { clientOf } from "./client-of.js";
 import type { Server } from "./platform/server.js";
+import { readUpload, uploadMedia } from "./read-upload.js";
 
 const basePath = "/v1/knowledge/:name";
 const documentPath = `${basePath}/documents/:id`;
@@ -124,20 +125,22 @@ function documentRoutes(server: Server, knowledge: Knowledge, limits: Limits): v
   const put = {
     ...named("putDocument", "Store a document, in place of any with its id"),
     description:
-      "The body is the file: text, Markdown, HTML, PDF, DOCX, XLSX, PPTX, CSV, JSON or e-mail, with its own Content-Type or a generic one.",
+      "The body is the file, or a form with it: text, Markdown, HTML, PDF, DOCX, XLSX, PPTX, CSV, JSON or e-mail, with its own Content-Type or a generic one.",
     params: documentParams,
     querystring: z.object({ metadata: z.string().optional().describe("A JSON object that searches can filter by") }),
-    requestMedia: { "application/octet-stream": z.file() },
+    requestMedia: uploadMedia,
     response: { 200: knowledgeDocumentSchema, 201: knowledgeDocumentSchema },
   };
   const options = { schema: put, config: { ...write, rawBody: true }, bodyLimit: limits.document_bytes };
-  server.put(documentPath, options, async ({ caller, params, query, headers, body }, reply) => {
+  server.put(documentPath, options, async (request, reply) => {
+    const { caller, params, query } = request;
+    const upload = await readUpload(request);
+    const metadata = query.metadata ?? upload.fields.metadata;
     const file = {
       id: params.id,
-      // `rawBody` makes it one.
-      bytes: body as Buffer,
-      contentType: headers["content-type"],
-      metadata: query.metadata ? parseMetadata(query.metadata, limits.json_depth) : undefined,
+      bytes: upload.file.content,
+      contentType: upload.file.media_type,
+      metadata: metadata ? parseMetadata(metadata, limits.json_depth) : undefined,
     };
     const { document, created } = await knowledge.putDocument(caller.namespace, params.name, file, untilHangUp(reply));
     return reply.code(created ? 201 : 200).send(document);

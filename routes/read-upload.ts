@@ -1,5 +1,5 @@
 import type { FastifyRequest } from "fastify";
-import type { ZodType } from "zod";
+import { type ZodType, z } from "zod";
 import { ChainyardError, messageOf } from "../src/base/errors.js";
 import type { FileContent } from "../src/service/files/describe-file.js";
 
@@ -8,6 +8,12 @@ export interface Upload {
   /** A form's other fields. */
   fields: Record<string, string>;
 }
+
+/** The form comes first, because a generated Java client takes the first, and can send a file's bytes in no other way. */
+export const uploadMedia = {
+  "multipart/form-data": z.object({ file: z.file() }),
+  "application/octet-stream": z.file(),
+};
 
 /** The file of a `rawBody` route: the body itself, or the one file of a form. */
 export async function readUpload({ body, headers }: FastifyRequest): Promise<Upload> {

@@ -5,9 +5,10 @@ import { decodeText } from "../../src/base/text/decode.js";
 import type { ImportArcadia } from "../../src/service/arcadia/arcadia-import.js";
 import { charsetOf } from "../platform/bodies.js";
 import type { Server } from "../platform/server.js";
+import { readUpload, uploadMedia } from "../read-upload.js";
 
 export function arcadiaImportRoute(server: Server, importArcadia: ImportArcadia, limits: Limits): void {
-  server.post<{ Body: Buffer }>(
+  server.post(
     "/v1/imports/arcadia",
     {
       schema: {
@@ -17,14 +18,16 @@ export function arcadiaImportRoute(server: Server, importArcadia: ImportArcadia,
           "Stores each Application, and each chain object that no Application uses, under its name and namespace. " +
           "The objects are remembered, so a later import may refer to them. One that is refused stores nothing.",
         tags: ["arcadia"],
-        requestMedia: { "application/octet-stream": z.file(), "application/yaml": z.file() },
+        requestMedia: { ...uploadMedia, "application/yaml": z.file() },
         response: { 200: arcadiaImportSchema },
       },
       // The platform reads one document, and this is several.
       config: { access: "write", rawBody: true },
       bodyLimit: limits.request_bytes,
     },
-    ({ caller, body, headers }) =>
-      importArcadia(decodeText(body, charsetOf(headers["content-type"])), (named) => caller.namespaceFor(named)),
+    async (request) => {
+      const { content, media_type } = (await readUpload(request)).file;
+      return importArcadia(decodeText(content, charsetOf(media_type)), (named) => request.caller.namespaceFor(named));
+    },
   );
 }

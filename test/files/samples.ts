@@ -17,12 +17,12 @@ export const inline = (bytes, name = undefined) => ({ name, data: Buffer.from(by
 export const upload = async (client, bytes, query = "", type = "application/octet-stream") =>
   ok(await client.send("POST", `/v1/files${query}`, Buffer.from(bytes), { headers: { "content-type": type } }));
 
-export async function sendForm(client, path, fields) {
+export async function sendForm(client, path, fields, method = "POST") {
   const form = new FormData();
   for (const [name, value] of Object.entries<string | File>(fields)) form.set(name, value);
   const encoded = new Response(form);
   const headers = { "content-type": encoded.headers.get("content-type") };
-  return client.send("POST", path, Buffer.from(await encoded.arrayBuffer()), { headers });
+  return client.send(method, path, Buffer.from(await encoded.arrayBuffer()), { headers });
 }
 
 /** The images that a model call was sent, as bytes. */

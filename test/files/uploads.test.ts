@@ -31,6 +31,22 @@ describe("an upload", () => {
     expect(uploaded).toMatchObject({ name: "Größen 2025.csv", media_type: "text/csv", bytes: 8, user: "ada" });
   });
 
+  it("may be a form for a document, a data set and an import too", async () => {
+    const put = async (path, text, more = {}) =>
+      ok(await sendForm(service, path, { file: new File([text], "upload"), ...more }, "PUT"));
+    ok(await service.send("PUT", "/v1/knowledge/forms", { embedding_model: "none" }));
+    expect(
+      await put("/v1/knowledge/forms/documents/a.md", "# Mugs\n\nKept.", { metadata: '{"team": "hr"}' }),
+    ).toMatchObject({
+      format: "markdown",
+      metadata: { team: "hr" },
+    });
+    expect(await put("/v1/datasets/forms", "input,expected\r\nGrüße,b\r\n")).toMatchObject({ cases: 1 });
+    expect((await service.get("/v1/datasets/forms/cases")).data).toMatchObject([{ inputs: { input: "Grüße" } }]);
+    const file = new File(["kind: LLMChain\nmetadata: { name: formed }\n"], "chain.yaml");
+    expect(ok(await sendForm(service, "/v1/imports/arcadia", { file })).data).toMatchObject([{ name: "formed" }]);
+  });
+
   it("is served so that no browser runs it", async () => {
     const page = "<script>alert(1)</script>";
     for (const type of ["text/html", "image/svg+xml", "application/javascript"]) {

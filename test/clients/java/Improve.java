@@ -7,7 +7,7 @@ import java.util.Locale;
 class Improve {
   public static void main(String[] arguments) throws Exception {
     Locale.setDefault(Locale.ROOT);
-    var client = RawFiles.sentBy(Connection.open());
+    var client = Connection.open();
     var evaluation = new EvaluationApi(client);
     var greeter = new BatchRequestChain("greeter");
 
