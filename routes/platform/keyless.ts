@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { ChainyardError } from "../../src/base/errors.js";
-import { isLoopback } from "../../src/service/settings/is-loopback.js";
+import { isLoopback } from "../../src/connectors/http/addresses.js";
 
 /**
  * With no key, only this machine's own programs are trusted, and a web page is not one. A page from elsewhere shows in

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isPublicAddress, literalAddress, matchHosts } from "../../src/connectors/http/addresses.js";
+import { isLoopback, isPublicAddress, literalAddress, matchHosts } from "../../src/connectors/http/addresses.js";
 import { publicLookup } from "../../src/connectors/http/public-lookup.js";
 import { tries } from "../support/tries.js";
 
@@ -19,6 +19,12 @@ test.each(words("8.8.8.8 172.32.0.1 2606:4700::1111 ::ffff:8.8.8.8 64:ff9b::808:
 
 test.each(words("2130706433 0x7f000001 0177.0.0.1 127.1 127.0.0.1. ①②⑦.0.0.1"))("the host %s is loopback", (host) => {
   expect(literalAddress(new URL(`http://${host}/`))).toBe("127.0.0.1");
+});
+
+test("only localhost and the usual forms of its addresses are this machine beyond doubt", () => {
+  const sure = words("localhost LocalHost 127.0.0.1 127.8.9.10 ::1 [::1] ::ffff:127.0.0.1");
+  const others = words("0.0.0.0 :: 10.0.0.1 0177.0.0.1 127.example.com localhost.example.com");
+  expect([...sure, ...others].filter(isLoopback)).toEqual(sure);
 });
 
 test("an IPv4 address is judged the same however IPv6 wraps it", () => {

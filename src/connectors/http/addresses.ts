@@ -17,6 +17,15 @@ export function isPublicAddress(text: string): boolean {
   return address.range() === "unicast" && address.match(ipaddr.IPv6.parseCIDR(globalUnicast));
 }
 
+/** Whether a host is this machine beyond doubt. Systems differ on an address in octal, so only the usual forms count. */
+export function isLoopback(host: string): boolean {
+  const bare = host.replace(/^\[(.*)\]$/, "$1");
+  return (
+    bare.toLowerCase() === "localhost" ||
+    (isIP(bare) > 0 && ipaddr.isValid(bare) && ipaddr.process(bare).range() === "loopback")
+  );
+}
+
 /** The IP address that a URL names outright. Parsing has already turned octal, hex and short forms into the usual one. */
 export function literalAddress(url: URL): string | undefined {
   const host = url.hostname.startsWith("[") ? url.hostname.slice(1, -1) : url.hostname;

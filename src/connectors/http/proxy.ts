@@ -1,6 +1,7 @@
 import ipaddr from "ipaddr.js";
 import { Pool, ProxyAgent } from "undici";
 import type { Proxies } from "../../../schemas/settings.js";
+import { isLoopback } from "./addresses.js";
 
 /** The proxy that a request to this URL goes through, if any. */
 export function proxyFor(url: URL, proxies: Proxies | undefined): string | undefined {
@@ -34,8 +35,4 @@ function covers(entry: string, url: URL): boolean {
 
 function hostOf({ hostname }: URL): string {
   return hostname.replace(/^\[|[\].]$/g, "");
-}
-
-function isLoopback(host: string): boolean {
-  return host === "localhost" || (ipaddr.isValid(host) && ipaddr.process(host).range() === "loopback");
 }

@@ -2,7 +2,7 @@ import { pointerTo } from "../../../schemas/json.js";
 import type { ProviderSettings } from "../../../schemas/model-settings.js";
 import type { Settings } from "../../../schemas/settings.js";
 import { didYouMean } from "../../base/text/suggest.js";
-import { isLoopback } from "./is-loopback.js";
+import { isLoopback } from "../../connectors/http/addresses.js";
 import type { SettingsFile } from "./read-settings-file.js";
 import { wrongSetting } from "./setting-source.js";
 
