@@ -98,17 +98,14 @@ async function whileWanted(
   work: (signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const stop = new AbortController();
-  const passOn = () => stop.abort(signal.reason);
   const looking = setInterval(async () => {
     const running = await runningRebuilds(database).catch(() => undefined);
     if (running?.every((other) => other.id !== id)) stop.abort(new ChainyardError("cancelled", "It was cancelled."));
   }, lookEveryMs);
-  signal.addEventListener("abort", passOn);
   try {
     signal.throwIfAborted();
-    await work(stop.signal);
+    await work(AbortSignal.any([signal, stop.signal]));
   } finally {
     clearInterval(looking);
-    signal.removeEventListener("abort", passOn);
   }
 }
