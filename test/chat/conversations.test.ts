@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { allEvents, gives, ok, problem, textOf, until } from "../support/client.js";
 import { errorReply, hang } from "../support/model-server.js";
 import { useService } from "../support/service.js";
+import { conversationsOn } from "./talk-to.js";
 
 const service = useService(() => ({ file: { limits: { conversation_wait_ms: 1500 } } }));
 const { define, chat, send, get } = service;
@@ -122,4 +123,25 @@ test("erasing a user takes their conversations and runs, one in flight too, and 
   expect([(await get("/v1/runs?user=gone")).data, (await get("/v1/conversations?user=gone")).data]).toEqual([[], []]);
   problem(await send("GET", `/v1/runs/${erased.id}/steps`), "not_found");
   expect(await contents(kept.conversation_id)).toEqual(["x", "x"]);
+});
+
+test("messages with no answer are listed in their places on request, and a run's request is read back", async () => {
+  const chat = await conversationsOn(service)({ type: "llm" });
+  service.model.script(errorReply(400), "One.", errorReply(400), "Two.", errorReply(400));
+  const replies = [];
+  for (const message of ["lost", "a", "lost too", "b", "last"])
+    replies.push(await chat.send(message, { vars: { shop: "Acme" } }));
+  expect(await chat.messages()).toEqual(["a", "One.", "b", "Two."]);
+  const all = ["lost (failed)", "a", "One.", "lost too (failed)", "b", "Two.", "last (failed)"];
+  expect(await chat.messages("?include=unanswered")).toEqual(all);
+  const paged = [];
+  for (const cursor of ["", "&cursor=1", "&cursor=2", "&cursor=3"])
+    paged.push(...(await chat.messages(`?include=unanswered&limit=1${cursor}`)));
+  expect(paged).toEqual(all);
+  expect(ok(await service.send("GET", `/v1/conversations?chain=${chat.name}`)).data[0].first_message).toBe("lost");
+  expect(ok(await service.send("GET", `/v1/runs/${replies[0].body.run_id}/request`))).toEqual({
+    inputs: { input: "lost" },
+    vars: { shop: "Acme" },
+    message: "lost",
+  });
 });

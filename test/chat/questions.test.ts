@@ -2,35 +2,13 @@ import { describe, expect, test } from "vitest";
 import { run } from "../../src/index.js";
 import { act, calling, lastPlan, orchestrator } from "../orchestrator/plans.js";
 import { ask as approval, approve, held, llm, newKey, order, ordered, pipeline } from "../runs/specs.js";
-import { allEvents, gives, ok, problem, textOf, until } from "../support/client.js";
-import { errorReply } from "../support/model-server.js";
+import { gives, ok, problem, textOf, until } from "../support/client.js";
 import { useService } from "../support/service.js";
+import { conversationsOn } from "./talk-to.js";
 
 const service = useService(() => ({ file: { models: { scripted: { max_concurrency: 1 } } } }));
+const talkTo = conversationsOn(service);
 const ask = (message = "Which order?", more = {}) => ({ type: "ask", message, ...more });
-
-/** A conversation with a chain of this spec. */
-async function talkTo(spec, first = {}) {
-  const name = await service.define(spec);
-  const id = crypto.randomUUID();
-  const path = `/v1/chains/${name}/chat`;
-  const send = (message, more = {}, options = {}) =>
-    service.send("POST", path, { message, conversation_id: id, ...first, ...more }, options);
-  const read = async (rest = "") => ok(await service.send("GET", `/v1/conversations/${id}${rest}`));
-  return {
-    name,
-    id,
-    send,
-    read,
-    say: async (...args) => ok(await send(...args)),
-    stream: (message) =>
-      allEvents(service.open("POST", path, { message, conversation_id: id, response_mode: "streaming" })),
-    messages: async (query = "") =>
-      (await read(`/messages${query}`)).data.map(({ content, status }) =>
-        status ? `${content} (${status})` : content,
-      ),
-  };
-}
 
 describe("a reply", () => {
   test("may bring a webhook, which takes the place of the run's", async () => {
@@ -205,80 +183,4 @@ test("the library's signal cancels a run that waits for its `reply`", async () =
   const reply = () => new Promise(() => controller.abort());
   const cancelled = await run(ask(), {}, { env: {}, reply, signal: controller.signal });
   expect(cancelled).toMatchObject({ status: "cancelled", steps: [{ type: "ask" }] });
-});
-
-describe("state", () => {
-  const last = gives(
-    { output: "{{ run.state.?last.orValue('nothing') }}" },
-    { remember: { last: "{{ input == 'forget' ? null : input }}" } },
-  );
-
-  test("is read by the next turn, forgotten by null, and replayed as it was", async () => {
-    const chat = await talkTo(last);
-    const turns = [await chat.say("first"), await chat.say("second")];
-    expect((await chat.read()).state).toEqual({ last: "second" });
-    turns.push(await chat.say("forget"), await chat.say("again"));
-    expect(turns.map(({ text }) => text)).toEqual(["nothing", "first", "second", "nothing"]);
-    expect(ok(await service.send("POST", `/v1/runs/${turns[1].id}/replay`, { offline: true })).text).toBe("first");
-  });
-
-  test("reaches through a ref, and is empty outside a conversation", async () => {
-    const spec = { type: "ref", chain: await service.define(last) };
-    const chat = await talkTo(spec);
-    expect([(await chat.say("a")).text, (await chat.say("b")).text]).toEqual(["nothing", "a"]);
-    expect(ok(await service.run(spec, { input: "a" })).text).toBe("nothing");
-  });
-
-  test("keeps nothing of a run or a try that failed", async () => {
-    const noting = (name) => gives({ output: "x" }, { remember: { [name]: true } });
-    const chat = await talkTo(
-      pipeline({ ...pipeline(noting("tried"), { type: "fail" }), fallback: noting("fell") }, llm()),
-    );
-    service.model.script(errorReply(400), "Fine.");
-    problem(await chat.send("a"), "model_failed");
-    expect((await chat.read()).state).toEqual({});
-    await chat.say("b");
-    expect((await chat.read()).state).toEqual({ fell: true });
-  });
-
-  test("keeps nothing of a comparison's candidate that failed", async () => {
-    const noting = (name) => gives({ output: "x" }, { remember: { [name]: true } });
-    const candidates = [pipeline(noting("failed"), { type: "fail" }), noting("worked")];
-    const chat = await talkTo({ type: "comparison", strategy: "vote", min_attempts: 1, candidates });
-    await chat.say("a");
-    expect((await chat.read()).state).toEqual({ worked: true });
-  });
-
-  test("is checked with the spec, and bounded", async () => {
-    const { errors } = ok(
-      await service.send(
-        "POST",
-        "/v1/check",
-        llm("{{input}}", { inputs: { input: {} }, remember: { a: "{{otuput}}" } }),
-      ),
-    );
-    expect(errors).toMatchObject([{ path: "/remember/a" }]);
-    problem(await (await talkTo(last)).send("x".repeat(70_000)), "too_large");
-  });
-});
-
-test("messages with no answer are listed in their places on request, and a run's request is read back", async () => {
-  const chat = await talkTo(llm());
-  service.model.script(errorReply(400), "One.", errorReply(400), "Two.", errorReply(400));
-  const replies = [];
-  for (const message of ["lost", "a", "lost too", "b", "last"])
-    replies.push(await chat.send(message, { vars: { shop: "Acme" } }));
-  expect(await chat.messages()).toEqual(["a", "One.", "b", "Two."]);
-  const all = ["lost (failed)", "a", "One.", "lost too (failed)", "b", "Two.", "last (failed)"];
-  expect(await chat.messages("?include=unanswered")).toEqual(all);
-  const paged = [];
-  for (const cursor of ["", "&cursor=1", "&cursor=2", "&cursor=3"])
-    paged.push(...(await chat.messages(`?include=unanswered&limit=1${cursor}`)));
-  expect(paged).toEqual(all);
-  expect(ok(await service.send("GET", `/v1/conversations?chain=${chat.name}`)).data[0].first_message).toBe("lost");
-  expect(ok(await service.send("GET", `/v1/runs/${replies[0].body.run_id}/request`))).toEqual({
-    inputs: { input: "lost" },
-    vars: { shop: "Acme" },
-    message: "lost",
-  });
 });
