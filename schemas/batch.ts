@@ -83,7 +83,10 @@ export const batchSchema = z
     max_model_calls: z.int().describe("The most that one pass over its cases can make, its scorers included"),
     scores: z.record(z.string(), scoreSummarySchema),
     comparison: z.record(z.string(), comparisonSchema).optional().describe("With the baseline, for each shared scorer"),
-    warnings: z.array(runErrorSchema).optional().describe("The models whose calls `budget.max_cost` could not count"),
+    warnings: z
+      .array(runErrorSchema)
+      .optional()
+      .describe("Such as a model whose calls `budget.max_cost` could not count"),
     error: runErrorSchema.optional().describe("Why it ended before its last case"),
     metadata: runSchema.shape.metadata,
     created_at: timeSchema,
@@ -120,7 +123,12 @@ export const caseResultSchema = z
 
 export const resultQuerySchema = numberedPageQuerySchema.extend({
   format: z.enum(["json", "jsonl", "csv"]).default("json").describe("`jsonl` and `csv` give all results, not a page"),
-  worse: z.enum(["true", "false"]).optional().describe("Keeps the cases with a score below the baseline's"),
+  worse: z
+    .enum(["true", "false"])
+    .optional()
+    .describe(
+      "Keeps the cases with a score below the baseline's. With `against` it thins each page, which may leave it empty",
+    ),
   against: callerIdSchema.optional().describe("Another batch, to pair the cases of a page with as a baseline's are"),
 });
 

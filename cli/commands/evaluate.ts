@@ -10,7 +10,7 @@ import { caseLines, scoreLines, totalsLine, worstOf } from "../batches/report.js
 import { callsFileOf, formatOf, readResults, requireWritable, writeLines } from "../batches/result-files.js";
 import { required } from "../read-arguments.js";
 import { chainNameOf } from "../specs/spec-file.js";
-import { counted, note, printJson, say } from "../terminal/print.js";
+import { counted, printJson, say } from "../terminal/print.js";
 
 interface EvaluateOptions extends CasesOptions {
   scorer?: string[];
@@ -45,8 +45,6 @@ export async function evaluate(spec: string, cases: string, options: EvaluateOpt
     else
       for (const line of [...scoreLines(batch), ...worstLines, "", totalsLine(batch, Date.now() - startedAt)])
         say(line);
-    for (const name of baseline ? Object.keys(scorers) : [])
-      if (!batch.comparison?.[name]?.count) note(`warning: The baseline has no scores of "${name}" to compare with.`);
     return exitCodeOf(batch, shortfallsOf(batch, minScore));
   });
 }

@@ -28,6 +28,16 @@ describe("a budget is for the batch as a whole", () => {
     expect((await batches.retry(batch.id, { budget: { max_model_calls: 21 } })).status).toBe("succeeded");
   });
 
+  test.each([{ max_model_calls: 20 }, { max_tokens: 310 }])(
+    "%j buys no answer that it cannot score",
+    async (budget) => {
+      service.model.always("1");
+      const scorers = { judge: { ...llm, prompt: "{{output}}" } };
+      const { counts, scores } = await batches.run({ chain: llm, cases: numbered(40), scorers, budget });
+      expect([counts.succeeded, scores.judge.count, scores.judge.errors]).toEqual([10, 10, 0]);
+    },
+  );
+
   test("its tokens are not passed", async () => {
     service.model.always(rightAnswer);
     const { error, usage } = await batches.run({ chain: llm, cases: numbered(40), budget: { max_tokens: 100 } });

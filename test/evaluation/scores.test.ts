@@ -151,6 +151,20 @@ test("against any other batch, each result says whether it is worse or better", 
     { worse: true, better: false },
     { worse: false, better: false },
   ]);
+  expect(await batches.results(one.id, `&against=${other.id}&worse=true`)).toMatchObject([{ case_id: "2" }]);
+});
+
+test("a scorer that the baseline lacks is warned of at the start", async () => {
+  const request = { chain: echo, cases: numbered(1) };
+  const { id: baseline } = await batches.run(request);
+  const { warnings } = ok(await batches.post({ ...request, baseline, scorers: { kind: gives({ score: true }) } }));
+  expect(warnings).toMatchObject([{ code: "not_compared", message: expect.stringContaining('"kind"') }]);
+});
+
+test("an input called id is told apart from the case's own", async () => {
+  const chain = gives({ output: "{{id}}" });
+  expect(problem(await batches.post({ chain, cases: [{ id: "7" }] }), "missing_input").detail).toMatch(/"inputs\.id"/);
+  expect((await batches.run({ chain, cases: [{ "inputs.id": "7", expected: "7" }] })).scores.match.mean).toBe(1);
 });
 
 describe("an evaluation pays nobody", () => {

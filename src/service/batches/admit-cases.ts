@@ -4,6 +4,7 @@ import { toJson } from "../../../schemas/json-text.js";
 import { inGroups } from "../../base/bounded/in-groups.js";
 import { ChainyardError } from "../../base/errors.js";
 import { didYouMean } from "../../base/text/suggest.js";
+import type { CheckedChain } from "../../chains/compiler/chain.js";
 import { inputNames } from "../../chains/compiler/required-inputs.js";
 import { charactersAtATime } from "../datasets/datasets.js";
 import { NumberMarks } from "../datasets/numbers.js";
@@ -53,6 +54,7 @@ export async function admitCases(
       let typed: Case;
       try {
         typed = await keepFiles(typedCase(written, chain, checkNumber), user);
+        requireOwnColumns(typed, chain);
         chain.admit(typed.inputs, typed.vars ?? {});
         if (onlyMatches) checkExpected(typed.expected, chain.outputShape);
       } catch (error) {
@@ -92,6 +94,16 @@ export async function admitCases(
   if (given.size < mostNames - 1) checkScorers(scorerNames, chains, given);
   const seemScored = [...given].some((name) => /^expected/i.test(name) && !chain.requirements.has(name));
   return { total, haveExpected, seemScored };
+}
+
+/** The user sees a column of that name, so "is required" alone would puzzle them. */
+function requireOwnColumns({ inputs }: Case, { requirements }: CheckedChain): void {
+  for (const name of ["id", "expected"]) {
+    if (!requirements.has(name) || Object.hasOwn(inputs, name) || !inputNames(requirements, "always").includes(name))
+      continue;
+    const message = `The input "${name}" is required. A column of that name is the case's own, so call the input's "inputs.${name}".`;
+    throw new ChainyardError("missing_input", message);
+  }
 }
 
 /** A scorer that reads what no case has would fail on all of them, after they have been paid for. */

@@ -59,7 +59,7 @@ export function savedBaseline(results: readonly CaseResult[]): Baseline {
   const byId = new Map(all.map((earlier) => [earlier.case_id, earlier]));
   const byInputs = new Map(all.toReversed().map((earlier) => [earlier.digest, earlier]));
   return {
-    scorers: [...new Set(results.flatMap(({ scores }) => Object.keys(scores)))],
+    scorers: [...new Set(results.flatMap(({ scores }) => Object.keys(scores).filter((name) => !scores[name]?.error)))],
     withIds: async (ids) => ids.flatMap((id) => byId.get(id) ?? []),
     withInputs: async (digest) => byInputs.get(digest),
   };

@@ -101,6 +101,9 @@ export class BatchDriver implements Driver {
 
   private async runCase(drive: Drive, row: BatchCaseRow): Promise<void> {
     const runner = new CaseRunner(drive, row);
+    const judges = drive.chains.scorers.filter((scorer) => scorer?.chain.maxModelCalls).length;
+    const isJudgedAnew = judges > 0 && row.last_run_id === null;
+    const leave = isJudgedAnew ? await this.budget.admitCase(this.plan.callsForACase, 1 + judges) : undefined;
     try {
       const outcome = await runner.run();
       const baseline = runner.baseline?.scores;
@@ -116,6 +119,8 @@ export class BatchDriver implements Driver {
     } catch (thrown) {
       if (!(thrown instanceof Postponed)) throw thrown;
       this.postponed.add(thrown.until);
+    } finally {
+      leave?.();
     }
   }
 

@@ -49,7 +49,7 @@ export class Batches {
     const batch = await this.jobs.find(namespace, id);
     const other = against === undefined ? undefined : await this.jobs.find(namespace, against);
     const plan = planOf(batch);
-    const page = await this.deps.cases.page(id, worse ? "worse" : "all", Number(cursor ?? 0), limit);
+    const page = await this.deps.cases.page(id, worse && !other ? "worse" : "all", Number(cursor ?? 0), limit);
     const paired = other ? await pairWith(endedCasesOf(this.deps, other), page.rows) : [];
     const scorers = plan.scorers.map(({ name }) => name);
     const shown = (row: ResultRow): CaseResult => {
@@ -58,7 +58,8 @@ export class Batches {
       const scores = scorers.map((name) => result.scores[name] ?? {});
       return { ...result, paired_with: pair.case_id, ...changeOf(scores, baselineCaseOf(pair, scorers, false).scores) };
     };
-    return pageOf(page, (row) => row.position, shown);
+    const results = pageOf(page, (row) => row.position, shown);
+    return worse && other ? { ...results, data: results.data.filter((result) => result.worse) } : results;
   }
 
   /** All of its results in the cases' order, read a few at a time. */

@@ -31,6 +31,7 @@ export class SharedBudget {
   private readonly shares = new Set<Spent>();
   /** The most that one run has used. */
   private dearest: Spent | undefined;
+  private casesGoing = 0;
 
   constructor(
     private readonly budget: Budget = {},
@@ -41,13 +42,28 @@ export class SharedBudget {
   }
 
   /**
+   * Waits until what is left should pay for all of a case's runs, and of those that are going. Otherwise the end of the
+   * budget would buy answers that are never scored. Call what it gives when the case is over.
+   */
+  async admitCase(mostCalls: number, runs: number): Promise<() => void> {
+    const cost = (limit: Limit) =>
+      limit === "max_model_calls" ? mostCalls : runs * (this.dearest?.[limit] ?? this.unspent(limit));
+    const fits = (limit: Limit) => !this.isSet(limit) || (this.casesGoing + 1) * cost(limit) <= this.unspent(limit);
+    while (this.casesGoing > 0 && !limits.every(fits)) await this.nextChange();
+    this.casesGoing += 1;
+    return () => {
+      this.casesGoing -= 1;
+      this.announceChange();
+    };
+  }
+
+  /**
    * Waits for the share of a run that may make this many model calls, and has outgrown so many shares already. One that
    * can reuse calls may get an empty one.
    */
   async draw(mostCalls: number, mayBeFree: boolean, outgrown: number): Promise<Share> {
     const fits = (limit: Limit) => this.wanted(limit, mostCalls, outgrown) <= this.free(limit);
-    while (mostCalls > 0 && this.shares.size > 0 && !limits.every(fits))
-      await new Promise<void>((resume) => this.waiting.push(resume));
+    while (mostCalls > 0 && this.shares.size > 0 && !limits.every(fits)) await this.nextChange();
     if (mostCalls > 0 && !mayBeFree) {
       const reached = limits.filter((limit) => this.unspent(limit) <= 0);
       if (reached.length > 0) this.exhaust(reached);
@@ -79,9 +95,17 @@ export class SharedBudget {
         addUsage(this.spent, used);
         if (used.model_calls > 0)
           this.dearest = each((limit) => Math.max(this.dearest?.[limit] ?? 0, amountsOf(used)[limit]));
-        for (const resume of this.waiting.splice(0)) resume();
+        this.announceChange();
       },
     };
+  }
+
+  private nextChange(): Promise<void> {
+    return new Promise((resume) => this.waiting.push(resume));
+  }
+
+  private announceChange(): void {
+    for (const resume of this.waiting.splice(0)) resume();
   }
 
   /** Several times the dearest run so far, or more where the budget has plenty for all that go at once. */

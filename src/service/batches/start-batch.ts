@@ -66,10 +66,16 @@ export async function startBatch(deps: BatchDeps, order: BatchOrder, convert?: C
     if (!order.scorers && !haveExpected)
       Object.assign(plan, { scorers: [], allowsEffects: order.allow_effects ?? !wasMeantToScore });
     const compared = plan.scorers.map(({ name }) => baseline?.scorers.includes(name) ?? false);
+    const warnings = plan.scorers
+      .filter((_, index) => baseline && !compared[index])
+      .map(({ name }) => ({
+        code: "not_compared",
+        message: `The baseline has no scores of "${name}" to compare with.`,
+      }));
     const whole = { ...plan, dataset, baseline: typeof order.baseline === "string" ? order.baseline : undefined };
     const job = (await convert?.(draft.id, whole)) ?? {
       request: toJson(whole),
-      tally: toJson(newTally(total, compared)),
+      tally: toJson({ ...newTally(total, compared), warnings: warnings.length > 0 ? warnings : undefined }),
     };
     const queuing = queueBatch({ ...draft, ...job }, order.tokens);
     const unmet = await store.database.commit(key === undefined ? [queuing] : [takeKey(draft, key, digest), queuing]);
