@@ -14,6 +14,19 @@ const echo = gives({ output: "{{input}}" });
 const scoresIn = async (id, name = "match") => (await batches.results(id)).map(({ scores }) => scores[name]?.score);
 
 describe("match", () => {
+  test("reads a cell as the value that it is compared with, where no schema gives it a type", async () => {
+    const pairs = [
+      [1.5, "1.50"],
+      [1200.5, "1,200.50"],
+      [true, "yes"],
+      [["a", "b"], '["a", "b"]'],
+      [{ a: 1 }, '{ "a": 1 }'],
+    ];
+    const cases = [...pairs, ["7", "007"], [5, "-5"]].map(([input, expected]) => ({ input, expected }));
+    const chain = { type: "code", inputs: { input: {} }, source: "inputs.input" };
+    expect(await scoresIn((await batches.run({ chain, cases })).id)).toEqual([1, 1, 1, 1, 1, 0, 0]);
+  });
+
   test("compares as a vote does, gives a failed case 0, and skips a case that expects nothing", async () => {
     service.model.always((call, response) => (question(call) === "bad" ? errorReply(400)(call, response) : " Paris. "));
     const cases = [

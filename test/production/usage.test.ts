@@ -134,3 +134,8 @@ test("an erased user's runs stay in the totals, under no name", async () => {
   ]);
   expect(await usageOf(chain)).toMatchObject([{ runs: 4, cost: 0.08 }]);
 });
+
+test("a mistyped group is refused with the groups that there are", async () => {
+  const { body } = await service.send("GET", "/v1/usage?group_by=day,modle");
+  expect(body.detail).toMatch(/\/group_by has an item that must be "day", "chain"/);
+});

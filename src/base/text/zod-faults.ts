@@ -48,8 +48,11 @@ export function faultsOf(schema: ZodType, value: unknown, error: ZodError, point
       if (faults.length >= mostFaults) return;
       const path = [...base, ...issue.path];
       const found = path.reduce(childOf, value);
+      // A schema may split a text into a list.
+      const isInText = typeof path.at(-1) === "number" && typeof path.slice(0, -1).reduce(childOf, value) === "string";
       const nearest = issue.code === "invalid_union" ? nearestOption(issue.errors) : undefined;
       if (issue.code === "unrecognized_keys") addUnknown(path, issue.keys, found);
+      else if (isInText) add(path.slice(0, -1), "invalid_field", `has an item that ${complaintOf(issue, "")}`);
       else if (found === undefined && issue.code !== "custom") add(path, "missing_field", missing(issue));
       else if (nearest) addAll(nearest, path);
       else add(path, "invalid_field", complaintOf(issue, found));

@@ -8,9 +8,11 @@ import type { OutputShape } from "../../chains/compiler/output-shape.js";
 import { quote, typesOf } from "../../chains/json-schema/json-types.js";
 import { asSchema } from "../../chains/json-schema/keywords.js";
 import { ballotOf } from "../../chains/kinds/comparison/vote.js";
+import { typedCell } from "../datasets/typed-case.js";
 
 /** The built-in scorer. It compares as a vote does, and an object of wanted outputs scores the share that match. */
-export function match(output: unknown, outputs: Values, expected: unknown): CaseScore {
+export function match(output: unknown, outputs: Values, written: unknown): CaseScore {
+  const expected = readLike(output, written);
   const wanted = isObject(expected) ? Object.entries(expected) : [];
   if (wanted.length === 0) {
     return isSame(output, expected) ? { score: 1 } : { score: 0, reason: `${difference(output, expected)}.` };
@@ -18,7 +20,7 @@ export function match(output: unknown, outputs: Values, expected: unknown): Case
   // The wanted names may be those of the main output's own fields.
   const given = new Map([...Object.entries(isObject(output) ? output : {}), ...Object.entries(outputs)]);
   const misses = wanted
-    .filter(([name, value]) => !given.has(name) || !isSame(given.get(name), value))
+    .filter(([name, value]) => !given.has(name) || !isSame(given.get(name), readLike(given.get(name), value)))
     .map(
       ([name, value]) =>
         `${name}: ${given.has(name) ? difference(given.get(name), value) : "There is no such output"}.`,
@@ -37,6 +39,13 @@ export function checkExpected(expected: unknown, { outputs, main, unknown }: Out
     if (hint)
       throw new ChainyardError("invalid_request", `It expects "${name}", which the chain does not give.${hint}`);
   }
+}
+
+/** Where no schema gave a cell its type, as for the output of `code`, the value that it is compared with does. */
+function readLike(given: unknown, cell: unknown): unknown {
+  if (typeof given === "string") return cell;
+  const type = typeof given;
+  return typedCell(cell, { type: type === "boolean" || type === "object" ? type : "number" });
 }
 
 function isSame(given: unknown, wanted: unknown): boolean {
