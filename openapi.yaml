@@ -242,7 +242,7 @@ components:
           additionalProperties:
             $ref: "#/components/schemas/ScoreComparison"
         warnings:
-          description: The models whose calls `budget.max_cost` could not count
+          description: Such as a model whose calls `budget.max_cost` could not count
           type: array
           items:
             $ref: "#/components/schemas/RunError"
@@ -6782,7 +6782,7 @@ paths:
           in: query
           name: worse
           required: false
-          description: Keeps the cases with a score below the baseline's
+          description: Keeps the cases with a score below the baseline's. With `against` it thins each page, which may leave it empty
         - schema:
             type: string
             minLength: 1

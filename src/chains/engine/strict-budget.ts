@@ -20,6 +20,12 @@ const pictureTokens = 3000;
 
 type Limit = "max_tokens" | "max_cost";
 
+/** The longest answer that fits, and the limit that decides it. */
+interface Room {
+  tokens: number;
+  limit: Limit;
+}
+
 interface CallInFlight extends Record<Limit, number> {
   ended: Promise<unknown>;
 }
@@ -47,12 +53,14 @@ export class StrictBudget {
     const { input = 0, output = 0 } = model.price ?? {};
     const prompt = await this.promptTokensOf(request, model, signal);
     const wanted = request.max_tokens ?? usualAnswer;
-    const room = (sharers = 1) => {
-      const [tokens, money] = [this.left("max_tokens") / sharers / tries, this.left("max_cost") / sharers / tries];
-      const moneyLeft = money * 1e6 - prompt * input;
-      const affordable = moneyLeft < 0 ? 0 : output === 0 ? Number.POSITIVE_INFINITY : moneyLeft / output;
-      const limit: Limit = tokens - prompt < affordable ? "max_tokens" : "max_cost";
-      return { limit, tokens: Math.floor(Math.min(tokens - prompt, affordable)) };
+    const room = (sharers = 1): Room => {
+      const tokens = this.left("max_tokens") / sharers / tries - prompt;
+      const money = (this.left("max_cost") / sharers / tries) * 1e6 - prompt * input;
+      const affordable = money < 0 ? 0 : output === 0 ? Number.POSITIVE_INFINITY : money / output;
+      return {
+        tokens: Math.floor(Math.min(tokens, affordable)),
+        limit: tokens < affordable ? "max_tokens" : "max_cost",
+      };
     };
 
     // Lanes that start together share the room, or the first would hold it all and the others wait.
@@ -60,19 +68,18 @@ export class StrictBudget {
     await nextTurn();
     while (room().tokens < wanted && this.inFlight.size > 0)
       await Promise.race(Array.from(this.inFlight, ({ ended }) => ended));
-    const [{ limit, tokens: fits }, part] = [room(), room(this.starting--).tokens];
+    const { limit, tokens: fits } = room();
+    const ownPart = room(this.starting).tokens;
+    this.starting -= 1;
     if (fits < Math.min(wanted, shortestAnswer)) {
       this.spending.usage.model_calls -= 1;
       throw tooDear(limit).with({ undelivered: true });
     }
 
     const isShortened = fits < wanted;
-    const free = Math.min(longestAnswer, Math.max(usualAnswer, Math.floor(part / ceilingStep) * ceilingStep));
-    const answer = isShortened ? fits : (request.max_tokens ?? free);
-    const hasCeiling = !isShortened && request.max_tokens === undefined && answer < longestAnswer;
-    const made = isShortened
-      ? call({ ...request, max_tokens: answer })
-      : call(request, hasCeiling ? answer : undefined);
+    const ceiling = isShortened || request.max_tokens !== undefined ? undefined : ceilingFor(ownPart);
+    const answer = isShortened ? fits : (request.max_tokens ?? ceiling ?? longestAnswer);
+    const made = call(isShortened ? { ...request, max_tokens: answer } : request, ceiling);
     const end = () => this.inFlight.delete(held);
     const held: CallInFlight = {
       max_tokens: tries * (prompt + answer),
@@ -82,7 +89,7 @@ export class StrictBudget {
     this.inFlight.add(held);
     const reply = await made;
     // The model's own limit may be below the ceiling.
-    const metCeiling = hasCeiling && (reply.output_tokens ?? 0) > answer - shortestAnswer;
+    const metCeiling = ceiling !== undefined && (reply.output_tokens ?? 0) > ceiling - shortestAnswer;
     return reply.finish_reason === "length" && (isShortened || metCeiling) ? { ...reply, over_budget: limit } : reply;
   }
 
@@ -104,6 +111,10 @@ export class StrictBudget {
     const pictures = pictureTokens * files.filter((file) => accepts(model, file)).length;
     return texts.reduce((tokens, text) => tokens + 4 + Math.ceil(Buffer.byteLength(text) / 3), pictures);
   }
+}
+
+function ceilingFor(room: number): number | undefined {
+  return room >= longestAnswer ? undefined : Math.max(usualAnswer, Math.floor(room / ceilingStep) * ceilingStep);
 }
 
 export function tooDear(limit: Limit): ChainyardError {
