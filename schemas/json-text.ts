@@ -11,7 +11,7 @@ export const mostDigits = 1000;
 /** Written out, it lets the engine skip ahead, which is four times as quick as `\d{16}`. */
 const sixteenDigits = new RegExp("\\d".repeat(16));
 const longNumber = /(?:^|[\s:,[])-?\d{16}/;
-const wholeNumber = /^(-?\d+)(?:\.0+)?$/;
+export const wholeNumber = /^(-?\d+)(?:\.0+)?$/;
 
 /** `JSON.parse`, with exact integers. The caller names the type of a text that it wrote itself. */
 export function fromJson<Value = unknown>(text: string): Value {

@@ -115,10 +115,11 @@ describe("properties", () => {
         return text.slice(0, offset) + insert + text.slice(offset + cut);
       });
 
-  test("the scanner refuses exactly what JSON.parse refuses", () => {
+  test("the scanner refuses exactly what JSON.parse refuses or reads as infinite", () => {
+    const finite = (_, value) => expect(typeof value !== "number" || Number.isFinite(value)).toBe(true);
     const agrees = (text) => {
-      if (scanJson(text)) expect(() => JSON.parse(text)).toThrow();
-      else JSON.parse(text);
+      if (scanJson(text)) expect(() => JSON.parse(text, finite)).toThrow();
+      else JSON.parse(text, finite);
     };
     fc.assert(fc.property(damaged(fc.json()), agrees), tries(2000));
   });

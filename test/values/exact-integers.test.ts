@@ -109,6 +109,27 @@ test("an integer of more than a thousand digits is refused, with its place", asy
   expect(problem(reply, "invalid_request").detail).toMatch(/column 18.*at most 1000 digits/);
 });
 
+test.each(["1e400", "-2.5E+309", `${"7".repeat(400)}.5`, `${"7".repeat(250)}e99`])(
+  "a number that no float holds is refused, with its place: %#",
+  async (number) => {
+    const reply = await send("POST", "/v1/runs", `{"inputs": {"n": ${number}}}`);
+    expect(problem(reply, "invalid_request").detail).toMatch(/column 18.*at most 1.79e308/);
+  },
+);
+
+test("the largest floats and integers pass, as does text that looks like a larger one", async () => {
+  const n = [1.7e308, 10n ** 400n + 1n, "is 1e400 large?"];
+  const chain = { type: "transform", output: { n: "{{n}}" } };
+  expect(fromJson((await send("POST", "/v1/runs", toJson({ chain, inputs: { n } }))).text).outputs).toEqual({ n });
+});
+
+test("a model's number that no float holds goes back with its fault", async () => {
+  service.model.script('{"n": 1e400}', '{"n": 4}');
+  const chain = { type: "llm", signature: "q -> n: float" };
+  expect(ok(await send("POST", "/v1/runs", { chain, inputs: { q: "?" } })).outputs).toEqual({ n: 4 });
+  expect(JSON.stringify(service.model.calls.at(-1))).toContain("at most 1.79e308");
+});
+
 test("a plan's integer reaches its tool", async () => {
   const tools = { find: { type: "http", url: `${service.api.url}/orders/{{order}}` } };
   service.model.script(

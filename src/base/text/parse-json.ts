@@ -1,6 +1,6 @@
-import { closingQuote, fromJson } from "../../../schemas/json-text.js";
+import { closingQuote } from "../../../schemas/json-text.js";
 import { syntaxError, tooDeep } from "./position.js";
-import { scanJson } from "./scan-json.js";
+import { fromForeignJson, scanJson } from "./scan-json.js";
 
 const [quote, openBracket, closeBracket, openBrace, closeBrace] = [0x22, 0x5b, 0x5d, 0x7b, 0x7d];
 
@@ -8,7 +8,7 @@ export function parseJson(text: string, maxDepth: number): unknown {
   const excess = text.length > maxDepth ? offsetPastDepth(text, maxDepth) : -1;
   if (excess !== -1) throw syntaxError("JSON", text, excess, tooDeep(maxDepth));
   try {
-    return fromJson(text);
+    return fromForeignJson(text);
   } catch {
     // The engine's message quotes the text and often has no position, so the text is read again to find the cause.
     const { offset, reason } = scanJson(text) ?? { offset: 0, reason: "it cannot be read" };

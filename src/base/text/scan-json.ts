@@ -1,4 +1,4 @@
-import { fromJson, mostDigits } from "../../../schemas/json-text.js";
+import { fromJson, mostDigits, wholeNumber } from "../../../schemas/json-text.js";
 
 export interface JsonMistake {
   offset: number;
@@ -11,9 +11,19 @@ type Visit = (path: readonly (string | number)[], offset: number) => void;
 const space = /[ \t\r\n]*/y;
 const literal = /(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?![\w.])/y;
 const endlessInteger = new RegExp(`(?=-?\\d{${mostDigits + 1}})`, "y");
+/** Every number past a float's range has one of these, and few other texts do. */
+const mayOverflow = /\d[eE]\+?\d{3,}(?:[\s,\]}]|$)|(?<!\d)\d{200}/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
 const plainCharacters = /[^"\\\u0000-\u001f]*/y;
 const escapeSequence = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
+
+/** `fromJson` for a text from outside. It refuses a number such as 1e400, which would be written back as null. */
+export function fromForeignJson<Value = unknown>(text: string): Value {
+  const value = fromJson<Value>(text);
+  const mistake = mayOverflow.test(text) ? scanJson(text) : undefined;
+  if (mistake) throw new SyntaxError(mistake.reason);
+  return value;
+}
 
 /** Walks JSON source without recursion, and gives its first mistake in words that say how to mend it. */
 export function scanJson(text: string, visit?: Visit): JsonMistake | undefined {
@@ -45,6 +55,15 @@ export function scanJson(text: string, visit?: Visit): JsonMistake | undefined {
     return undefined;
   };
 
+  const readLiteral = (): JsonMistake | undefined => {
+    const start = offset;
+    if (skip(endlessInteger)) return { offset, reason: tooLarge(`an integer may have at most ${mostDigits} digits`) };
+    if (!skip(literal)) return expected("a value");
+    const written = text.slice(start, offset);
+    const overflows = Math.abs(Number(written)) === Number.POSITIVE_INFINITY && !wholeNumber.test(written);
+    return overflows ? { offset: start, reason: tooLarge("a number may be at most 1.79e308") } : undefined;
+  };
+
   const startEntry = (): JsonMistake | undefined => {
     const last = path.at(-1);
     const first = next();
@@ -67,12 +86,10 @@ export function scanJson(text: string, visit?: Visit): JsonMistake | undefined {
     if (opened) {
       path.push(first === "[" ? -1 : "");
       offset++;
-    } else if (first === '"') {
-      const mistake = readString();
+    } else {
+      const mistake = first === '"' ? readString() : readLiteral();
       if (mistake) return mistake;
-    } else if (skip(endlessInteger)) {
-      return { offset, reason: `an integer may have at most ${mostDigits} digits; put this one in double quotes` };
-    } else if (!skip(literal)) return expected("a value");
+    }
 
     while (path.length > 0 && next() === closer()) {
       path.pop();
@@ -88,6 +105,10 @@ export function scanJson(text: string, visit?: Visit): JsonMistake | undefined {
     const mistake = startEntry();
     if (mistake) return mistake;
   }
+}
+
+function tooLarge(rule: string): string {
+  return `${rule}; put this one in double quotes`;
 }
 
 function badString(character: string | undefined): string {

@@ -61,5 +61,6 @@ function fitText(text: string, wanted: JsonSchema): unknown {
   if (!types || (types.includes("string") && !labels)) return text;
   const isLiteral = plain === "true" || plain === "false" || (plain.length <= mostDigits && aNumber.test(plain));
   const value = isLiteral ? fromJson(plain) : text;
-  return value !== Number.POSITIVE_INFINITY && allowsType(types, jsonTypeOf(value)) ? value : text;
+  const overflows = typeof value === "number" && !Number.isFinite(value);
+  return !overflows && allowsType(types, jsonTypeOf(value)) ? value : text;
 }

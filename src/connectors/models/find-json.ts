@@ -1,6 +1,6 @@
 import type { Values } from "../../../schemas/json.js";
-import { closingQuote, fromJson, toJson } from "../../../schemas/json-text.js";
-import { scanJson } from "../../base/text/scan-json.js";
+import { closingQuote, toJson } from "../../../schemas/json-text.js";
+import { fromForeignJson, scanJson } from "../../base/text/scan-json.js";
 
 const deepest = 128;
 /** A failed parse costs microseconds whatever its length, so their number is bounded too. */
@@ -59,7 +59,7 @@ export function endsInsideJson(text: string): boolean {
 
 function parse(json: string): Values | undefined {
   try {
-    return fromJson<Values>(json);
+    return fromForeignJson<Values>(json);
   } catch {
     return undefined;
   }
