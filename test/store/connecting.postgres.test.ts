@@ -7,7 +7,7 @@ import { TLSSocket } from "node:tls";
 import { expect, onTestFinished, test } from "vitest";
 import { limitsSchema } from "../../schemas/limits.js";
 import { openStore } from "../../src/service/store/open-store.js";
-import { freshSettings, log } from "./scratch-store.js";
+import { freshSettings, log, openScratch } from "./scratch-store.js";
 
 /** A pooler as a hosted database has one: TLS under a private CA, and no start-up parameter but the usual ones. */
 async function startPooler({ data, database_url }) {
@@ -47,4 +47,10 @@ test("a private CA is refused with the settings that mend it, and each of those 
     expect(await store.database.get("show statement_timeout")).toEqual({ statement_timeout: "10s" });
     await store.close();
   }
+});
+
+test("queries that wait longer for a connection than it may take to open one are still answered", async () => {
+  const { database } = await openScratch(await freshSettings());
+  const queries = Array.from({ length: 130 }, () => database.get("select 1 as one from pg_sleep(0.5)"));
+  expect(await Promise.all(queries)).toEqual(Array(130).fill({ one: 1 }));
 });

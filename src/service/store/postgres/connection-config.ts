@@ -3,6 +3,7 @@ import { fromStoredText } from "../stored-text.js";
 
 /** A replica opens at most these, and one more for its heartbeat and signals. */
 export const mostConnections = 10;
+export const connectMs = 5000;
 
 /**
  * Set after connecting, since PgBouncer refuses them as start-up parameters. The second is for a replica that freezes in
@@ -16,7 +17,7 @@ export function connectionConfig(url: string): pg.ClientConfig {
     fallback_application_name: "chainyard",
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
-    connectionTimeoutMillis: 5000,
+    connectionTimeoutMillis: connectMs,
     // For a server that has gone silent, and so cannot enforce its `statement_timeout`.
     query_timeout: 11_000,
   };

@@ -5,7 +5,8 @@ import type { Database, Parameter, Statement } from "../database.js";
 import { checkParameterCount, numberPlaceholders } from "../placeholders.js";
 import { storageUnavailable } from "../storage-unavailable.js";
 import { toStoredText } from "../stored-text.js";
-import { connectionConfig, createPool, mostConnections, sqliteTypes } from "./connection-config.js";
+import { connectionConfig, connectMs, createPool, mostConnections, sqliteTypes } from "./connection-config.js";
+import { ConnectionLine } from "./connection-line.js";
 import { isCollision, isDiskFull, translateFailure } from "./failures.js";
 import { runTransaction, type TransactionQuery } from "./run-transaction.js";
 import { within } from "./within.js";
@@ -25,6 +26,7 @@ interface Prepared {
 export class PostgresDatabase implements Database {
   readonly dialect = "postgres";
   readonly #pool: pg.Pool;
+  readonly #line = new ConnectionLine(mostConnections, connectMs);
   readonly #prepared = new Map<string, Prepared>();
   readonly #underWay = new Set<Promise<unknown>>();
   #closing: Promise<void> | undefined;
@@ -106,7 +108,7 @@ export class PostgresDatabase implements Database {
 
   async #attempt<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.#closing) throw storageUnavailable("it has been closed");
-    const result = retryCollisions(work);
+    const result = this.#line.run(() => retryCollisions(work));
     this.#underWay.add(result);
     try {
       return await result;
