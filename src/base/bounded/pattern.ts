@@ -29,7 +29,7 @@ export function patternProblem(pattern: string): string | undefined {
 export function matchesPattern(pattern: string, text: string, work: Work): boolean {
   const program = programs.get(pattern) ?? compileAtACost(pattern, work);
   work.spend(32 + text.length * 1.5);
-  work.patternMs += (32 + text.length) * ordinaryMsForACharacter;
+  if (!work.isBrief) work.patternMs += (32 + text.length) * ordinaryMsForACharacter;
   const worstMs = (text.length + 1) * program.programSize() * worstMsForAnInstruction;
   const started = performance.now();
   const found = worstMs < unwatchedMs ? program.test(text) : within(work.patternMs, () => program.test(text));
