@@ -3,6 +3,7 @@ import { storageUnavailable } from "../storage-unavailable.js";
 /**
  * Those who wait for one of a pool's connections. The pool's own line gives each of them a fixed time, so the end of a
  * long line would fail on a healthy server. This one gives up only once the server has answered nobody for that time.
+ * It is no `Gate`, which would need a signal for each query, or one signal with thousands of listeners.
  */
 export class ConnectionLine {
   readonly #waiting: { resolve(): void; reject(error: unknown): void }[] = [];
